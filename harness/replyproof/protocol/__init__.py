@@ -1,0 +1,1 @@
+"""The Rich Output Protocol as a library that a bot can ship."""

@@ -1,0 +1,75 @@
+"""What the pipeline needs from a chat platform, and how a platform says no."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file's bytes, ready to attach. `mime` may be left for the platform to work out."""
+
+    name: str
+    data: bytes
+    mime: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    """One message, already cut to fit the channel's limits."""
+
+    text: str = ""
+    media: tuple[Upload, ...] = ()
+    reply_to: str | None = None
+    voice: bool = False
+    canvas: tuple[Mapping[str, Any], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelLimits:
+    """What one message can carry. None means no limit; lengths are in UTF-16 units."""
+
+    text: int | None = None
+    caption: int | None = None
+    attachments: int | None = None
+    upload_bytes: int | None = None
+    voice_types: frozenset[str] = frozenset()
+    voice_caption: bool = True
+
+
+class ChatError(Exception):
+    """A call to the chat platform failed."""
+
+
+class Refused(ChatError):
+    """The platform rejected the request and stored nothing. The same request will fail again."""
+
+
+class ReplyTargetMissing(Refused):
+    """The message to reply to does not exist."""
+
+
+class RetryLater(ChatError):
+    """Nothing was stored, and the same request may succeed after `retry_after` seconds."""
+
+    def __init__(self, retry_after: float = 1.0) -> None:
+        super().__init__(f"retry after {retry_after:g} s")
+        self.retry_after = retry_after
+
+
+class MaybeDelivered(ChatError):
+    """The answer was lost or was a server error, so sending again could show the message twice."""
+
+
+class Channel(Protocol):
+    """One chat on one platform. Each method raises a `ChatError` when it fails."""
+
+    @property
+    def limits(self) -> ChannelLimits: ...
+
+    async def send(self, message: Outgoing) -> str:
+        """Post the message and return its id."""
+
+    async def edit(self, message_id: str, text: str) -> None: ...
+
+    async def delete(self, message_id: str) -> None: ...
