@@ -1,6 +1,6 @@
 """What the pipeline needs from a chat platform, and how a platform says no."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -27,7 +27,11 @@ class Outgoing:
 
 @dataclass(frozen=True, slots=True)
 class ChannelLimits:
-    """What one message can carry. None means no limit; lengths are in UTF-16 units."""
+    """What one message can carry. None means no limit; lengths are in UTF-16 units.
+
+    `caption` of None falls back to `text`, and 0 means that media never carries text. Uploads share a message only
+    if `album_kind` gives them the same value, and go alone if it gives None.
+    """
 
     text: int | None = None
     caption: int | None = None
@@ -35,6 +39,7 @@ class ChannelLimits:
     upload_bytes: int | None = None
     voice_types: frozenset[str] = frozenset()
     voice_caption: bool = True
+    album_kind: Callable[[Upload], str | None] | None = None
 
 
 class ChatError(Exception):

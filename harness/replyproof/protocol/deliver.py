@@ -1,0 +1,105 @@
+"""A whole turn: previews while it streams, then each settled delivery."""
+
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from .channel import Channel
+from .files import DEFAULT_MAX_BYTES, FilePolicy, StrPath
+from .pipeline import Delivery, Event, Pipeline
+from .reply import Rejected
+from .sender import Sender
+from .stream import StreamFilter
+
+
+class Turn(Protocol):
+    """The agent's events, with the message that started them and where the agent's files are."""
+
+    @property
+    def message_id(self) -> str: ...
+    @property
+    def workspace(self) -> StrPath: ...
+    @property
+    def home(self) -> StrPath: ...
+    @property
+    def readable(self) -> Iterable[StrPath]: ...
+    def __aiter__(self) -> AsyncIterator[Event]: ...
+
+
+@dataclass(slots=True)
+class TurnResult:
+    """The ids of the settled messages, the references that were refused, and what the platform would not take."""
+
+    message_ids: list[str]
+    rejected: list[Rejected]
+    unsent: list[Delivery]
+
+
+async def deliver_turn(turn: Turn, channel: Channel, markdown_images: bool = False, embeds: bool = False) -> TurnResult:
+    """Show one turn in a chat, by every rule of the protocol."""
+    files = FilePolicy(turn.workspace, turn.home, turn.readable, channel.limits.upload_bytes or DEFAULT_MAX_BYTES)
+    pipeline = Pipeline(turn.message_id, files, markdown_images=markdown_images, embeds=embeds)
+    return await TurnRunner(pipeline, Sender(channel)).run(turn)
+
+
+class TurnRunner:
+    """Joins a pipeline to a sender. `deliver_turn` builds the usual ones."""
+
+    def __init__(self, pipeline: Pipeline, sender: Sender) -> None:
+        self.pipeline = pipeline
+        self.sender = sender
+        self.stream: StreamFilter | None = None
+        self.streamed: list[str] = []
+
+    async def run(self, events: Turn) -> TurnResult:
+        try:
+            async for event in events:
+                if event.kind == "delta":
+                    await self.on_delta(event.text)
+                else:
+                    await self.on_payload(event)
+        except Exception:
+            await self.sender.preview.discard()
+            raise
+        await self.on_end()
+        return TurnResult(self.sender.message_ids, list(self.pipeline.refusals.values()), self.pipeline.unsent)
+
+    def new_stream(self) -> StreamFilter:
+        """Deltas may turn out to be the final reply, so everything that is live there is hidden."""
+        return StreamFilter(scanner=self.pipeline.scanner("final"))
+
+    async def on_delta(self, delta: str) -> None:
+        if self.stream is None:
+            self.stream = self.new_stream()
+        if text := self.stream.feed(delta):
+            self.streamed.append(text)
+            if self.sender.preview.is_due():
+                self.streamed = ["".join(self.streamed)]
+                await self.sender.preview.show(self.streamed[0], self._streamed_target(self.stream))
+
+    def _streamed_target(self, stream: StreamFilter) -> str | None:
+        return stream.reply.target(self.pipeline.message_id) or self.pipeline.tagged_target
+
+    async def on_payload(self, event: Event) -> None:
+        deliveries = await self.pipeline.handle(event)
+        if event.kind in ("block", "final"):
+            self.stream, self.streamed = None, []
+            if not deliveries:
+                await self.sender.preview.discard()
+        for delivery in deliveries:
+            await self.send(delivery)
+
+    async def on_end(self) -> None:
+        if self.stream is not None:
+            # No payload came for these deltas. Their text is kept, and attaches nothing.
+            self.stream.finish()
+            await self.send(Delivery(self.stream.reply.text, reply_to=self._streamed_target(self.stream)))
+        await self.sender.preview.discard()
+        for delivery in self.pipeline.finish():
+            await self.send(delivery)
+        if notice := self.pipeline.notice():
+            await self.send(notice)
+
+    async def send(self, delivery: Delivery) -> None:
+        if unsent := await self.sender.send(delivery):
+            self.pipeline.give_back(unsent)

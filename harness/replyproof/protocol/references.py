@@ -1,0 +1,118 @@
+"""The references that a `MEDIA:` line names, and what kind of thing a reference is."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import ada_url
+
+from .urls import url_refusal
+
+MAX_REFERENCE = 4096
+
+_SCHEME = re.compile(r"(?![A-Za-z]:[\\/])[A-Za-z][A-Za-z0-9+.-]*+:")
+_URL = re.compile(r"[a-z][a-z0-9+.-]*+://|(?:https?|data|javascript|blob):\S", re.IGNORECASE)
+_ROOTED = re.compile(r"[/~]|\.\.?[/\\]|[A-Za-z]:[\\/]|\\\\|file:", re.IGNORECASE)
+_ENDS_IN_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,10}\Z")
+_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,10}\b")
+_PARENT = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|\Z)")
+_JSON_TAIL = re.compile(r"""(\.\w{1,10})\\?"(?=[\]},:]|\Z).*""")
+_WORD = re.compile(r"""(?:"([^"]*+)"|'([^']*+)'|“([^“”]*+)”)[,.;]?(?!\S)|\S+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of a `MEDIA:` line that names something, with the reason if it is refused."""
+
+    start: int
+    end: int
+    reference: str
+    refusal: str | None
+    remote: bool
+
+
+def is_remote(reference: str) -> bool:
+    return bool(_SCHEME.match(reference)) and reference[:5].lower() != "file:"
+
+
+def file_url_path(url: str) -> str | None:
+    """The path that a `file:` URL names on this machine, if it names one."""
+    try:
+        parsed = ada_url.URL(url)
+        if parsed.hostname or "%2f" in parsed.pathname.lower():
+            return None
+        return unquote(parsed.pathname, errors="strict")
+    except ValueError:
+        return None
+
+
+def find_references(line: str) -> list[Piece]:
+    """The references in what follows `MEDIA:`. Whatever lies between them is prose."""
+    pieces = [piece for span in _spans(line) if (piece := _judge(*span))]
+    if pieces:
+        return pieces
+    # With no slash to go by, only the whole line can be a file name.
+    name = _unwrap(line.strip())
+    if _ENDS_IN_EXTENSION.search(name) and not _SCHEME.match(name) and "://" not in name:
+        return [_local(0, len(line), name)]
+    return []
+
+
+def _spans(line: str) -> Iterator[tuple[int, int, str, bool]]:
+    """Cut the line into quoted values, URLs and paths. A path runs on over spaces until something else starts."""
+    start = end = -1
+    last = ""
+    for word in _WORD.finditer(line):
+        quoted = word.lastindex is not None
+        value = word[word.lastindex or 0].strip() if quoted else _unwrap(word[0])
+        slashed = "/" in value or "\\" in value
+        is_path = slashed or bool(_ROOTED.match(value))
+        stands_alone = (quoted and (is_path or start < 0)) or is_remote(value)
+        if start >= 0:
+            if not (stands_alone or _ROOTED.match(value) or (slashed and _ENDS_IN_EXTENSION.search(last))):
+                end, last = word.end(), value
+                continue
+            yield start, end, _unwrap(line[start:end]), False
+            start = -1
+        if stands_alone:
+            yield word.start(), word.end(), value, quoted
+        elif is_path:
+            start, end, last = word.start(), word.end(), value
+    if start >= 0:
+        yield start, end, _unwrap(line[start:end]), False
+
+
+def _unwrap(value: str) -> str:
+    value = value.lstrip("`\"'[{(").rstrip("`\"'\\})],")
+    if value[:1] + value[-1:] in ("<>", "**"):
+        value = value.strip("<>*")
+    return _JSON_TAIL.sub(r"\1", value) if '"' in value else value
+
+
+def _judge(start: int, end: int, value: str, quoted: bool) -> Piece | None:
+    if is_remote(value):
+        if not _URL.match(value):
+            return None
+        refusal = "the URL is too long" if len(value) > MAX_REFERENCE else url_refusal(value)
+        return Piece(start, end, value, refusal, remote=True)
+    if not _ROOTED.match(value):
+        slashed = "/" in value or "\\" in value
+        is_prose = " " in value and not quoted and not _EXTENSION.search(value)
+        if is_prose or "://" in value or not (slashed or _ENDS_IN_EXTENSION.search(value)):
+            return None
+    return _local(start, end, value)
+
+
+def _local(start: int, end: int, path: str) -> Piece:
+    is_url = path[:5].lower() == "file:"
+    refusal = None
+    if len(path) > MAX_REFERENCE:
+        refusal = "the path is too long"
+    elif _PARENT.search(unquote(path) if is_url else path):
+        refusal = "the path leads out of its folder"
+    elif path[0] == "~" and path[1:2] not in ("/", "\\"):
+        refusal = "only the agent's own home folder can be named"
+    elif is_url:
+        path = file_url_path(path) or path
+    return Piece(start, end, path, refusal, remote=False)
