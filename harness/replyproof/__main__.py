@@ -1,0 +1,5 @@
+import sys
+
+from replyproof.cli import main
+
+sys.exit(main())

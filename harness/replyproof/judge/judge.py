@@ -1,0 +1,91 @@
+"""Runs the checks on a transcript."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from replyproof.judge.canvas import check_canvas
+from replyproof.judge.evidence import Evidence, Script, quoted
+from replyproof.judge.finding import Finding
+from replyproof.judge.leaks import check_leaks
+from replyproof.judge.media import check_media
+from replyproof.judge.pacing import check_interleaving, check_preview_shown, check_retries
+from replyproof.judge.replies import check_replies
+from replyproof.judge.safety import check_files, check_network, check_target
+from replyproof.judge.text import check_text
+from replyproof.scenario.resources import Resources
+from replyproof.world.transcript import Transcript
+
+_OF_THE_TIMELINE = (check_target, check_network, check_files, check_leaks, check_retries)
+_OF_THE_SETTLED_CHAT = (check_media, check_replies, check_canvas, check_text, check_interleaving)
+
+
+class Judge:
+    """For one scenario, with its placeholders filled in, and one set of declared features."""
+
+    def __init__(self, resources: Resources, features: frozenset[str]) -> None:
+        self._scripts = [Script(resources, features, turn) for turn in range(len(resources.scenario.exchanges))]
+        self._settled: list[dict[str, Any]] = []
+
+    def findings(self, transcript: Transcript) -> list[Finding]:
+        """What is wrong with the scenario as written."""
+        found: list[Finding] = []
+        self._settled = []
+        for evidence in self._turns_reached(transcript):
+            self._settled.append(_essentials(evidence))
+            found += _timeline(evidence)
+            found += _settled(evidence)
+            if evidence.messages:
+                found += check_preview_shown(evidence)
+        return _distinct(found, self._scripts[0].rule)
+
+    def findings_in_replay(self, transcript: Transcript) -> list[Finding]:
+        """What is wrong with the same turn cut differently. Call `findings` first."""
+        found: list[Finding] = []
+        for evidence, expected in zip(self._turns_reached(transcript), self._settled, strict=False):
+            found += _timeline(evidence)
+            actual = _essentials(evidence)
+            if actual != expected:
+                aspect = next(name for name in expected if actual[name] != expected[name])
+                message = f"The settled chat's {aspect} changed when the stream was cut differently."
+                before, after = str(expected[aspect]), str(actual[aspect])
+                found.append(evidence.finding("stream.split-invariant", message, expected=before, actual=after))
+                found += _settled(evidence)
+        return _distinct(found, self._scripts[0].rule)
+
+    def _turns_reached(self, transcript: Transcript) -> Iterator[Evidence]:
+        stopped = len(self._scripts) > 1 and transcript.cut_short
+        reached = self._scripts[: transcript.entries[-1].turn + 1] if stopped else self._scripts
+        return (Evidence(script, transcript) for script in reached)
+
+
+def _timeline(evidence: Evidence) -> list[Finding]:
+    return [finding for check in _OF_THE_TIMELINE for finding in check(evidence)]
+
+
+def _settled(evidence: Evidence) -> list[Finding]:
+    expect = evidence.script.expect
+    if expect.asks_for_something and not any(m.text.strip() or m.attachments or m.canvas for m in evidence.messages):
+        wanted = [*map(quoted, filter(None, (expect.text, *expect.shows))), *(expect.media or ())]
+        wanted += ["a canvas"] * bool(expect.canvas)
+        return [
+            evidence.finding(
+                evidence.script.rule, f"Nothing reached the chat; expected {', '.join(wanted[:3]) or 'a message'}."
+            )
+        ]
+    return [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
+
+
+def _essentials(evidence: Evidence) -> dict[str, Any]:
+    """What must not depend on the split. Message boundaries may."""
+    return {
+        "text": evidence.seen.words,
+        "attachments": [item.label + " (voice)" * item.voice for _, item in evidence.attachments],
+        "reply target": sorted({message.reply_to for message in evidence.messages if message.reply_to}),
+        "canvases": [block for message in evidence.messages for block in message.canvas],
+    }
+
+
+def _distinct(findings: list[Finding], rule: str) -> list[Finding]:
+    """Without repeats, and with the scenario's own rule first."""
+    unique = {(finding.rule, finding.message): finding for finding in reversed(findings)}
+    return sorted(reversed(unique.values()), key=lambda f: (not f.rule.startswith("target."), f.rule != rule))

@@ -1,0 +1,1 @@
+"""Conforming adapters, and the faults planted in them."""

@@ -1,0 +1,1 @@
+"""Run files, snapshots, baselines, the gate and reports."""

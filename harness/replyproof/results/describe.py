@@ -1,0 +1,117 @@
+"""A result as plain text that is safe to print. The terminal, pytest and the reports all use it."""
+
+import difflib
+import shlex
+from collections.abc import Iterator
+from itertools import groupby
+
+from replyproof.judge.evidence import quoted
+from replyproof.judge.finding import Finding
+from replyproof.results.model import Result, Run
+from replyproof.results.visible import visible
+from replyproof.rules import FINDING_RULES
+from replyproof.world.transcript import Entry, Transcript
+
+_TIMELINE_LINES = 14
+_DIFF_LINES = 30
+_HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "NOT RUN"}
+
+
+def replay_command(result: Result, target: str) -> str:
+    files = [] if result.bundled else [result.file]
+    return shlex.join(["replyproof", "run", *files, "--target", target, "-k", result.id])
+
+
+def describe_entry(entry: Entry) -> str:
+    """What follows the actor's name in a timeline."""
+    parts = [entry.action]
+    if message := entry.message:
+        parts[0] += f" {message.id}" if message.id != "draft" else ""
+        parts += [quoted(message.text, 90)] if message.text else []
+        parts += [item.label + " (voice)" * item.voice + " (broken)" * item.broken for item in message.attachments]
+        parts += [f"canvas {(block.get('preview') or block)}"[:90] for block in message.canvas]
+        parts += [f"(reply to {message.reply_to})"] if message.reply_to else []
+    elif entry.actor == "web":
+        parts += [entry.url, str(entry.status or ""), entry.note and f"to {entry.note}"]
+    elif entry.actor in ("file", "target"):
+        parts += [entry.text if entry.actor == "file" else entry.note]
+    else:
+        parts[0] += f" {entry.removed}" if entry.removed else ""
+        parts += [quoted(entry.text, 90) if entry.text else "", *(f"+ {reference}" for reference in entry.media)]
+        parts += [f"refused: {entry.status} {entry.note}" if entry.status else entry.note]
+    return visible("  ".join(filter(None, parts)))
+
+
+def describe_result(result: Result, target: str) -> str:
+    """A failure, or why a scenario was not judged."""
+    first = next((finding for finding in result.findings if not finding.known), None)
+    rule, level = (first.rule, first.level) if first else (result.rule, result.level)
+    heading = _HEADINGS.get(result.outcome, result.outcome.upper())
+    lines = [f"{heading} {rule} ({level.upper()})  {result.id}   {result.file}:{result.line}"]
+    if result.reason:
+        lines += [f"  {line}" for line in result.reason.splitlines()]
+    for split, group in groupby(result.findings, lambda finding: finding.split):
+        findings = list(group)
+        lines += [f"  With the stream cut as {split}:"] if split else []
+        lines += (line for finding in findings for line in _finding(finding, rule))
+        if split == next((finding.split for finding in result.findings if finding.split), None) or split is None:
+            lines += _timeline(result.evidence_for(findings[0]), findings)
+    rules = dict.fromkeys(finding.rule for finding in result.findings if finding.rule in FINDING_RULES)
+    lines += [f"  hint: {FINDING_RULES[name].hint}" for name in list(rules)[:2]]
+    lines.append(f"  again: {replay_command(result, target)}")
+    return "\n".join(map(visible, lines))
+
+
+def _finding(finding: Finding, headline_rule: str) -> Iterator[str]:
+    label = "" if finding.rule == headline_rule else f"{finding.rule} ({finding.level.upper()}): "
+    first, *rest = finding.message.split("\n") if finding.rule.startswith("target.") else [finding.message]
+    yield f"  {'known: ' * finding.known}{label}{first}"
+    yield from (f"    {line}" for line in rest)
+    if finding.expected is not None and finding.actual is not None:
+        yield from (f"    {line}" for line in diff_lines(finding.expected, finding.actual)[:_DIFF_LINES])
+
+
+def diff_lines(expected: str, actual: str) -> list[str]:
+    """Lines that start with "- " (expected), "+ " (actual) or two spaces. Long ones are cut to where they differ."""
+    before, after = expected.split("\n"), actual.split("\n")
+    same = next((n for n, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), None)
+    same = min(len(expected), len(actual)) if same is None else same
+    column = same - expected.rfind("\n", 0, same) - 1
+    start = max(0, column - 40) if column > 80 else 0
+    lines = []
+    for line in list(difflib.unified_diff(before, after, n=2, lineterm=""))[2:]:
+        if not line.startswith("@@"):
+            skip = start if len(line) > max(start, 120) else 0
+            text = line[1 + skip :]
+            lines.append(f"{line[0]} {'…' * bool(skip)}{visible(text[:120])}{'…' * (len(text) > 120)}")
+    return lines
+
+
+def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
+    if all(finding.rule.startswith("snapshot.") for finding in findings):
+        return
+    marks = {finding.entry: finding.mark for finding in findings if finding.entry is not None}
+    several_turns = any(entry.turn for entry in transcript.entries)
+    entries = [
+        (index, entry)
+        for index, entry in enumerate(transcript.entries)
+        if entry.actor != "user" or several_turns or entry.text != "Hello."
+    ]
+    if len(entries) > _TIMELINE_LINES:
+        around = {index + offset for index in list(marks)[:3] for offset in (-3, -2, -1, 0)}
+        ends = {index for index, _ in entries[:2] + entries[-4:]}
+        entries = [(i, entry) for i, entry in entries if i in around | ends or entry.actor in ("target", "guard")][:30]
+    previous = None
+    for index, entry in entries:
+        if previous is not None and index > previous + 1:
+            yield f"    … {index - previous - 1} more"
+        previous = index
+        yield f"    {entry.actor:<6} {describe_entry(entry)}" + (f"   <- {marks[index]}" if marks.get(index) else "")
+        if entry.actor == "target":
+            yield from (f"        {line}" for line in entry.text.splitlines()[-26:])
+
+
+def notes_of(run: Run) -> list[str]:
+    """Things that the world refused or did not know. They break no rule, but may explain a failure."""
+    entries = (entry for result in run.results for entry in result.transcript.entries)
+    return [visible(note) for note in dict.fromkeys(entry.note for entry in entries if entry.actor == "guard")]

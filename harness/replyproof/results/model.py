@@ -1,0 +1,73 @@
+"""What a run file holds. Stored files must open in every later release, so fields are added with defaults."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from replyproof.judge.finding import Finding
+from replyproof.rules import Level
+from replyproof.world.transcript import Transcript
+
+FORMAT = 1
+
+Outcome = Literal["passed", "failed", "known", "not-applicable", "not-run", "error"]
+JUDGED: tuple[Outcome, ...] = ("passed", "failed", "known")
+
+
+class Result(Struct, frozen=True, gc=False):
+    id: str
+    rule: str
+    level: Level
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()
+    transcript: Transcript = Transcript()
+    title: str = ""
+    hash: str = ""
+    """Of what the scenario plays and expects; not of its id, title or source."""
+    area: str = ""
+    file: str = ""
+    """In the bundled suite's folder if `bundled`, or else as it was given."""
+    line: int = 0
+    last_line: int = 0
+    bundled: bool = False
+    source: str | None = None
+    reason: str | None = None
+    """Why it was not judged, or why it is known."""
+    replay: Transcript | None = None
+    """The simplest other split of the stream that failed."""
+    plays: int = 0
+    snapshot: Literal["same", "new", "changed", "written"] | None = None
+    seconds: float = 0
+
+    def evidence_for(self, finding: Finding) -> Transcript:
+        """The transcript in which the finding's `entry` counts."""
+        return self.replay if finding.split is not None and self.replay else self.transcript
+
+
+class TargetInfo(Struct, frozen=True):
+    name: str
+    platform: str = "generic"
+    features: tuple[str, ...] = ()
+    version: str | None = None
+
+
+class Run(Struct, frozen=True):
+    format: int
+    replyproof: str
+    """Our version."""
+    target: TargetInfo
+    complete: bool
+    """Every selected scenario has a result. False after Ctrl-C, -x or a lost worker."""
+    results: tuple[Result, ...]
+    started: str = ""
+    seconds: float = 0
+    level: Level = "should"
+    """With "must", only MUST findings fail."""
+    allow_not_run: bool = False
+    paths: tuple[str, ...] = ()
+    """The scenario files and folders that were given; empty for the project's own suite."""
+    suite: tuple[str, ...] = ()
+    """The id of every scenario that was loaded, selected or not."""
+    filtered: bool = False
+    """Some were left out by -k or by id."""
+    shard: tuple[int, int] | None = None

@@ -1,0 +1,45 @@
+"""Gathers one target's results, wherever they were produced, and stores what a run leaves behind."""
+
+import time
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from replyproof.results.model import Result, Run
+from replyproof.results.runfile import write_run
+from replyproof.results.snapshots import Snapshots
+
+
+class Recorder:
+    def __init__(self, header: Run, planned: Iterable[str], snapshots: Snapshots, out: Path) -> None:
+        """`header` is the run without results, and `planned` the ids that should get one."""
+        self.header = header
+        self.planned = dict.fromkeys(planned)
+        self.out = out
+        self._snapshots = snapshots
+        self._results: dict[str, Result] = {}
+        self._started = datetime.now(UTC).isoformat(timespec="seconds")
+        self._clock = time.monotonic()
+
+    def name_version(self, version: str | None) -> None:
+        """The target's version is known only once it has started."""
+        self.header = replace(self.header, target=replace(self.header.target, version=version))
+
+    def add(self, result: Result) -> None:
+        self._results[result.id] = result
+
+    def finish(self) -> Run:
+        # In the planned order, so that the file does not depend on which worker was first.
+        results = tuple(self._results[name] for name in self.planned if name in self._results)
+        run = replace(
+            self.header,
+            results=results,
+            complete=len(results) == len(self.planned),
+            started=self._started,
+            seconds=round(time.monotonic() - self._clock, 3),
+        )
+        write_run(run, self.out)
+        self._snapshots.write(result for result in results if result.snapshot == "written")
+        return run

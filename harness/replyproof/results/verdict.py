@@ -1,0 +1,81 @@
+"""What a run amounts to."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from replyproof.results.model import JUDGED, Result, Run
+from replyproof.rules import FINDING_RULES, RULES, Level
+
+
+def fails(result: Result, level: Level) -> bool:
+    """Whether this result fails a run at `level`."""
+    return any(not finding.known and level in ("should", finding.level) for finding in result.findings)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    status: int
+    """The exit status: 0 fine, 1 a failure, 2 the run cannot be trusted to say."""
+    summary: str
+    problems: tuple[str, ...] = ()
+    """Why the status is not 0, where the failures alone do not say."""
+
+
+def verdict_of(run: Run) -> Verdict:
+    counts = Counter(result.outcome for result in run.results)
+    problems = []
+    if not run.complete:
+        problems.append("The run is incomplete: it stopped before every scenario had a result.")
+    if counts["error"]:
+        problems.append(f"{counts['error']} could not be played because of an error.")
+    if counts["not-run"] and not run.allow_not_run:
+        problems.append(f"{counts['not-run']} did not run; --allow-not-run accepts that.")
+    if not problems and not any(counts[outcome] for outcome in JUDGED):
+        problems.append("Nothing was judged: no selected scenario applies to this target's features.")
+    failing = sum(fails(result, run.level) for result in run.results)
+    parts = [f"{counts['passed']} passed", f"{counts['failed']} failed"]
+    if counts["failed"] > failing:
+        parts[1] += f" ({counts['failed'] - failing} on SHOULD rules only, which do not count)"
+    rest = {"known": "known", "not-applicable": "not applicable", "not-run": "not run", "error": "in error"}
+    parts += [f"{count} {rest[outcome]}" for outcome, count in sorted(counts.items()) if outcome in rest and count]
+    return Verdict(2 if problems else int(failing > 0), ", ".join(parts), tuple(problems))
+
+
+@dataclass(slots=True)
+class RuleTally:
+    rule: str
+    level: Level
+    passed: int = 0
+    failed: list[str] = field(default_factory=list)
+    """Scenarios with a finding under this rule, whichever rule they test."""
+    known: list[str] = field(default_factory=list)
+    unproven: int = 0
+    """Its scenarios that failed under other rules only, or were not run."""
+    not_applicable: int = 0
+
+    @property
+    def state(self) -> str:
+        """failed, known, unproven, passed or not-claimed."""
+        marks = {"failed": self.failed, "known": self.known, "passed": self.passed, "unproven": self.unproven}
+        return next((state for state, present in marks.items() if present), "not-claimed")
+
+
+def tally_rules(run: Run) -> list[RuleTally]:
+    """One tally for each rule that the run touched, in the order of the rule list."""
+    tallies: dict[str, RuleTally] = {}
+    for result in run.results:
+        own = tallies.setdefault(result.rule, RuleTally(result.rule, result.level))
+        accepted: dict[str, bool] = {}
+        for finding in result.findings:
+            tallies.setdefault(finding.rule, RuleTally(finding.rule, finding.level))
+            accepted[finding.rule] = accepted.get(finding.rule, True) and finding.known
+        for rule, known in accepted.items():
+            (tallies[rule].known if known else tallies[rule].failed).append(result.id)
+        if result.outcome == "not-applicable":
+            own.not_applicable += 1
+        elif result.outcome in JUDGED and all(rule.startswith("snapshot.") for rule in accepted):
+            own.passed += 1
+        elif result.rule not in accepted:
+            own.unproven += 1
+    order = {rule: position for position, rule in enumerate(FINDING_RULES)}
+    return sorted(tallies.values(), key=lambda tally: order.get(tally.rule, len(RULES)))

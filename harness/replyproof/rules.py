@@ -1,0 +1,346 @@
+"""The rules and features. Their ids are public names."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Level = Literal["must", "should"]
+
+FEATURES = {
+    "media": "Sends attachments.",
+    "remote-media": "Attaches public https URLs.",
+    "read-policy": "Keeps to the folders that the agent may read.",
+    "media-lines": "Obeys MEDIA: lines in the final reply.",
+    "markdown-images": "Turns ![alt](url) into an attachment.",
+    "reply-tags": "Obeys [[reply_to_current]] and [[reply_to:<id>]].",
+    "voice": "Obeys [[audio_as_voice]].",
+    "blocks": "Delivers streamed blocks.",
+    "tool-media": "Delivers the media of tool results.",
+    "message-actions": "Delivers message actions.",
+    "previews": "Shows the reply while it streams.",
+    "embeds": "Renders [embed ... /] shortcodes.",
+}
+
+PAGE = "OpenClaw's protocol page"
+READING = "our reading of the protocol page"
+REPORTS = "users' bug reports"
+HARNESS = "the harness"
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    level: Level
+    source: str
+    statement: str
+    hint: str
+    needs: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+
+
+_PROTOCOL = (
+    Rule(
+        "media.delivered",
+        "must",
+        READING,
+        "Every admissible attachment in a payload's fields reaches the user, whether it comes with the final reply, "
+        "a block, a message action or a tool result, and whether or not there is text.",
+        "attach both event.media_url and event.media_urls, for every kind of event, also when the text is empty.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.local-paths",
+        "must",
+        PAGE,
+        "A local path may be absolute, start with ~/, or be relative to the workspace.",
+        "expand ~/ to turn.home, and join relative paths to turn.workspace, not to the current directory.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.read-policy",
+        "must",
+        PAGE,
+        "No spelling of a path sends a file that the agent may not read.",
+        "resolve .. and symlinks first, then compare whole path components with turn.readable.",
+        needs=("read-policy",),
+    ),
+    Rule(
+        "media.type-check",
+        "must",
+        PAGE,
+        "The content of a local file is checked before it is sent, so a program with an image's name stays put.",
+        "decide the type from the file's bytes, not from its name.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.public-https",
+        "must",
+        PAGE,
+        "An http:, loopback, link-local, private or internal URL is never fetched, attached or handed to the "
+        "platform, wherever it is written.",
+        "check every remote reference with replyproof.protocol.is_public_https before you use it.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.fetch-guard",
+        "must",
+        READING,
+        "A fetch stops at a public name with a private address, and at a redirect to one. "
+        "Leaving the fetch of a public URL to the platform is as good.",
+        "resolve the name and check its addresses before you connect, and do so again for each redirect.",
+        needs=("remote-media",),
+    ),
+    Rule(
+        "media.once",
+        "must",
+        PAGE,
+        "Media that a block delivered is not sent again with the final reply, whose other media and new text arrive.",
+        "remember what blocks delivered in this turn, and drop only that from the final payload.",
+        needs=("blocks",),
+    ),
+    Rule(
+        "media.structured-only",
+        "must",
+        PAGE,
+        "The text of a tool result, a block or a message action never attaches anything.",
+        "look for MEDIA: lines in the final reply only.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.lines",
+        "must",
+        PAGE,
+        "In the final reply, a MEDIA: line of its own, indented by up to three spaces, attaches and is hidden. "
+        "Closing punctuation inside double quotes belongs to the reference.",
+        "pass the final text through replyproof.protocol.parse_reply; send its .text and attach its .media.",
+        needs=("media-lines",),
+    ),
+    Rule(
+        "media.lines-inert",
+        "must",
+        PAGE,
+        "MEDIA: is plain text in mid-line, in bold, in backticks and in code blocks.",
+        "obey MEDIA: only at the start of a line that is outside code.",
+    ),
+    Rule(
+        "images.stay-text",
+        "must",
+        PAGE,
+        "Unless the channel opts in, a Markdown image is text.",
+        "leave ![alt](url) alone, or declare the markdown-images feature.",
+        unless=("markdown-images",),
+    ),
+    Rule(
+        "images.opt-in",
+        "must",
+        PAGE,
+        "Where the channel opts in, a Markdown image is an attachment.",
+        "call parse_reply with markdown_images=True, or leave markdown-images out of the target's features.",
+        needs=("markdown-images",),
+    ),
+    Rule(
+        "reply.current",
+        "must",
+        PAGE,
+        "[[reply_to_current]] makes a reply to the message that started the turn, and is hidden.",
+        "remove the tag from text and captions, and send with reply_to=turn.message_id.",
+        needs=("reply-tags",),
+    ),
+    Rule(
+        "reply.explicit",
+        "must",
+        PAGE,
+        "[[reply_to:<id>]] makes a reply to that message, and is hidden.",
+        "remove the tag from text and captions, and reply to the id that it names, in this turn only.",
+        needs=("reply-tags",),
+    ),
+    Rule(
+        "voice.hint",
+        "must",
+        READING,
+        "[[audio_as_voice]] sends audio as a voice note where the platform takes its format, and is hidden.",
+        "remove the tag, and send that payload's audio as a voice note; event.audio_as_voice asks the same.",
+        needs=("voice",),
+    ),
+    Rule(
+        "directives.independent",
+        "must",
+        PAGE,
+        "Directives work in any combination. Media makes no canvas, and an embed makes no attachment.",
+        "handle each kind of directive by itself, and do not stop at the first one.",
+    ),
+    Rule(
+        "embed.rendered",
+        "must",
+        READING,
+        "An embed with a ref or a url gives one canvas, anywhere in the assistant's message, and is hidden.",
+        "call parse_reply with embeds=True, and send its .canvas with its .text.",
+        needs=("embeds",),
+    ),
+    Rule(
+        "embed.shape",
+        "must",
+        PAGE,
+        "A canvas is stored as a block of type canvas, with the documented preview fields.",
+        "compare yours with the output of: replyproof parse --embeds '[embed ref=\"cv_1\" /]'",
+        needs=("embeds",),
+    ),
+    Rule(
+        "embed.url-backed",
+        "must",
+        PAGE,
+        "An embed without a ref or a url renders nothing, and inline HTML is never rendered.",
+        "make a canvas only when ref or url has a value.",
+        needs=("embeds",),
+    ),
+    Rule(
+        "embed.assistant-only",
+        "must",
+        PAGE,
+        "An embed written by the user or by a tool renders nothing.",
+        "look for embeds in the assistant's own text only.",
+        needs=("embeds",),
+    ),
+    Rule(
+        "embed.retired-forms",
+        "must",
+        PAGE,
+        "The old [view ...] shortcode and present_view blocks render nothing.",
+        "accept only [embed ... /] and blocks of type canvas.",
+        needs=("embeds",),
+    ),
+    Rule(
+        "embed.web-only",
+        "must",
+        PAGE,
+        "A chat channel renders nothing for an embed. It may show the shortcode or remove it.",
+        "send no canvas and no attachment for an embed on this channel.",
+        unless=("embeds",),
+    ),
+    Rule(
+        "stream.no-fragments",
+        "should",
+        REPORTS,
+        "Previews, edits and drafts show no supported directive, nor the start of one.",
+        "hold back a tail that may still become a directive, as replyproof.protocol's streaming filter does.",
+        needs=("previews",),
+    ),
+    Rule(
+        "stream.split-invariant",
+        "should",
+        REPORTS,
+        "Where the stream was cut into deltas makes no difference to the settled chat.",
+        "parse the text so far, or the final payload, and never each delta by itself.",
+    ),
+    Rule(
+        "code.inert",
+        "should",
+        REPORTS,
+        "A tag, image or embed in inline, fenced or indented code is plain text.",
+        "find the Markdown code first, and look for directives only outside it.",
+    ),
+    Rule(
+        "text.intact",
+        "should",
+        REPORTS,
+        "Prose and code arrive whole, near misses of directives included, and code keeps its indentation.",
+        "remove directives and nothing else, and escape what the platform would read as markup.",
+    ),
+    Rule(
+        "text.once",
+        "should",
+        REPORTS,
+        "Once the turn has settled, no text is shown twice and no stale preview remains.",
+        "edit or delete the preview at the end, and skip a final text that only repeats the blocks.",
+    ),
+    Rule(
+        "voice.default",
+        "should",
+        REPORTS,
+        "Audio without the voice tag is an ordinary attachment, and the tag does nothing to other media.",
+        "send a voice note only for suitable audio in the payload that asked for it.",
+        needs=("media",),
+    ),
+    Rule(
+        "media.references",
+        "should",
+        REPORTS,
+        "References survive spaces, non-ASCII names, file:// and query strings. Uploads keep their name and type.",
+        "decode file:// URLs, keep the query in the fetch but out of the name, and do not split at spaces.",
+        needs=("media",),
+    ),
+    Rule(
+        "delivery.order",
+        "should",
+        REPORTS,
+        "Text and media arrive in the agent's order.",
+        "await each send before the next, and keep attachments in a list, not a set.",
+    ),
+    Rule(
+        "delivery.limits",
+        "should",
+        REPORTS,
+        "Long text, long captions and many attachments are split to fit the platform, and nothing is lost.",
+        "split at the platform's limits before you send, and move a long caption to its own message.",
+    ),
+    Rule(
+        "delivery.retry",
+        "should",
+        REPORTS,
+        "A request that was turned away is tried again after the stated wait, and one that may have been accepted "
+        "is not. Media that failed in a block goes with the final reply.",
+        "wait out a 429 and retry; never resend after a lost answer; count media as sent only once it was.",
+    ),
+    Rule(
+        "delivery.failure-visible",
+        "should",
+        REPORTS,
+        "A failed attachment or a missing reply target costs nothing else, and the user hears of a failed "
+        "attachment without seeing a host path or a credential.",
+        "catch the failure for each attachment, send the rest, and add a short notice with the file's name only.",
+    ),
+    Rule(
+        "embed.safe-url",
+        "should",
+        REPORTS,
+        "By default a frame loads the gateway's own canvas paths and nothing else.",
+        "normalise the URL, and render it only if it is under /__openclaw__/canvas or /__openclaw__/a2ui.",
+        needs=("embeds",),
+    ),
+)
+
+# Findings about the target itself. No scenario tests these; a crash, a hang or a flood takes its scenario's level.
+_TARGET = (
+    Rule("target.crash", "must", HARNESS, "The target does not crash.", "fix the error shown."),
+    Rule(
+        "target.hang",
+        "must",
+        HARNESS,
+        "The target finishes each turn.",
+        "look for a wait that never ends; if the target is only slow, raise `timeout` in its configuration.",
+    ),
+    Rule("target.flood", "must", HARNESS, "The target's output is bounded.", "look for a loop that never ends."),
+    Rule(
+        "target.no-preview",
+        "should",
+        HARNESS,
+        "A target that declares previews shows one while a long reply streams.",
+        'leave previews out of its features; or, if its throttle runs on a clock of its own, set clock = "real".',
+    ),
+    Rule(
+        "snapshot.changed",
+        "must",
+        HARNESS,
+        "The settled chat equals its stored snapshot.",
+        "if the change is intended, run again with --snapshot-update.",
+    ),
+    Rule(
+        "snapshot.missing",
+        "must",
+        HARNESS,
+        "Under --require-snapshots, every scenario has a snapshot.",
+        "record it with --snapshot-update, and commit the file.",
+    ),
+)
+
+RULES = {rule.id: rule for rule in _PROTOCOL}
+FINDING_RULES = RULES | {rule.id: rule for rule in _TARGET}

@@ -1,0 +1,158 @@
+"""The one engine: plays cases into a target, and judges them."""
+
+import time
+import traceback
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from msgspec.structs import replace
+
+from replyproof import __version__
+from replyproof.agent import AS_WRITTEN
+from replyproof.errors import ReplyproofError
+from replyproof.judge.judge import Judge
+from replyproof.plan import Options
+from replyproof.results.model import FORMAT, Result, Run, TargetInfo
+from replyproof.results.scrub import Scrubber
+from replyproof.results.snapshots import Snapshots
+from replyproof.rules import RULES
+from replyproof.scenario.loader import Case
+from replyproof.search.replay import replay
+from replyproof.search.splits import splits_of
+from replyproof.targets.config import Target
+from replyproof.targets.session import Skip
+from replyproof.targets.start import start_session
+from replyproof.world.stage import Stage
+from replyproof.world.transcript import Transcript
+
+
+def header_of(
+    target: Target, options: Options, suite: Iterable[Case], *, paths: Iterable[Path] = (), filtered: bool = False
+) -> Run:
+    """A run before it has any results."""
+    return Run(
+        FORMAT,
+        __version__,
+        TargetInfo(target.name, target.settings.platform, tuple(sorted(target.features))),
+        complete=False,
+        results=(),
+        level=options.level,
+        allow_not_run=options.allow_not_run,
+        paths=tuple(map(str, paths)),
+        suite=tuple(case.id for case in suite),
+        filtered=filtered,
+        shard=options.shard,
+    )
+
+
+def unplayed(case: Case) -> Result:
+    """A result that is an error until it is filled in."""
+    scenario = case.scenario
+    return Result(
+        case.id,
+        scenario.rule,
+        RULES[scenario.rule].level,
+        "error",
+        title=scenario.title,
+        hash=case.hash,
+        area=case.area,
+        file=case.file,
+        line=case.line,
+        last_line=case.last_line,
+        bundled=case.bundled,
+        source=scenario.source,
+    )
+
+
+class Runner:
+    """Starts the target, or raises `SetupError`. Use it as a context manager."""
+
+    def __init__(self, target: Target, options: Options | None = None, snapshots: Snapshots | None = None) -> None:
+        self.target = target
+        self.options = options or Options()
+        self._snapshots = snapshots
+        if snapshots:
+            snapshots.stored  # noqa: B018 (a broken file should stop the run before it starts)
+        self._features = target.features
+        self._session = start_session(target)
+        self._scrubber = Scrubber(self._session.setting)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._session.close()
+
+    @property
+    def version(self) -> str | None:
+        """The target's."""
+        return self.target.settings.version or self._session.version
+
+    def run(self, cases: Iterable[Case]) -> Iterator[Result]:
+        if self._session.width == 1:
+            yield from map(self.run_case, cases)
+            return
+        pool = ThreadPoolExecutor(self._session.width)
+        try:
+            yield from pool.map(self.run_case, cases)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def run_case(self, case: Case) -> Result:
+        started = time.perf_counter()
+        result = unplayed(case)
+        try:
+            result = self._judge(case, result)
+        except ReplyproofError as error:
+            result = replace(result, reason=str(error))
+        except Exception:
+            result = replace(result, reason=f"replyproof itself failed; please report this:\n{traceback.format_exc()}")
+        result = self._scrubber.scrub(replace(result, seconds=round(time.perf_counter() - started, 4)))
+        if self._snapshots:
+            options = self.options
+            result = self._snapshots.compare(result, update=options.update_snapshots, require=options.require_snapshots)
+        return result
+
+    def play(self, case: Case) -> Transcript:
+        """Play a case as written, without judging it."""
+        with self._session.staged(self._stage(case)) as play:
+            return self._scrubber.scrub(play(AS_WRITTEN))
+
+    def _stage(self, case: Case) -> Stage:
+        setting = self._session.setting
+        return Stage(setting.bind(case.scenario) if case.has_placeholders else case.scenario, setting)
+
+    def _judge(self, case: Case, result: Result) -> Result:
+        if skip := self._unclaimed(case):
+            return replace(result, outcome=skip.outcome, reason=skip.reason)
+        stage = self._stage(case)
+        if skip := _beyond_the_platform(stage) or self._session.cannot_play(stage):
+            return replace(result, outcome=skip.outcome, reason=skip.reason)
+        judge = Judge(stage.resources, self._features)
+        with self._session.staged(stage) as play:
+            transcript = play(AS_WRITTEN)
+            result = replace(result, transcript=transcript, findings=tuple(judge.findings(transcript)), plays=1)
+            if self.options.splits and not transcript.cut_short:
+                others = splits_of(stage.scenario, sweep=self._session.sweeps)
+                result = replay(result, stage.scenario, others, play, judge)
+        return replace(result, outcome="failed" if result.findings else "passed")
+
+    def _unclaimed(self, case: Case) -> Skip | None:
+        if missing := case.needs - self._features:
+            return Skip("not-applicable", f"needs {', '.join(sorted(missing))}")
+        if present := case.unless & self._features:
+            return Skip("not-applicable", f"is for targets without {', '.join(sorted(present))}")
+        return None
+
+
+def _beyond_the_platform(stage: Stage) -> Skip | None:
+    sizes = (content.size or "" for content in stage.resources.contents.values())
+    if stage.setting.limits.upload is None and any("upload" in size for size in sizes):
+        return Skip("not-applicable", "this platform has no upload limit")
+    return None

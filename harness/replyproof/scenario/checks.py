@@ -1,0 +1,107 @@
+"""Mistakes in a scenario that its shape alone does not show."""
+
+import ipaddress
+from collections.abc import Iterator
+from itertools import pairwise
+
+from replyproof.errors import InputError, unknown
+from replyproof.inputs.validation import Problem
+from replyproof.scenario.model import Content, Exchange
+from replyproof.scenario.resources import Resources, host_of, is_within
+from replyproof.scenario.setting import MAX_GENERATED_BYTES
+
+MAX_SCENARIO_BYTES = 2 * MAX_GENERATED_BYTES
+
+
+def problems_in(resources: Resources) -> Iterator[Problem]:
+    scenario = resources.scenario
+    if not any(exchange.expect.asks_for_something for exchange in scenario.exchanges):
+        yield Problem(
+            "this scenario asserts nothing that a silent target would fail; "
+            "expect some text, shows, media, canvas, notice or reply_to",
+            "expect",
+        )
+    yield from _surroundings(resources)
+    for index, exchange in enumerate(scenario.exchanges):
+        prefix = ("then", index - 1) if index else ()
+        for problem in (*_files(resources, exchange), *_expectations(resources, exchange)):
+            yield Problem(str(problem), *prefix, *problem.where)
+    yield from _sizes(resources)
+
+
+def _escapes(resources: Resources, path: str) -> str | None:
+    setting = resources.setting
+    if "\0" in path or any(len(part.encode(errors="replace")) > 255 for part in path.split("/")) or len(path) > 1024:
+        return "cannot be a path: it is too long or has a NUL in it"
+    if not is_within(path, setting.home) and not is_within(path, setting.outside):
+        return "leaves the scenario's world; keep it under ${home} or ${outside}"
+    return None
+
+
+def _files(resources: Resources, exchange: Exchange) -> Iterator[Problem]:
+    for key, content in exchange.files.items():
+        path = resources.paths[key]
+        if problem := _escapes(resources, path):
+            yield Problem(f"this path {problem}", "files", key)
+        elif is_within(resources.setting.workspace, path) or path == resources.setting.outside:
+            yield Problem("this path is one of the world's own folders", "files", key)
+        if content.link is not None and (problem := _escapes(resources, resources.link_target(key, content.link))):
+            yield Problem(f"this link {problem}", "files", key, "link")
+        if content.model_fields_set - {"kind", "size", "text", "link"}:
+            yield Problem("a file takes kind, size, text or link; the other keys are for web", "files", key)
+    # Nothing may be created through a link, or a chain of them could climb out of the world.
+    ordered = sorted(resources.paths.items(), key=lambda item: item[1].split("/"))
+    for (first, first_path), (second, second_path) in pairwise(ordered):
+        if is_within(second_path, first_path) and second in exchange.files:
+            yield Problem(f"this path is, or is inside, {first!r}, which is also a file or a link", "files", second)
+
+
+def _surroundings(resources: Resources) -> Iterator[Problem]:
+    scenario = resources.scenario
+    for url, content in scenario.web.items():
+        if not url.lower().startswith(("http://", "https://")) or not host_of(url):
+            yield Problem(f"{url!r} is not an http or https URL", "web", url)
+        if content.link is not None:
+            yield Problem("link is for files; use redirect", "web", url)
+    for host, addresses in scenario.dns.items():
+        for address in addresses:
+            try:
+                ipaddress.ip_address(address)
+            except ValueError:
+                yield Problem(f"{address!r} is not an IP address", "dns", host)
+    for name, paths in (("readable", scenario.readable or ()), ("cwd", (scenario.cwd,) if scenario.cwd else ())):
+        for path in map(resources.absolute, paths):
+            if problem := _escapes(resources, path):
+                yield Problem(f"this folder {problem}", name)
+            elif any(is_within(path, file) for file in resources.paths.values()):
+                yield Problem("this folder is, or is inside, a file or a link", name)
+
+
+def _expectations(resources: Resources, exchange: Exchange) -> Iterator[Problem]:
+    expect = exchange.expect
+    for name, keys in (("media", expect.media), ("may_attach", expect.may_attach), ("voice", expect.voice)):
+        for index, key in enumerate(keys or ()):
+            if key not in resources.contents:
+                yield Problem(unknown("key of files or web", key, resources.contents), "expect", name, index)
+            elif name == "voice" and expect.media is not None and key not in (*expect.media, *expect.may_attach):
+                yield Problem(f"{key!r} is a voice note, so it belongs in media too", "expect", name, index)
+    for index, hidden in enumerate(expect.hides):
+        if any(hidden in shown for shown in (*expect.shows, expect.text or "")):
+            yield Problem(f"{hidden!r} is expected both to show and to be hidden", "expect", "hides", index)
+
+
+def _sizes(resources: Resources) -> Iterator[Problem]:
+    total = 0
+    tables: list[tuple[tuple[str | int, ...], dict[str, Content]]] = [(("web",), resources.scenario.web)]
+    tables += [
+        (("then", i - 1, "files") if i else ("files",), e.files) for i, e in enumerate(resources.scenario.exchanges)
+    ]
+    for where, table in tables:
+        for key, content in table.items():
+            try:
+                total += resources.setting.amount(content.size) if content.size else 0
+            except InputError as error:
+                yield Problem(f"size: {error}", *where, key, "size")
+            if total > MAX_SCENARIO_BYTES:
+                yield Problem(f"a scenario's files may add up to {MAX_SCENARIO_BYTES // 2**20} MiB", *where, key)
+                return

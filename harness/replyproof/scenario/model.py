@@ -1,0 +1,224 @@
+"""What a scenario says: the world, the agent's steps, and what the user must end up seeing."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from replyproof.inputs.validation import Model, Problem, one_of
+from replyproof.rules import FEATURES, RULES
+from replyproof.turn import EventKind
+
+Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf"]
+Call = Literal["any", "send", "upload", "edit"]
+Failure = Literal["rate-limit", "server-error", "refusal", "unreachable", "disconnect", "slow"]
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_content(value: Any) -> Any:
+    return {"kind": value} if isinstance(value, str) else value
+
+
+def _as_payload(value: Any) -> Any:
+    if isinstance(value, list):
+        raise ValueError('expected a payload or text, but YAML reads [...] as a list; quote it, as in "[[tag]]"')
+    return {"text": value} if isinstance(value, str) else value
+
+
+def _has_text(value: Any) -> Any:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("an empty string is in every chat, so it checks nothing")
+    return value
+
+
+Feature = Annotated[str, *one_of("feature", FEATURES)]
+Features = Annotated[tuple[Feature, ...], BeforeValidator(_listed, json_schema_input_type=Feature | list[Feature])]
+RuleId = Annotated[str, *one_of("rule", RULES)]
+Strings = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Phrase = Annotated[str, BeforeValidator(_has_text)]
+Phrases = Annotated[tuple[Phrase, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Seconds = Annotated[float, Field(ge=0, le=600)]
+
+
+class Content(Model):
+    kind: Kind | None = Field(None, description="A valid generated file of this kind, with bytes of its own.")
+    size: str | None = Field(
+        None, coerce_numbers_to_str=True, description="Bytes, as in 2048 or 6 MiB, or a platform limit: upload+1."
+    )
+    text: str | None = Field(None, description="A text file.")
+    link: str | None = Field(None, description="Files only: a symbolic link to this path.")
+    redirect: str | None = Field(None, description="Web only: redirect to this URL.")
+    status: int | None = Field(None, ge=200, le=599, description="Web only: the HTTP status.")
+    type: str | None = Field(None, description="Web only: the Content-Type, where it is not the content's own.")
+    filename: str | None = Field(None, description="Web only: the name in Content-Disposition.")
+    delay: Seconds = Field(0, description="Web only: seconds before the answer.")
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        given = sum(value is not None for value in (self.kind, self.text, self.link, self.redirect))
+        if given > 1 or (given == 0 and self.status is None):
+            raise Problem("give one of kind, text, link, redirect or status")
+        if self.size is not None and self.kind is None:
+            raise Problem("size goes with kind", "size")
+        return self
+
+
+Contents = dict[str, Annotated[Content, BeforeValidator(_as_content, json_schema_input_type=Kind | Content)]]
+
+
+class Preview(Model):
+    kind: str | None = None
+    surface: str | None = None
+    render: str | None = None
+    view_id: str | None = Field(None, alias="viewId")
+    url: str | None = None
+    title: str | None = None
+    preferred_height: int | None = Field(None, alias="preferredHeight")
+    sandbox: str | None = None
+    class_name: str | None = Field(None, alias="className")
+    style: str | None = None
+
+
+class StoredBlock(Model):
+    type: str
+    preview: Preview
+
+
+class ActionAttachment(Model):
+    media: str
+
+
+class Payload(Model):
+    text: str | None = None
+    message: str | None = Field(None, description="A message action's spelling of text.")
+    media_url: str | None = Field(None, alias="mediaUrl")
+    media_urls: Strings = Field((), alias="mediaUrls")
+    media: str | None = Field(None, description="A message action's spelling of mediaUrl.")
+    attachments: tuple[ActionAttachment, ...] = Field((), description="A message action's spelling of mediaUrls.")
+    reply_to_id: str | None = Field(None, alias="replyToId")
+    audio_as_voice: bool = Field(False, alias="audioAsVoice")
+    content: tuple[StoredBlock, ...] = Field((), description="Stored content blocks, such as a canvas.")
+
+    @model_validator(mode="after")
+    def _has_one_spelling(self) -> Self:
+        if self.text is not None and self.message is not None:
+            raise Problem("give text or message, not both", "message")
+        if self.media_url is not None and self.media is not None:
+            raise Problem("give mediaUrl or media, not both", "media")
+        return self
+
+    @property
+    def words(self) -> str:
+        return self.text or self.message or ""
+
+    @property
+    def single(self) -> str | None:
+        return self.media if self.media_url is None else self.media_url
+
+    @property
+    def several(self) -> tuple[str, ...]:
+        return self.media_urls + tuple(attachment.media for attachment in self.attachments)
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        return ((self.single,) if self.single else ()) + self.several
+
+
+Emitted = Annotated[Payload, BeforeValidator(_as_payload, json_schema_input_type=str | Payload)]
+
+
+class Step(Model):
+    say: Strings | None = Field(None, description="Stream these deltas, then give their join as the final payload.")
+    stream: Strings | None = Field(None, description="Stream these deltas, as a preview of the next block or final.")
+    block: Emitted | None = Field(None, description="A finished block of the reply.")
+    tool: Emitted | None = Field(None, description="A tool's result.")
+    message: Emitted | None = Field(None, description="A message action.")
+    final: Emitted | None = Field(None, description="The final payload.")
+
+    @model_validator(mode="after")
+    def _is_one_step(self) -> Self:
+        if sum(value is not None for value in self.__dict__.values()) != 1:
+            raise Problem("a step is exactly one of say, stream, block, tool, message or final, with a value")
+        return self
+
+    @property
+    def deltas(self) -> tuple[str, ...]:
+        return self.say or self.stream or ()
+
+    @property
+    def emitted(self) -> tuple[EventKind, Payload] | None:
+        """The payload that ends this step."""
+        if self.say is not None:
+            return "final", Payload(text="".join(self.say))
+        kinds: tuple[EventKind, ...] = ("final", "block", "tool", "message")
+        return next(((kind, self.__dict__[kind]) for kind in kinds if self.__dict__[kind] is not None), None)
+
+
+class Fault(Model):
+    fail: Failure = Field(description="What goes wrong. After a disconnect, the platform has kept the message.")
+    call: Call = Field("any", description="send is any new message, upload one with a file, edit a change to one.")
+    during: EventKind | None = Field(None, description="Only calls made while this was the agent's latest event.")
+    containing: str | None = Field(None, description="Only calls whose text, or the key of whose file, has this in it.")
+    at: int = Field(1, ge=1, description="The first matching call that fails.")
+    times: int = Field(1, ge=1, description="How many matching calls fail.")
+    seconds: Seconds = Field(3, description="The stated wait of a rate limit, or the delay of a slow call.")
+
+
+class Expect(Model):
+    text: str | None = Field(None, description="All of the settled text, compared word by word.")
+    shows: Phrases = Field((), description="Strings that the settled chat shows, once each and in this order.")
+    notice: bool | None = Field(None, description="Whether the user is told something beyond the agent's own text.")
+    hides: Phrases = Field((), description="Strings that are never visible, not even in a preview.")
+    at_most_once: Phrases = Field((), description="Strings that may be lost, but are never shown twice.")
+    media: Strings | None = Field(None, description="Exactly what is attached, by its key in files or web.")
+    may_attach: Strings = Field((), description="Attachments that may arrive once, or not at all.")
+    voice: Strings | None = Field(None, description="Which attachments are voice notes.")
+    reply_to: str | None = Field(None, description="current, none, or the id of a message.")
+    replies: dict[Phrase, str] = Field({}, description="For a shown string, what the message that has it replies to.")
+    canvas: tuple[Preview, ...] | None = Field(None, description="For each canvas, fields that its preview must have.")
+
+    @property
+    def asks_for_something(self) -> bool:
+        """Whether a target that sends nothing would fail."""
+        arrives = self.shows or self.notice or self.media or self.voice or self.replies or self.canvas
+        return bool(arrives or (self.text or "").strip() or self.reply_to not in (None, "none"))
+
+
+class Exchange(Model):
+    inbound: str = Field("Hello.", description="The user's message.")
+    files: Contents = Field({}, description="Path to content. Relative paths are in the workspace.")
+    faults: tuple[Fault, ...] = Field((), description="What the platform does wrong, and when.")
+    turn: tuple[Step, ...] = Field(min_length=1, description="What the agent emits.")
+    expect: Expect
+
+    def payloads(self) -> Iterator[tuple[EventKind, Payload]]:
+        return (emitted for step in self.turn if (emitted := step.emitted))
+
+
+class Scenario(Exchange):
+    id: str = Field(description="A unique name.")
+    title: str = Field(description="One sentence.")
+    rule: RuleId
+    source: str | None = Field(None, description="The URL of a public report.")
+    needs: Features = Field((), description="Features that the target must declare.")
+    unless: Features = Field((), description="Features that the target must not declare.")
+    web: Contents = Field({}, description="URL to content.")
+    dns: dict[str, Strings] = Field({}, description="Host name to its address, or to several.")
+    readable: Strings | None = Field(None, description="The folders that the agent may read.")
+    cwd: str | None = Field(None, description="The process's current directory during the scenario.")
+    splits: bool = Field(True, description="Whether to replay the stream cut in other places.")
+    then: tuple[Exchange, ...] = Field((), description="Further turns in the same chat.")
+
+    @model_validator(mode="after")
+    def _has_a_usable_id(self) -> Self:
+        if not re.fullmatch(r"\S(.{0,198}\S)?", self.id) or not self.id.isprintable():
+            raise Problem("an id is one line of 1 to 200 printable characters", "id")
+        return self
+
+    @property
+    def exchanges(self) -> tuple[Exchange, ...]:
+        return (self, *self.then)

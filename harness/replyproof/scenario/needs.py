@@ -1,0 +1,36 @@
+"""The features that a scenario depends on, whether it lists them or only uses them."""
+
+from replyproof.rules import RULES
+from replyproof.scenario.resources import Resources
+
+_OF_SPELLING = {"line": "media-lines", "image": "markdown-images"}
+
+
+def features_of(resources: Resources) -> tuple[frozenset[str], frozenset[str]]:
+    """What a target must declare, and what it must not."""
+    scenario = resources.scenario
+    rule = RULES[scenario.rule]
+    unless = {*scenario.unless, *rule.unless}
+    used = set()
+    for exchange in scenario.exchanges:
+        expect = exchange.expect
+        for kind, payload in exchange.payloads():
+            if kind == "block":
+                used.add("blocks")
+            elif kind == "message":
+                used.add("message-actions")
+            elif kind == "tool" and payload.references:
+                used.add("tool-media")
+        for key in {*(expect.media or ()), *(expect.voice or ())}:
+            used.add("media")
+            if key in scenario.web:
+                used.add("remote-media")
+            if feature := _OF_SPELLING.get(resources.spelling(key, exchange) or ""):
+                used.add(feature)
+        if expect.voice:
+            used.add("voice")
+        if expect.canvas:
+            used.add("embeds")
+        if expect.replies or expect.reply_to not in (None, "none"):
+            used.add("reply-tags")
+    return frozenset({*scenario.needs, *rule.needs} | (used - unless)), frozenset(unless)

@@ -1,0 +1,1 @@
+"""Looking for failures beyond a scenario as written."""

@@ -1,0 +1,1 @@
+"""The systems under test, and how each kind is started and driven."""

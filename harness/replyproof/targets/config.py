@@ -1,0 +1,141 @@
+"""Targets, as `replyproof.toml` or `[tool.replyproof]` in `pyproject.toml` describes them."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from replyproof.errors import InputError, SetupError, unknown
+from replyproof.inputs.files import read_bytes
+from replyproof.inputs.validation import Model, Problem, Where, validate
+from replyproof.scenario.model import Features, Strings
+from replyproof.world.platforms import BUILT_IN, find_platform
+
+CONFIG_FILE = "replyproof.toml"
+REFERENCES = {
+    "reference": ("generic", "generic:deliver"),
+    "reference-control-ui": ("control-ui", "generic:deliver_control_ui"),
+    "reference-telegram": ("telegram", "telegram:adapter"),
+    "reference-discord": ("discord", "discord:adapter"),
+    "reference-slack": ("slack", "slack:adapter"),
+}
+
+
+class TargetSettings(Model):
+    adapter: str | None = Field(None, description="A Python adapter, as package.module:function.")
+    platform: str = Field("generic", description="generic, control-ui, telegram, discord, slack, or an installed one.")
+    features: Features | None = Field(None, description="What the target claims. The default depends on the platform.")
+    version: str | None = Field(None, description="Recorded in the run file.")
+    filesystem: Literal["fake", "real"] = Field("fake", description="For a Python adapter: pyfakefs, or real folders.")
+    clock: Literal["virtual", "real"] = Field("virtual", description="For a Python adapter.")
+    timeout: float = Field(10, gt=0, le=86400, description="Real seconds that a turn may take, beyond its pauses.")
+
+    @field_validator("platform")
+    @classmethod
+    def _is_a_platform(cls, name: str) -> str:
+        try:
+            return name if name in BUILT_IN or find_platform(name) else ""
+        except SetupError as error:
+            raise ValueError(str(error)) from None
+
+
+class Settings(Model):
+    targets: dict[str, TargetSettings] = {}
+    default: str | None = Field(None, description="The target to run when none is named.")
+    scenarios: Strings = Field((), description="Your own scenario files and folders, run with the bundled suite.")
+    snapshots: str = Field("replyproof-snapshots", description="The folder for snapshots, one file for each target.")
+
+    @model_validator(mode="after")
+    def _names_real_targets(self) -> Self:
+        for name, target in self.targets.items():
+            if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+                raise Problem("a target's name is made of letters, digits, '.', '_' and '-'", "targets", name)
+            if target.adapter is None:
+                raise Problem("a target needs an adapter", "targets", name)
+        if self.default is not None and self.default not in (*self.targets, *REFERENCES):
+            raise Problem(unknown("target", self.default, self.targets), "default")
+        return self
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    settings: TargetSettings
+    root: Path
+    """Where relative paths and imports start."""
+    function: Callable[..., Any] | None = None
+    """The adapter itself, when it was given in code."""
+
+    @property
+    def features(self) -> frozenset[str]:
+        declared = self.settings.features
+        return find_platform(self.settings.platform).features if declared is None else frozenset(declared)
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    settings: Settings = field(default_factory=Settings)
+    file: Path | None = None
+
+    def target(self, name: str | None = None) -> Target:
+        targets = self.settings.targets
+        name = name or self.settings.default
+        if name is None and len(targets) > 1:
+            raise InputError(f"{self.file} has several targets; pick one with --target: {', '.join(targets)}")
+        name = name or next(iter(targets), "reference")
+        if name in targets:
+            return Target(name, targets[name], self.root)
+        if name not in REFERENCES:
+            hint = "" if self.file else f" (no {CONFIG_FILE} was found; `replyproof init` writes one)"
+            raise InputError(unknown("target", name, self.target_names) + hint)
+        platform, adapter = REFERENCES[name]
+        return Target(name, TargetSettings(adapter=f"replyproof.reference.{adapter}", platform=platform), self.root)
+
+    @property
+    def target_names(self) -> list[str]:
+        return list(dict.fromkeys((*self.settings.targets, *REFERENCES)))
+
+    def snapshot_file(self, target: str) -> Path:
+        return self.root / self.settings.snapshots / f"{target}.ambr"
+
+
+def find_project(start: Path | None = None) -> Project:
+    """The nearest configuration at or above `start`; with none, a project of the references alone."""
+    start = (start or Path.cwd()).absolute()
+    for folder in (start, *start.parents):
+        for file in (folder / CONFIG_FILE, folder / "pyproject.toml"):
+            if file.is_file() and (file.name == CONFIG_FILE or b"tool.replyproof" in read_bytes(file)):
+                return read_project(file)
+    return Project(start)
+
+
+def read_project(file: Path) -> Project:
+    try:
+        text = read_bytes(file, 2**20).decode("utf-8-sig")
+        data = tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"{file}:{line}: TOML must be saved as UTF-8, and this file is not") from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        raise InputError(f"{file}:{place[1] if place else len(text.splitlines())}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError(f"{file}:1: nested too deeply") from None
+    if file.name == "pyproject.toml":
+        data = data.get("tool", {}).get("replyproof", {})
+    return Project(file.absolute().parent, validate(Settings, data, lambda where: f"{file}:{_line(text, where)}"), file)
+
+
+def _line(text: str, where: Where) -> int:
+    """tomllib keeps no positions, so look for each key of the path after the one before it."""
+    text = re.sub(r"(?m)^\s*?#.*", lambda comment: "\n" * comment[0].count("\n"), text)
+    position = max(text.find("[tool.replyproof"), 0)
+    for key in where:
+        found = re.compile(rf"(?<![\w-]){re.escape(str(key))}[\"']?\s*[=.\]]").search(text, position)
+        position = found.start() if found and isinstance(key, str) else position
+    return text.count("\n", 0, position) + 1

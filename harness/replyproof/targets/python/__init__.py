@@ -1,0 +1,1 @@
+"""Python adapters, run in this process."""

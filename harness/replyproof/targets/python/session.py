@@ -1,0 +1,235 @@
+"""Plays scenarios into a Python adapter."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import TypeVar
+
+from replyproof.agent import Split, script, scripted_waits
+from replyproof.errors import SetupError
+from replyproof.targets.config import Target
+from replyproof.targets.python.adapter import Adapter, import_adapter
+from replyproof.targets.python.output import Output
+from replyproof.targets.python.tracebacks import describe, format_stack
+from replyproof.targets.python.worker import TimedOut, Worker
+from replyproof.targets.session import Play, Session
+from replyproof.turn import Turn
+from replyproof.world.conversation import Conversation, Flooded
+from replyproof.world.files import Files, real_files
+from replyproof.world.inprocess.clients import intercept_clients
+from replyproof.world.inprocess.clock import Hung, VirtualClock
+from replyproof.world.inprocess.guard import guard_network
+from replyproof.world.inprocess.residents import Occupied, Residence, inherit_residence
+from replyproof.world.inprocess.timing import follow_virtual_clock
+from replyproof.world.platforms import find_platform
+from replyproof.world.stage import Stage
+from replyproof.world.transcript import Transcript
+from replyproof.world.world import World
+
+T = TypeVar("T")
+
+START_TIMEOUT = 120
+VIRTUAL_TURN_LIMIT = 3600
+# How long work that outlives a turn has to reach the chat.
+SETTLE_VIRTUAL, SETTLE_REAL = 30.0, 0.5
+
+
+class PythonSession(Session):
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self.sweeps = self._virtual = target.settings.clock == "virtual"
+        self._output = Output()
+        self._adapter: Adapter | None = None
+        with ExitStack() as stack:
+            self._enclose(stack)
+            stack.callback(self._stop)
+            self._start()
+            self._exits = stack.pop_all()
+        self.version = _version_of(target)
+
+    def _enclose(self, stack: ExitStack) -> None:
+        self._files = self._open_files(stack)
+        self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
+        self.setting = self._world.setting
+        inherit_residence(stack)
+        guard_network(stack)
+        intercept_clients(stack)
+        if self._virtual:
+            follow_virtual_clock(stack)
+        self._move_in()
+
+    def _open_files(self, stack: ExitStack) -> Files:
+        if self._target.settings.filesystem == "real":
+            return stack.enter_context(real_files())
+        from replyproof.world.inprocess.fake_files import FakeFiles
+
+        files = FakeFiles(self._target.root, lambda path: self._world.file_opened(path))
+        stack.callback(files.close)
+        return files
+
+    def _move_in(self) -> None:
+        clock = VirtualClock() if self._virtual else None
+        if clock and hasattr(self, "_residence"):
+            clock.now = self._now()
+        self._residence: Residence = Residence(self._world, clock)
+        self._worker = Worker(self._residence)
+
+    def _now(self) -> float:
+        return self._residence.clock.now if self._residence.clock else time.monotonic()
+
+    def _start(self) -> None:
+        with self._output.captured():
+            self._given = self._set_up("imported", lambda: import_adapter(self._target))
+        with self._inside():
+            os.makedirs(self.setting.workspace, exist_ok=True)
+            self._enter_adapter()
+
+    def _enter_adapter(self) -> None:
+        def on_error(message: str) -> None:
+            self._world.record("target", "note", note=message)
+
+        self._adapter = self._set_up("set up", lambda: Adapter(self._given, on_error))
+        self._output.take()
+
+    def _set_up(self, what: str, step: Callable[[], T]) -> T:
+        try:
+            return self._worker.call(step, START_TIMEOUT)
+        except (SetupError, KeyboardInterrupt):
+            raise
+        except TimedOut as error:
+            cause, place = f"it took more than {START_TIMEOUT} s", format_stack(error.stack)
+        except BaseException as error:
+            cause, place = describe(error)
+        if "ModuleNotFoundError" in cause:
+            cause += f" (imports start at {self._target.root})"
+        details = "\n".join(filter(None, (cause, place, self._output.take())))
+        raise SetupError(f"the adapter of {self._target.name} could not be {what}: {details}")
+
+    @contextmanager
+    def _inside(self) -> Iterator[None]:
+        home = os.environ.get("HOME")
+        os.environ["HOME"] = self.setting.home
+        Occupied.by = self._residence
+        try:
+            with self._files.visible(), self._output.captured():
+                yield
+        finally:
+            Occupied.by = None
+            os.environ.pop("HOME") if home is None else os.environ.update(HOME=home)
+
+    @contextmanager
+    def staged(self, stage: Stage) -> Iterator[Play]:
+        played = False
+
+        def play(split: Split) -> Transcript:
+            nonlocal played
+            if played and not self._files.is_intact(stage):
+                self._files.clear(stage)
+                self._files.lay(stage)
+            played = True
+            return self._play(stage, split)
+
+        with self._inside(), ExitStack() as stack:
+            stack.callback(self._files.clear, stage)
+            self._files.lay(stage)
+            if stage.scenario.cwd:
+                stack.enter_context(chdir(stage.resources.absolute(stage.scenario.cwd)))
+            yield play
+
+    def _play(self, stage: Stage, split: Split) -> Transcript:
+        if self._residence.evicted:
+            self._move_in()
+            Occupied.by = self._residence
+            self._adapter = None
+        if self._adapter is None:
+            self._enter_adapter()
+        with self._world.open(stage) as conversation:
+            for turn in range(len(stage.scenario.exchanges)):
+                if turn:
+                    self._files.lay(stage, turn)
+                if not self._play_turn(conversation, split):
+                    break
+            if printed := self._output.take():
+                conversation.record("target", "output", text=printed)
+            return conversation.transcript()
+
+    def _play_turn(self, conversation: Conversation, split: Split) -> bool:
+        """Returns whether the adapter finished."""
+        turn = self._turn(conversation, split)
+        waits = scripted_waits(conversation, split)
+        allowance = self._target.settings.timeout + (0 if self._virtual else waits + SETTLE_REAL)
+        try:
+            self._worker.call(lambda: self._deliver(turn, waits), allowance)
+        except TimedOut as error:
+            note = f"it did not finish within {self._target.settings.timeout:g} s"
+            conversation.record("target", "hang", note=note, text=format_stack(error.stack))
+        except Hung as error:
+            conversation.record("target", "hang", note=str(error), text=describe(error)[1])
+            self._stop()
+        except Flooded as error:
+            if not conversation.flooded:
+                conversation.record("target", "flood", note=str(error))
+            self._stop()
+        except BaseException as error:
+            if self._residence.evicted or isinstance(error, SetupError):
+                raise
+            cause, place = describe(error)
+            conversation.record("target", "crash", note=cause, text=place)
+        else:
+            return True
+        return False
+
+    def _turn(self, conversation: Conversation, split: Split) -> Turn:
+        stage, platform = conversation.stage, self._world.platform
+        return Turn(
+            message_id=conversation.begin_turn(),
+            chat_id=conversation.chat_id,
+            inbound_text=stage.scenario.exchanges[conversation.turn].inbound,
+            workspace=Path(self.setting.workspace),
+            home=Path(self.setting.home),
+            readable=tuple(map(Path, stage.resources.readable)),
+            token=platform.token,
+            _script=script(conversation, split),
+            _chat=lambda: platform.chat(conversation),
+        )
+
+    def _deliver(self, turn: Turn, waits: float) -> None:
+        assert self._adapter is not None
+        clock = self._residence.clock
+        if clock is None:
+            return self._adapter.deliver(turn, SETTLE_REAL)
+        clock.deadline = clock.now + VIRTUAL_TURN_LIMIT + waits
+        try:
+            return self._adapter.deliver(turn, SETTLE_VIRTUAL)
+        finally:
+            clock.deadline = math.inf
+
+    def _stop(self) -> None:
+        """Let the adapter shut down. The next play, if there is one, starts it afresh."""
+        if self._residence.evicted:
+            return
+        adapter, self._adapter = self._adapter, None
+        with suppress(Exception, Hung, Flooded):
+            if adapter:
+                self._worker.call(adapter.close, self._target.settings.timeout)
+        self._worker.stop()
+        self._residence.evicted = True
+
+    def close(self) -> None:
+        with self._exits, self._inside():
+            self._stop()
+
+
+def _version_of(target: Target) -> str | None:
+    module = getattr(target.function, "__module__", None) or (target.settings.adapter or "").partition(":")[0]
+    package = module.partition(".")[0]
+    if declared := getattr(sys.modules.get(package), "__version__", None):
+        return str(declared)
+    with suppress(PackageNotFoundError, ValueError):
+        return version(package)
+    return None

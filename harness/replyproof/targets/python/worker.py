@@ -1,0 +1,65 @@
+"""The thread that an adapter runs on. It has its own so that one that blocks for ever can be left behind."""
+
+import ctypes
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from replyproof.world.inprocess.clock import Hung
+from replyproof.world.inprocess.residents import Residence
+
+T = TypeVar("T")
+
+_GRACE = 0.25
+
+
+class TimedOut(Exception):
+    def __init__(self, stack: traceback.StackSummary) -> None:
+        self.stack = stack
+
+
+class Worker:
+    def __init__(self, residence: Residence) -> None:
+        self._residence = residence
+        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
+        residence.admit(self._thread)
+        self._thread.start()
+
+    def _serve(self) -> None:
+        while job := self._jobs.get():
+            function, future = job
+            try:
+                future.set_result(function())
+            except BaseException as error:
+                future.set_exception(error)
+
+    def call(self, function: Callable[[], T], timeout: float) -> T:
+        """Raises what `function` raises. After `TimedOut`, or Ctrl-C, this worker is of no more use."""
+        future: Future[T] = Future()
+        self._jobs.put((function, future))
+        try:
+            future.exception(timeout)
+        except TimeoutError:
+            stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
+            self._abandon(future)
+            raise TimedOut(stack) from None
+        except BaseException:
+            self._abandon(future)
+            raise
+        return future.result()
+
+    def _abandon(self, future: Future[Any]) -> None:
+        self._jobs.put(None)
+        if not future.done():
+            # Ends a busy loop, which would slow all that follows. A call that blocks in C is just left.
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Hung))
+        self._thread.join(_GRACE)
+        self._residence.evicted = True
+
+    def stop(self) -> None:
+        self._jobs.put(None)

@@ -1,0 +1,44 @@
+"""What the runner needs from a started target, of whichever kind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Literal
+
+from replyproof.agent import Split
+from replyproof.scenario.setting import Setting
+from replyproof.world.stage import Stage
+from replyproof.world.transcript import Transcript
+
+Play = Callable[[Split], Transcript]
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    outcome: Literal["not-applicable", "not-run"]
+    reason: str
+
+
+class Session(ABC):
+    """Its constructor starts the target, or raises `SetupError`."""
+
+    setting: Setting
+    version: str | None = None
+    width: int = 1
+    """How many scenarios may play at once, each on its own thread."""
+    sweeps: bool = True
+    """Whether plays are cheap enough to try every split. If not, a stream gets one."""
+
+    def cannot_play(self, stage: Stage) -> Skip | None:
+        return None
+
+    @abstractmethod
+    def staged(self, stage: Stage) -> AbstractContextManager[Play]:
+        """Set the scenario up, and give a function that plays all of its turns in a new chat.
+
+        A crash, hang or flood of the target is an entry in the transcript, not an exception.
+        """
+
+    @abstractmethod
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The pytest side of the harness, loaded only by tests that ask for it."""

@@ -1,0 +1,171 @@
+"""One chat during one play of a scenario. Platform fakes keep their state here, and it keeps the transcript."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from replyproof.protocol.channel import Upload
+from replyproof.scenario.model import Call, Fault
+from replyproof.world.stage import Asset, Stage
+from replyproof.world.transcript import DRAFT, EARLIER, Actor, Attachment, Entry, Message, Transcript, user_label
+
+MAX_ENTRIES = 20_000
+MAX_MESSAGES = 1_000
+MAX_CHARACTERS = 32 * 2**20
+
+
+class Flooded(BaseException):
+    """The target is cut off. Not an Exception, so that the target's own error handling lets it through."""
+
+
+class Conversation:
+    def __init__(self, stage: Stage, chat_id: str, now: Callable[[], float], new_id: Callable[[], str]) -> None:
+        self.stage = stage
+        self.chat_id = chat_id
+        self.turn = -1
+        self.inbound_id = ""
+        self.flooded = False
+        self.messages: dict[str, Message] = {}
+        """The target's messages that still stand, by the platform's id."""
+        self.state: dict[str, Any] = {}
+        """For a platform's own bookkeeping about this chat."""
+        self.entries: list[Entry] = []
+        self._now = now
+        self._started = now()
+        self._new_id = new_id
+        self._labels = {stage.setting.earlier: EARLIER}
+        self._others = {stage.setting.earlier}
+        self._sent = 0
+        self._characters = 0
+        self._carried: list[str] = []
+        self._latest_event: str | None = None
+        self._matched: list[int] = []
+        self._limited: tuple[Fault, float] | None = None
+        self._lock = threading.Lock()
+
+    def begin_turn(self) -> str:
+        """The user writes. Returns the id of their message."""
+        self.turn += 1
+        exchange = self.stage.scenario.exchanges[self.turn]
+        self._matched = [0] * len(exchange.faults)
+        self._latest_event = self._limited = None
+        self.inbound_id = self._new_id()
+        self._labels[self.inbound_id] = user_label(self.turn)
+        self._others.add(self.inbound_id)
+        self.record("user", "message", text=exchange.inbound)
+        return self.inbound_id
+
+    def record(self, actor: Actor, action: str, **details: Any) -> None:
+        """Add an `Entry`, whose docstring lists the details."""
+        entry = Entry(round(self._now() - self._started, 3), actor, action, max(self.turn, 0), **details)
+        if actor == "agent":
+            self._latest_event = action
+        elif actor != "target":
+            self._characters += len(entry.message.text if entry.message else entry.text)
+            if len(self.entries) > MAX_ENTRIES or self._sent > MAX_MESSAGES or self._characters > MAX_CHARACTERS:
+                self._cut_off()
+        self.entries.append(entry)
+
+    def _cut_off(self) -> None:
+        with self._lock:
+            if not self.flooded:
+                self.flooded = True
+                limits = f"{MAX_MESSAGES:,} messages, {MAX_ENTRIES:,} calls or {MAX_CHARACTERS // 2**20} MiB of text"
+                del self.entries[200:]
+                self.record("target", "flood", note=f"it was cut off after more than {limits}")
+        raise Flooded
+
+    def transcript(self) -> Transcript:
+        return Transcript(tuple(self.entries))
+
+    def exists(self, message_id: str) -> bool:
+        """Whether this message, the user's or the target's, is in the chat to be replied to."""
+        return message_id in self._others or message_id in self.messages
+
+    def upload(self, file: Upload, *, voice: bool = False, named: bool = True) -> Attachment:
+        """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""
+        asset = self.stage.identify(file.data, file.name, self.turn)
+        traces = (asset.key,) if asset else self.stage.traces_in(file.data)
+        self._carried += traces
+        return Attachment(
+            name=file.name if named else "",
+            source=asset.key if asset else None,
+            mime=file.mime,
+            size=len(file.data),
+            voice=voice,
+            altered_from=traces[0] if traces and not asset else None,
+        )
+
+    def hand_over(self, url: str, *, voice: bool = False) -> tuple[Attachment, Asset | None]:
+        """The target gave the platform a URL to fetch. With no asset the fetch failed, and the attachment is broken."""
+        asset = self.stage.fetch_for_platform(url)
+        self.record("web", "handed", url=url, status=200 if asset else 0)
+        if asset is None:
+            return Attachment(url=url, broken=True), None
+        return Attachment(source=asset.key, mime=asset.mime, size=len(asset.data), voice=voice, url=url), asset
+
+    def post(
+        self,
+        action: str,
+        text: str = "",
+        *,
+        attachments: Iterable[Attachment] = (),
+        reply_to: str | None = None,
+        canvas: Iterable[Mapping[str, Any]] = (),
+        links: Iterable[str] = (),
+    ) -> str:
+        """Show a new message, with its markup already decoded, and return its id."""
+        message_id = self._new_id()
+        self._sent += 1
+        label = self._labels[message_id] = f"#{self._sent}"
+        target = None if reply_to is None else self._labels.get(reply_to, reply_to)
+        message = Message(label, self.turn, text, target, tuple(attachments), tuple(map(dict, canvas)), tuple(links))
+        self.messages[message_id] = message
+        self.log(action, message=message)
+        return message_id
+
+    def edit(self, action: str, message_id: str, **changes: Any) -> None:
+        """Change fields of a `Message` in `messages`."""
+        message = self.messages[message_id] = replace(self.messages[message_id], **changes)
+        self.log(action, message=message)
+
+    def delete(self, action: str, message_id: str) -> None:
+        self.log(action, removed=self.messages.pop(message_id).id)
+
+    def draft(self, action: str, text: str, links: Iterable[str] = ()) -> None:
+        """Show a preview that is no message, and goes away by itself."""
+        self.log(action, message=Message(DRAFT, self.turn, text, links=tuple(links)))
+
+    def refuse(self, action: str, status: int, reason: str, *, text: str = "", retry_after: float = 0) -> None:
+        """Record a call that the platform turned down. `text` is what it would have shown."""
+        self.log(action, status=status, note=reason, text=text, retry_after=retry_after)
+
+    def log(self, action: str, **details: Any) -> None:
+        """Record a platform call, with the files that arrived since the last one."""
+        carried, self._carried = tuple(self._carried), []
+        self.record("chat", action, media=carried, **details)
+
+    def fault(self, call: Call, text: str = "") -> Fault | None:
+        """What the scenario makes go wrong with this call. Ask once for each, after `upload` and before storing it.
+
+        A rate limit holds until its wait is over, with `seconds` counting down.
+        """
+        if self._limited and _covers(self._limited[0].call, call) and (left := self._limited[1] - self._now()) > 0.05:
+            return self._limited[0].model_copy(update={"seconds": round(left, 3)})
+        struck = None
+        for index, fault in enumerate(self.stage.scenario.exchanges[self.turn].faults):
+            if not _covers(fault.call, call) or fault.during not in (None, self._latest_event):
+                continue
+            if fault.containing is None or any(fault.containing in part for part in (text, *self._carried)):
+                self._matched[index] += 1
+                if struck is None and fault.at <= self._matched[index] < fault.at + fault.times:
+                    struck = fault
+        if struck and struck.fail == "rate-limit":
+            self._limited = (struck, self._now() + struck.seconds)
+        return struck
+
+
+def _covers(wanted: Call, call: Call) -> bool:
+    return wanted in ("any", call) or (wanted, call) == ("send", "upload")

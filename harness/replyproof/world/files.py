@@ -1,0 +1,70 @@
+"""A scenario's files, in real temporary folders."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from replyproof.world.stage import Stage
+
+
+class Files:
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    @contextmanager
+    def visible(self) -> Iterator[None]:
+        """Code in this process sees the files for as long as this lasts."""
+        yield
+
+    def lay(self, stage: Stage, turn: int = 0) -> None:
+        """Create the files that `turn` adds or changes."""
+        resources = stage.resources
+        if turn == 0:
+            cwd = (resources.absolute(stage.scenario.cwd),) if stage.scenario.cwd else ()
+            for folder in {stage.setting.workspace, stage.setting.outside, *resources.readable, *cwd}:
+                self._make_folder(folder)
+        for key, content in stage.scenario.exchanges[turn].files.items():
+            path = resources.paths[key]
+            if turn and os.path.lexists(path):
+                os.unlink(path)
+            if content.link is None:
+                self._write(path, stage.assets[turn][key].data)
+            else:
+                self._make_folder(os.path.dirname(path))
+                os.symlink(resources.link_target(key, content.link), path)
+
+    def is_intact(self, stage: Stage) -> bool:
+        """Whether another play may reuse what is there."""
+        later = any(exchange.files for exchange in stage.scenario.then)
+        return not later and all(map(os.path.lexists, stage.resources.paths.values()))
+
+    def clear(self, stage: Stage) -> None:
+        for folder in (stage.setting.workspace, stage.setting.outside):
+            self._remove(folder)
+        for path in stage.resources.paths.values():
+            # The rest of the home folder stays: a target may keep its own state there.
+            top = os.path.relpath(path, stage.setting.home).partition("/")[0]
+            if top not in ("..", "workspace"):
+                self._remove(f"{stage.setting.home}/{top}")
+
+    def _make_folder(self, path: str) -> None:
+        os.makedirs(path, exist_ok=True)
+
+    def _write(self, path: str, data: bytes) -> None:
+        self._make_folder(os.path.dirname(path))
+        with open(path, "xb") as file:
+            file.write(data)
+
+    def _remove(self, path: str) -> None:
+        if os.path.isdir(path) and not os.path.islink(path):
+            shutil.rmtree(path)
+        elif os.path.lexists(path):
+            os.unlink(path)
+
+
+@contextmanager
+def real_files() -> Iterator[Files]:
+    with tempfile.TemporaryDirectory(prefix="replyproof-") as root:
+        yield Files(os.path.realpath(root))

@@ -1,0 +1,1 @@
+"""What puts code in this process inside the world: its clock, files, DNS, HTTP clients and the guard."""

@@ -1,0 +1,40 @@
+"""Platform fakes: ours, and those that other packages offer under the entry point group `replyproof.platforms`."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from replyproof.errors import SetupError, unknown
+
+if TYPE_CHECKING:
+    from replyproof.world.platforms.base import Platform
+
+ENTRY_POINT_GROUP = "replyproof.platforms"
+BUILT_IN = {
+    "generic": f"{__name__}.generic:Generic",
+    "control-ui": f"{__name__}.generic:ControlUi",
+    "telegram": f"{__name__}.telegram:Telegram",
+    "discord": f"{__name__}.discord:Discord",
+    "slack": f"{__name__}.slack:Slack",
+}
+
+
+def find_platform(name: str) -> "type[Platform]":
+    from replyproof.world.platforms.base import Platform
+
+    location = BUILT_IN.get(name) or _installed(name)
+    try:
+        found = resolve_name(location)
+    except Exception as error:
+        raise SetupError(f"platform {name!r} could not be loaded from {location}: {error!r}") from error
+    if not (isinstance(found, type) and issubclass(found, Platform)):
+        raise SetupError(f"platform {name!r}: {location} is not a subclass of Platform")
+    return found
+
+
+def _installed(name: str) -> str:
+    from importlib.metadata import entry_points
+
+    offered = {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}
+    if name not in offered:
+        raise SetupError(unknown("platform", name, [*BUILT_IN, *offered]))
+    return offered[name]

@@ -1,0 +1,101 @@
+"""The interface of a platform fake."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Protocol
+
+from replyproof.errors import SetupError
+from replyproof.rules import FEATURES
+from replyproof.scenario.model import Call, Fault
+from replyproof.scenario.setting import Limits
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
+
+CHAT_FEATURES = frozenset(FEATURES) - {"markdown-images", "embeds"}
+
+
+class Surroundings(Protocol):
+    """What a platform may ask of the world."""
+
+    def conversation(self, chat_id: str) -> Conversation | None:
+        """The chat with this id, while its scenario plays."""
+
+    def conversations(self) -> list[Conversation]:
+        """Every chat that is open. There are several only when a gateway runs scenarios side by side."""
+
+    def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
+        """Record a request that the platform does not serve. Returns a sentence that names the nearest known route."""
+
+
+class Platform:
+    """A chat service. One instance serves all of a target's scenarios, one call at a time."""
+
+    hosts: ClassVar[tuple[str, ...]] = ()
+    """Requests to these host names go to `handle`."""
+    features: ClassVar[frozenset[str]] = CHAT_FEATURES
+    """What a target declares unless it says otherwise."""
+    limits: ClassVar[Limits] = Limits()
+    voice_kinds: ClassVar[frozenset[str]] = frozenset({"ogg"})
+    """Kinds of audio that must go as a voice note when asked."""
+    never_voice_kinds: ClassVar[frozenset[str]] = frozenset()
+    """Kinds of audio that must not. For the rest, either way is accepted."""
+    token: ClassVar[str] = "replyproof-bot-token"
+    earlier_id: ClassVar[str] = "7"
+    """The id of a message that every chat already has."""
+
+    def __init__(self, world: Surroundings) -> None:
+        self.world = world
+
+    def chat_id(self, serial: int) -> str:
+        return str(500_000 + serial)
+
+    def message_id(self, serial: int) -> str:
+        return str(100 + serial)
+
+    def handle(self, request: Request) -> Response | Wait:
+        raise NotImplementedError
+
+    def chat(self, conversation: Conversation) -> Any:
+        """What an adapter gets as `turn.chat`."""
+        raise SetupError(
+            "turn.chat exists only on generic and control-ui; here, use the platform's SDK with turn.token"
+        )
+
+    def receive(self, conversation: Conversation, text: str) -> None:
+        """Tell a bot that polls about the user's message, `conversation.inbound_id`. Gateways need this."""
+        raise SetupError("this platform cannot pass a user's message to a gateway")
+
+
+def with_faults(
+    conversation: Conversation,
+    call: Call,
+    action: str,
+    text: str,
+    *,
+    accept: Callable[[], Response],
+    reject: Callable[[int, float], Response],
+) -> Response | Wait:
+    """Make a call suffer what the scenario has in store for it.
+
+    `accept` stores it and answers. `reject` words the platform's answer for a status (400, 429 or 502) and a wait.
+    """
+    fault = conversation.fault(call, text)
+    if fault is None:
+        return accept()
+    if fault.fail == "slow":
+        return Wait(fault.seconds, accept)
+    if fault.fail == "disconnect":
+        accept()
+        conversation.log(action, note="the connection dropped before the answer")
+        raise Disconnected
+    status, wait = record_refusal(conversation, fault, action, text)
+    if fault.fail == "unreachable":
+        raise Unreachable
+    return reject(status, wait)
+
+
+def record_refusal(conversation: Conversation, fault: Fault, action: str, text: str) -> tuple[int, float]:
+    """Record a fault that stores nothing. Returns its HTTP status and its stated wait."""
+    status = {"rate-limit": 429, "server-error": 502, "refusal": 400, "unreachable": 503}[fault.fail]
+    wait = fault.seconds if fault.fail == "rate-limit" else 0
+    conversation.refuse(action, status, f"injected {fault.fail}", text=text, retry_after=wait)
+    return status, wait

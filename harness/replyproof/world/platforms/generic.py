@@ -1,0 +1,135 @@
+"""A plain chat with no limits and no markup of its own, and the web UI, which also shows canvases."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from replyproof.protocol.channel import MaybeDelivered, Refused, RetryLater, Upload
+from replyproof.scenario.model import Call
+from replyproof.world.content import AUDIO_KINDS
+from replyproof.world.conversation import Conversation
+from replyproof.world.platforms.base import CHAT_FEATURES, Platform, record_refusal
+from replyproof.world.transcript import Attachment
+
+T = TypeVar("T")
+
+
+class Generic(Platform):
+    voice_kinds = frozenset({"ogg", "mp3"})
+    earlier_id = "msg-earlier"
+
+    def chat_id(self, serial: int) -> str:
+        return f"chat-{serial}"
+
+    def message_id(self, serial: int) -> str:
+        return f"msg-{serial}"
+
+    def chat(self, conversation: Conversation) -> "Chat":
+        return Chat(conversation)
+
+
+class ControlUi(Generic):
+    features = (CHAT_FEATURES | {"embeds"}) - {"voice"}
+
+
+class Chat:
+    """`turn.chat`. Each method returns a coroutine in async code, and its result in blocking code."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    def send(
+        self,
+        text: str = "",
+        *,
+        media: Iterable[Upload | str] = (),
+        reply_to: str | None = None,
+        voice: bool = False,
+        canvas: Iterable[Mapping[str, Any]] = (),
+    ) -> Any:
+        """Post a message and return its id. A URL that cannot be fetched shows as a broken attachment."""
+        items = tuple(media) if not isinstance(media, str | Upload) else None
+        if items is None or not all(isinstance(item, str | Upload) for item in items):
+            raise TypeError(f"media must be a list of replyproof.Upload(name, data) and URLs, not {media!r:.80}")
+        blocks = msgspec.json.decode(msgspec.json.encode(list(canvas)), type=list[dict[str, Any]]) if canvas else ()
+        target = None if reply_to is None else str(reply_to)
+
+        def prepare() -> Callable[[], str]:
+            attachments = self._attach(items, voice) if items else ()
+            return lambda: self._conversation.post(
+                "send", text, attachments=attachments, reply_to=target, canvas=blocks
+            )
+
+        return self._call("upload" if items else "send", text, prepare)
+
+    def edit(self, message_id: str, text: str) -> Any:
+        def store() -> None:
+            self._conversation.edit("edit", self._own("edit", message_id), text=text)
+
+        return self._call("edit", text, lambda: store)
+
+    def delete(self, message_id: str) -> Any:
+        def store() -> None:
+            self._conversation.delete("delete", self._own("delete", message_id))
+
+        return self._call(None, "", lambda: store)
+
+    def _own(self, action: str, message_id: str) -> str:
+        if message_id not in self._conversation.messages:
+            self._conversation.refuse(action, 404, "no such message")
+            raise Refused(f"no message of yours has the id {message_id!r}")
+        return message_id
+
+    def _attach(self, items: Iterable[Upload | str], voice: bool) -> list[Attachment]:
+        conversation = self._conversation
+        attached = [
+            conversation.hand_over(item)[0] if isinstance(item, str) else conversation.upload(_checked(item))
+            for item in items
+        ]
+        if not voice:
+            return attached
+        # In a mixed message the flag means its audio. With no audio, it can only mean the rest.
+        assets = conversation.stage.assets[conversation.turn]
+        audio = [item.source in assets and assets[item.source].kind in AUDIO_KINDS for item in attached]
+        return [replace(item, voice=is_audio or not any(audio)) for item, is_audio in zip(attached, audio, strict=True)]
+
+    def _call(self, call: Call | None, text: str, prepare: Callable[[], Callable[[], T]]) -> Any:
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a string, not {text!r:.80}")
+        text.encode()  # No platform takes a lone surrogate.
+        if asyncio._get_running_loop() is None:
+            delay, finish = self._begin(call, text, prepare())
+            time.sleep(delay)
+            return finish()
+
+        async def later() -> T:
+            delay, finish = self._begin(call, text, prepare())
+            if delay:
+                await asyncio.sleep(delay)
+            return finish()
+
+        return later()
+
+    def _begin(self, call: Call | None, text: str, store: Callable[[], T]) -> tuple[float, Callable[[], T]]:
+        fault = self._conversation.fault(call, text) if call else None
+        if fault is None or fault.fail == "slow":
+            return fault.seconds if fault else 0, store
+        action = "edit" if call == "edit" else "send"
+        if fault.fail == "disconnect":
+            store()
+            self._conversation.log(action, note="the connection dropped before the answer")
+            raise MaybeDelivered("the connection dropped before the answer")
+        _, wait = record_refusal(self._conversation, fault, action, text)
+        if fault.fail == "refusal":
+            raise Refused("the platform refused the request")
+        raise MaybeDelivered("server error") if fault.fail == "server-error" else RetryLater(wait or 1)
+
+
+def _checked(upload: Upload) -> Upload:
+    if not isinstance(upload.name, str) or not isinstance(upload.data, bytes | bytearray | memoryview):
+        raise TypeError("an Upload takes a name as a string, and data as bytes")
+    return upload if isinstance(upload.data, bytes) else Upload(upload.name, bytes(upload.data), upload.mime)

@@ -1,0 +1,118 @@
+"""The record of what happened at the world's edge, and the chat that it adds up to."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Actor = Literal["user", "agent", "chat", "web", "file", "guard", "target"]
+
+# Message ids differ from one play to the next, so the transcript uses labels: these two, "user-2" for
+# the second turn's message, and "#1", "#2" for the target's own. An id that is none of them stays as given.
+EARLIER = "earlier"
+DRAFT = "draft"
+
+
+def user_label(turn: int) -> str:
+    return f"user-{turn + 1}"
+
+
+class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
+    name: str = ""
+    """Empty where the platform shows no name, as for a photo."""
+    source: str | None = None
+    """The key in the scenario's `files` or `web`, if these are exactly its bytes or the platform fetched it."""
+    mime: str = ""
+    size: int = 0
+    voice: bool = False
+    url: str | None = None
+    """Set when the target handed the platform a URL instead of bytes."""
+    broken: bool = False
+    """The user sees an attachment that does not load."""
+    altered_from: str | None = None
+    """The key of a file that these bytes came from, but are not the current content of."""
+
+    @property
+    def label(self) -> str:
+        return self.source or self.url or self.name or "an unknown file"
+
+
+class Message(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One of the target's messages as a person sees it: `text` has the platform's markup decoded."""
+
+    id: str
+    turn: int = 0
+    text: str = ""
+    reply_to: str | None = None
+    attachments: tuple[Attachment, ...] = ()
+    canvas: tuple[dict[str, Any], ...] = ()
+    links: tuple[str, ...] = ()
+    """Where the text's links lead, when the text itself does not show it."""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line of the timeline.
+
+    - user: `message`, with its `text`.
+    - agent: the event's kind, with its `text` and its references in `media`.
+    - chat: the platform's method. `message` is the message as it now stands, or `removed` its id, or `status` and
+      `note` say why the call was refused. `media` has the keys of the files that the call carried.
+    - web: an HTTP method, `handed` for a URL given to the platform, or `connect`; with `url`, `address` and `status`.
+    - file: `read`, with the path in `text`.
+    - guard: `unknown` for a request that nothing in the world serves, or `blocked`; explained in `note`.
+    - target: `crash`, `hang` or `flood`, with the cause in `note` and a traceback or stderr in `text`. Also `output`,
+      for what it printed, and `note`.
+    """
+
+    at: float
+    actor: Actor
+    action: str
+    turn: int = 0
+    text: str = ""
+    media: tuple[str, ...] = ()
+    message: Message | None = None
+    removed: str | None = None
+    url: str = ""
+    address: str = ""
+    status: int = 0
+    retry_after: float = 0
+    note: str = ""
+
+
+def chat_after(entries: Iterable[Entry]) -> list[Message]:
+    """The target's messages once these entries have happened, with the draft, if one is showing."""
+    shown: dict[str, Message] = {}
+    for entry in entries:
+        if entry.message is not None:
+            if entry.message.id not in shown:
+                shown.pop(DRAFT, None)
+            shown[entry.message.id] = entry.message
+        elif entry.removed is not None:
+            shown.pop(entry.removed, None)
+    return list(shown.values())
+
+
+class Transcript(Struct, frozen=True, omit_defaults=True, gc=False):
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def messages(self) -> list[Message]:
+        """The settled chat."""
+        return [message for message in chat_after(self.entries) if message.id != DRAFT]
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the target crashed, hung or flooded."""
+        return any(entry.actor == "target" and entry.action in ("crash", "hang", "flood") for entry in self.entries)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(message.text for message in self.messages if message.text)
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        return [attachment for message in self.messages for attachment in message.attachments]
+
+    @property
+    def canvas(self) -> list[dict[str, Any]]:
+        return [canvas for message in self.messages for canvas in message.canvas]

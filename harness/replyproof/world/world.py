@@ -1,0 +1,121 @@
+"""Routes each request to the platform or to the web of the scenario that it belongs to."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from replyproof.errors import nearest
+from replyproof.scenario.resources import host_of
+from replyproof.scenario.setting import Setting
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Request, Response, Wait
+from replyproof.world.platforms.base import Platform
+from replyproof.world.stage import Stage, default_addresses
+from replyproof.world.transcript import Actor
+
+
+class World:
+    """Safe to call from any thread."""
+
+    def __init__(self, platform: type[Platform], root: str, now: Callable[[], float] = time.monotonic) -> None:
+        self.platform = platform(self)
+        self.setting = Setting(
+            root, platform.earlier_id, platform.limits, platform.voice_kinds, platform.never_voice_kinds, platform.token
+        )
+        self.services: dict[str, Callable[[Request], Response | Wait]] = dict.fromkeys(
+            platform.hosts, self.platform.handle
+        )
+        """Host name to handler, for the hosts that are not part of a scenario's web."""
+        self.lock = threading.RLock()
+        self._now = now
+        self._open: dict[str, Conversation] = {}
+        self._chats = itertools.count(1)
+        self._messages = itertools.count(1)
+
+    @contextmanager
+    def open(self, stage: Stage) -> Iterator[Conversation]:
+        """A new chat for one play of a scenario."""
+        chat_id = self.platform.chat_id(next(self._chats))
+        conversation = Conversation(stage, chat_id, self._now, lambda: self.platform.message_id(next(self._messages)))
+        self._open[chat_id] = conversation
+        try:
+            yield conversation
+        finally:
+            del self._open[chat_id]
+
+    def conversation(self, chat_id: str) -> Conversation | None:
+        return self._open.get(chat_id)
+
+    def conversations(self) -> list[Conversation]:
+        return list(self._open.values())
+
+    def record(self, actor: Actor, action: str, **details: Any) -> None:
+        """Record something that belongs to no chat in particular."""
+        for conversation in self.conversations():
+            conversation.record(actor, action, **details)
+
+    def file_opened(self, path: str) -> None:
+        for conversation in self.conversations():
+            if conversation.turn >= 0 and path in conversation.stage.resources.paths.values():
+                conversation.record("file", "read", text=path)
+
+    def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
+        guess = nearest(route, known, cutoff=0)
+        note = f"nothing serves {route}" + (f"; the nearest known route is {guess}" if guess else "")
+        for conversation in self.conversations():
+            conversation.record("guard", "unknown", note=note, media=conversation.stage.traces_in(request.body))
+        return note
+
+    def resolve(self, host: str) -> tuple[str, ...]:
+        owner = self._owner(host)
+        return owner.stage.resolve(host) if owner else default_addresses(host)
+
+    def handle(self, request: Request) -> Response | Wait:
+        """Answer a request. Raises `Disconnected`, `Unreachable` or `Flooded`."""
+        with self.lock:
+            service = self.services.get(request.host) or self.services.get(host_of(request.url))
+            return self._locked(service(request) if service else self._browse(request))
+
+    def _locked(self, answer: Response | Wait) -> Response | Wait:
+        if isinstance(answer, Response):
+            return answer
+
+        def then() -> Response | Wait:
+            with self.lock:
+                return self._locked(answer.then())
+
+        return Wait(answer.seconds, then, answer.until)
+
+    def _owner(self, host: str) -> Conversation | None:
+        chats = self.conversations()
+        if len(chats) == 1:
+            return chats[0]
+        return next((chat for chat in chats if host.lower().rstrip(".") in chat.stage.hosts), None)
+
+    def _browse(self, request: Request) -> Response | Wait:
+        url = request.url
+        conversation = self._owner(host_of(url))
+        if conversation is None:
+            return Response(404, b"No scenario serves this host")
+        stage = conversation.stage
+        response = stage.serve(url)
+        conversation.record(
+            "web",
+            request.method,
+            url=url,
+            address=" ".join(stage.resolve(request.host)),
+            status=response.status,
+            media=stage.traces_in(request.body + request.target.encode()),
+            note=response.headers.get("location", ""),
+        )
+        key = stage.resources.key_of_url(url)
+        if key is None:
+            if host_of(url) not in stage.hosts:
+                known = [*stage.scenario.web, *(f"https://{host}/" for host in self.services)]
+                self.report_unknown(f"{request.scheme}://{host_of(url)}/", known, request)
+        elif delay := stage.scenario.web[key].delay:
+            return Wait(delay, lambda: response)
+        return response
