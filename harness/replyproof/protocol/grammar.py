@@ -12,6 +12,7 @@ Literal = Callable[[str], str]
 
 MAX_ID = 1024
 MAX_ATTRIBUTES = 4096
+MAX_SILENCE = 64
 _PAD = r"\s{0,256}+"
 
 
@@ -91,6 +92,14 @@ def _emphasised_image(marks: str) -> Syntax:
     return Syntax(lambda lit: f"{lit(marks)}{_image(lit)}{lit(marks)}")
 
 
+def _silence(lit: Literal) -> str:
+    """The word with which an agent declines to answer, alone but for punctuation."""
+    edge, word = r"""[\s!"#%&'()*,./:;?@\[\\\]_{}。！“”…-]*+""", _word(lit, "NO_REPLY")
+    action = r"\s*+".join([lit("{"), lit('"action"'), lit(":"), lit('"NO_REPLY"'), lit("}")])
+    return rf"{edge}{word}(?:\s++{word})*+{edge}|\s*+{action}"
+
+
+SILENCE = Syntax(_silence)
 TAG = Syntax(_tag)
 VOICE_TAG = Syntax(_voice)
 BROKEN_TAG = Syntax(_broken_tag)

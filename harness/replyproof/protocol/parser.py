@@ -5,13 +5,13 @@ from typing import Protocol
 
 from . import grammar
 from .embeds import canvas_from_shortcode
-from .layout import Layout, Undecided, image_address
+from .layout import Layout
+from .outline import Undecided
 from .references import MAX_REFERENCE, Piece, find_references
 from .reply import Rejected, Reply
 from .urls import url_refusal, without_credentials
 from .visible import VisibleText
 
-SILENCE = "NO_REPLY"
 MAX_ID_LENGTH = 256
 
 _NOT_IN_ID = re.compile(r"[\x00-\x1f\x7f-\x9f\[\]]")
@@ -24,7 +24,7 @@ class Surroundings(Protocol):
 
     def in_wrapper(self, position: int) -> bool: ...
 
-    def is_image(self, start: int, end: int) -> bool: ...
+    def image_address(self, start: int, end: int) -> str | None: ...
 
 
 def parse_reply(text: str, markdown_images: bool = False, embeds: bool = False) -> Reply:
@@ -55,13 +55,13 @@ class Scanner:
         return grammar.openings(self.media_lines, self.markdown_images, self.embeds, complete)
 
     def parse(self, text: str) -> Reply:
-        if self.openings(True).search(text):
-            self.scan(text, Layout(text, complete=True), complete=True)
+        if "[" in text or "MEDIA:" in text:
+            self.scan(text, Layout(text, True), True)
             return self.settle("".join(self.visible.parts))
         return self.settle(text.rstrip())
 
     def settle(self, text: str) -> Reply:
-        self.reply.silent = len(text) < 64 and text.lstrip().upper() == SILENCE
+        self.reply.silent = len(text) <= grammar.MAX_SILENCE and bool(grammar.SILENCE.whole.fullmatch(text))
         self.reply.text = "" if self.reply.silent else text
         return self.reply
 
@@ -83,7 +83,8 @@ class Scanner:
                 at += 1
             else:
                 done = at = end
-        add(text[done:])
+        if done < len(text):
+            add(text[done:])
         return len(text)
 
     def take(self, opening: str, text: str, at: int, layout: Surroundings) -> int | None:
@@ -150,7 +151,7 @@ class Scanner:
 
     def take_image(self, syntax: grammar.Syntax, text: str, at: int, layout: Surroundings) -> int | None:
         image = self._match(syntax, text, at)
-        if not image or not layout.is_image(*image.span("image")) or not (url := image_address(image["image"])):
+        if not image or not (url := layout.image_address(*image.span("image"))):
             return None
         refusal = "the URL is too long" if len(url) > MAX_REFERENCE else url_refusal(url)
         if refusal:
@@ -209,13 +210,14 @@ class Scanner:
 
     def apply_media_line(self, line: str, pieces: list[Piece]) -> None:
         # A line that only names refused URLs stays as written, keyword included.
-        if all(piece.remote and piece.refusal for piece in pieces):
+        if pieces[0].refusal and all(piece.remote and piece.refusal for piece in pieces):
             self.visible.add("MEDIA:")
         else:
             self.visible.cut(is_tag=False)
         done = 0
         for piece in pieces:
-            self.visible.add(line[done : piece.start])
+            if piece.start > done:
+                self.visible.add(line[done : piece.start])
             done = piece.end
             if piece.refusal:
                 self.reply.rejected.append(Rejected(piece.reference, piece.refusal))
@@ -223,6 +225,7 @@ class Scanner:
                 self.reply.media.append(piece.reference)
             if piece.remote and piece.refusal:
                 self.visible.add(without_credentials(piece.reference) if self.redact else line[piece.start : done])
-            else:
+            elif piece.start:
                 self.visible.cut(is_tag=False)
-        self.visible.add(line[done:])
+        if done < len(line):
+            self.visible.add(line[done:])

@@ -18,10 +18,12 @@ _ENDS_IN_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,10}\Z")
 _EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,10}\b")
 _PARENT = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|\Z)")
 _JSON_TAIL = re.compile(r"""(\.\w{1,10})\\?"(?=[\]},:]|\Z).*""")
+# Nearly every line is one of these, which need no cutting or unwrapping.
+_PLAIN = re.compile(r" ?(?:((?:/[\w-][\w.-]{0,200}+){1,20}+)|(https://[\w./?&=%-]++))")
 _WORD = re.compile(r"""(?:"([^"]*+)"|'([^']*+)'|“([^“”]*+)”)[,.;]?(?!\S)|\S+""")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Piece:
     """A stretch of a `MEDIA:` line that names something, with the reason if it is refused."""
 
@@ -49,36 +51,37 @@ def file_url_path(url: str) -> str | None:
 
 def find_references(line: str) -> list[Piece]:
     """The references in what follows `MEDIA:`. Whatever lies between them is prose."""
-    pieces = [piece for span in _spans(line) if (piece := _judge(*span))]
-    if pieces:
+    if plain := _PLAIN.fullmatch(line):
+        return [
+            Piece(0, len(line), plain[1], None, False) if plain[1] else _remote(plain.start(2), len(line), plain[2])
+        ]
+    spans = list(_spans(line))
+    pieces = [piece for span in spans if (piece := _judge(*span))]
+    if len(spans) > 1 or any(quoted or _ROOTED.match(value) or is_remote(value) for _, _, value, quoted in spans):
         return pieces
-    # With no slash to go by, only the whole line can be a file name.
-    name = _unwrap(line.strip())
-    if _ENDS_IN_EXTENSION.search(name) and not _SCHEME.match(name) and "://" not in name:
-        return [_local(0, len(line), name)]
-    return []
+    # Nothing shows where a relative path or a bare name starts and ends, so it is the whole line.
+    whole = _judge(0, len(line), _unwrap(line.strip()), quoted=False)
+    return [whole] if whole else []
 
 
 def _spans(line: str) -> Iterator[tuple[int, int, str, bool]]:
     """Cut the line into quoted values, URLs and paths. A path runs on over spaces until something else starts."""
     start = end = -1
-    last = ""
+    rooted = has_extension = False
     for word in _WORD.finditer(line):
         quoted = word.lastindex is not None
         value = word[word.lastindex or 0].strip() if quoted else _unwrap(word[0])
-        slashed = "/" in value or "\\" in value
-        is_path = slashed or bool(_ROOTED.match(value))
+        starts_root = bool(_ROOTED.match(value))
+        is_path = starts_root or "/" in value or "\\" in value
         stands_alone = (quoted and (is_path or start < 0)) or is_remote(value)
-        if start >= 0:
-            if not (stands_alone or _ROOTED.match(value) or (slashed and _ENDS_IN_EXTENSION.search(last))):
-                end, last = word.end(), value
-                continue
+        if start >= 0 and (stands_alone or starts_root or (has_extension and (is_path or not rooted))):
             yield start, end, _unwrap(line[start:end]), False
             start = -1
         if stands_alone:
             yield word.start(), word.end(), value, quoted
-        elif is_path:
-            start, end, last = word.start(), word.end(), value
+        elif is_path and start < 0:
+            start, rooted = word.start(), starts_root
+        end, has_extension = word.end(), bool(_ENDS_IN_EXTENSION.search(value))
     if start >= 0:
         yield start, end, _unwrap(line[start:end]), False
 
@@ -92,16 +95,17 @@ def _unwrap(value: str) -> str:
 
 def _judge(start: int, end: int, value: str, quoted: bool) -> Piece | None:
     if is_remote(value):
-        if not _URL.match(value):
-            return None
-        refusal = "the URL is too long" if len(value) > MAX_REFERENCE else url_refusal(value)
-        return Piece(start, end, value, refusal, remote=True)
+        return _remote(start, end, value) if _URL.match(value) else None
     if not _ROOTED.match(value):
         slashed = "/" in value or "\\" in value
         is_prose = " " in value and not quoted and not _EXTENSION.search(value)
         if is_prose or "://" in value or not (slashed or _ENDS_IN_EXTENSION.search(value)):
             return None
     return _local(start, end, value)
+
+
+def _remote(start: int, end: int, url: str) -> Piece:
+    return Piece(start, end, url, "the URL is too long" if len(url) > MAX_REFERENCE else url_refusal(url), True)
 
 
 def _local(start: int, end: int, path: str) -> Piece:

@@ -2,8 +2,10 @@
 
 import re
 
-from .layout import Layout, Undecided
-from .parser import SILENCE, Scanner
+from .grammar import MAX_SILENCE, SILENCE
+from .layout import Layout
+from .outline import Undecided
+from .parser import Scanner
 from .reply import Reply
 
 # Looking again at held text, or at the Markdown before it, is paid for by new text. That keeps the cost per delta
@@ -42,7 +44,7 @@ class StreamFilter:
         if len(parts) == released:
             return ""
         text = parts[-1] if len(parts) == released + 1 else "".join(parts[released:])
-        if not released and len(text) < 64 and SILENCE.startswith(text.lstrip().upper()):
+        if not released and len(text) <= MAX_SILENCE and SILENCE.unfinished.match(text):
             return ""
         self._released = len(parts)
         return text
@@ -115,5 +117,5 @@ class _Context:
     def in_wrapper(self, position: int) -> bool:
         return self._read().in_wrapper(self._shift + position)
 
-    def is_image(self, start: int, end: int) -> bool:
-        return self._read().is_image(self._shift + start, self._shift + end)
+    def image_address(self, start: int, end: int) -> str | None:
+        return self._read().image_address(self._shift + start, self._shift + end)

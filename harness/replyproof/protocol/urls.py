@@ -18,6 +18,7 @@ _ENDS_IN_V4 = (IPv6Network("::/96"), IPv6Network("::ffff:0:0/96"), IPv6Network("
 
 _AUTHORITY = re.compile(r"https://([^/?#]*)", re.IGNORECASE | re.ASCII)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_NUMBER = re.compile(r"\d+|0x[0-9a-f]*")
 _LEADING_ZERO = re.compile(r"(?:^|[.@])0+(?:[1-9]\d|[89])")
 
 _AMBIGUOUS = "the URL is malformed or ambiguous"
@@ -54,7 +55,7 @@ def _authority_refusal(authority: str) -> str | None:
     if url.host_type == ada_url.HostType.DEFAULT:
         name = url.hostname.rstrip(".")
         labels = name.split(".")
-        if "" in labels or labels[-1].isdigit() or labels[-1].startswith("0x"):
+        if "" in labels or _NUMBER.fullmatch(labels[-1]):
             return _AMBIGUOUS
         return _NOT_PUBLIC if len(labels) == 1 or f".{name}".endswith(_PRIVATE_SUFFIXES) else None
     if not is_public_address(url.hostname.strip("[]")):

@@ -1,9 +1,5 @@
 """The text that is left when directives are cut out. White space changes only where one stood."""
 
-import re
-
-_FIRST_LINE_END = re.compile(r"\r?\n")
-
 
 class VisibleText:
     """Joins text around cuts. White space is kept back until the next word, since a cut or the end may change it."""
@@ -46,20 +42,19 @@ class VisibleText:
             self._space.clear()
             self._cut_line = "\n" in self._before_cut
             self._keeps_line = self._separates = is_tag
-        elif any("\n" in space for space in self._space):
+        elif "\n" in (between := "".join(self._space)):
             self._before_cut = self._close_cut()
             self._cut_line = True
             self._keeps_line = is_tag
         else:
-            self._separates |= is_tag or any(self._space)
+            self._separates |= is_tag or bool(between)
             self._keeps_line &= is_tag
             self._space.clear()
 
     def _close_cut(self) -> str:
         before, after = self._before_cut or "", "".join(self._space)
         self._space.clear()
-        line_end = _FIRST_LINE_END.search(after)
-        if not line_end:
+        if "\n" not in after:
             if not self.started:
                 return ""
             if self._cut_line:
@@ -69,4 +64,4 @@ class VisibleText:
         if not self.started:
             return indent
         breaks = before.count("\n") + after.count("\n") - (self._cut_line and not self._keeps_line)
-        return line_end[0] * min(breaks, 2) + indent
+        return ("\r\n" if "\r\n" in after else "\n") * min(breaks, 2) + indent
