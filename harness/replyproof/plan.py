@@ -77,4 +77,4 @@ def _matcher(keyword: str, *, is_id: bool) -> Callable[[str], bool]:
         expression = Expression.compile(keyword)
     except Exception as error:
         raise InputError(f"-k {keyword!r}: {error}") from None
-    return lambda names: expression.evaluate(lambda word, **_: word.lower() in names)
+    return lambda names: expression.evaluate(lambda word, /, **_: word.lower() in names)

@@ -3,6 +3,7 @@
 import argparse
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 from replyproof.cli.common import project_of
 from replyproof.cli.reporters import JsonLines, Terminal
@@ -34,6 +35,9 @@ def run_suite(arguments: argparse.Namespace) -> int:
     snapshots = Snapshots(project.snapshot_file(target.name))
     header = header_of(target, options, suite, paths=arguments.paths, filtered=len(selected) < len(suite))
     out = arguments.out or default_run_file(project.root, target.name)
+    inputs = {project.file, *(Path(case.file) for case in suite if not case.bundled)}
+    if out.exists() and any(path and out.samefile(path) for path in inputs):
+        raise InputError(f"--out would overwrite {out}, which this run reads")
     recorder = Recorder(header, (case.id for case in cases), snapshots, out)
     reporter = JsonLines(recorder) if arguments.jsonl else Terminal(recorder, verbose=arguments.verbose)
 

@@ -45,9 +45,10 @@ def load_yaml(data: bytes | str, name: str) -> list[Any]:
     try:
         return _Builder(yaml.parse(data, yaml.CBaseLoader), name).documents()
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        unclosed = (error.context_mark and "flow" in (error.context or "")) or "quoted" in (error.context or "")
-        line = (error.context_mark if unclosed and error.context_mark else mark).line + 1  # type: ignore[union-attr]
+        # A bracket or a quote that is never closed shows up later than where it was opened.
+        unclosed = any(word in (error.context or "") for word in ("flow", "quoted"))
+        mark = error.context_mark if unclosed else error.problem_mark
+        line = mark.line + 1 if mark else 1
         raise InputError(f"{name}:{line}: not valid YAML: {_explain(error)}") from None
     except yaml.reader.ReaderError as error:
         line = (data if isinstance(data, bytes) else data.encode())[: error.position].count(b"\n") + 1
@@ -123,6 +124,7 @@ class _Builder:
         return items
 
     def _table(self, start: Any, depth: int) -> Table:
+        event: Any
         table = Table()
         table.line, table.lines = start.start_mark.line + 1, {}
         for event in self._events:

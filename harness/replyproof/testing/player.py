@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -41,6 +42,11 @@ class Group:
     announced: bool = False
     failure: str | None = None
 
+    @cached_property
+    def is_configured(self) -> bool:
+        """Whether the command line knows this same target."""
+        return self.target.function is None and self.target == self.project.target(self.target.name)
+
 
 @dataclass(eq=False)
 class Entry:
@@ -49,6 +55,7 @@ class Entry:
     player: "Player"
     group: Group
     case: Case
+    test: str | None = None
     result: Result | None = None
 
     def __repr__(self) -> str:
@@ -56,7 +63,7 @@ class Entry:
 
     def run(self) -> None:
         __tracebackhide__ = True
-        result = self.result = self.player.play(self.group, self.case)
+        result = self.result = replace(self.player.play(self.group, self.case), test=self.test)
         options = self.group.options
         if result.outcome == "not-applicable" or (result.outcome == "not-run" and options.allow_not_run):
             pytest.skip(visible(result.reason or ""))
@@ -130,6 +137,8 @@ class Player:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if entry := _entry(item):
             item.extra_keyword_matches.update(keywords_of(entry.case))
+            if not entry.group.is_configured:
+                entry.test = self._config.cwd_relative_nodeid(item.nodeid)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for entry in filter(None, map(_entry, session.items)):

@@ -1,0 +1,60 @@
+"""JSON Schemas of the files that replyproof reads and writes."""
+
+from typing import Any
+
+import msgspec
+
+from replyproof.results.model import Run
+from replyproof.scenario.model import Scenario
+from replyproof.targets.config import Settings
+
+_PLACEHOLDER = {"type": "string", "pattern": r"\$\{[\w-]+\}"}
+
+
+def scenario_schema() -> dict[str, Any]:
+    scenario = _as_typed(Scenario.model_json_schema())
+    definitions = scenario.pop("$defs")
+    scenario["properties"]["variants"] = {
+        "description": "One case for each row: its name, and the values of the ${placeholders} above.",
+        "type": "object",
+        "minProperties": 1,
+        "additionalProperties": {"type": ["object", "null"]},
+    }
+    return {
+        "title": "replyproof scenarios",
+        "type": "object",
+        "properties": {"format": {"enum": [1, "1"]}, "scenarios": {"type": "array", "minItems": 1, "items": scenario}},
+        "required": ["scenarios"],
+        "additionalProperties": False,
+        "$defs": definitions,
+    }
+
+
+def _as_typed(node: Any) -> Any:
+    """Widen a model's schema to what people type: `0123` and `no` are text, and a variant may fill in any value."""
+    if isinstance(node, list):
+        return [_as_typed(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    widened = {key: _as_typed(value) for key, value in node.items()}
+    if widened.get("type") == "string" and "enum" not in widened:
+        widened["type"] = ["string", "number", "boolean"]
+    if widened.get("type") == "object" and "properties" in widened:
+        widened["properties"] = {name: _or_placeholder(value) for name, value in widened["properties"].items()}
+    for key in ("items", "additionalProperties"):
+        if isinstance(widened.get(key), dict):
+            widened[key] = _or_placeholder(widened[key])
+    return widened
+
+
+def _or_placeholder(schema: dict[str, Any]) -> dict[str, Any]:
+    described = {key: schema[key] for key in ("description",) if key in schema}
+    return {**described, "anyOf": [schema, _PLACEHOLDER]}
+
+
+def config_schema() -> dict[str, Any]:
+    return Settings.model_json_schema()
+
+
+def run_schema() -> dict[str, Any]:
+    return msgspec.json.schema(Run)
