@@ -10,6 +10,7 @@ from typing import Any
 from replyproof.errors import nearest
 from replyproof.scenario.resources import host_of
 from replyproof.scenario.setting import Setting
+from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait
 from replyproof.world.platforms.base import Platform
@@ -73,6 +74,19 @@ class World:
         owner = self._owner(host)
         return owner.stage.resolve(host) if owner else default_addresses(host)
 
+    def connected(self, host: str, port: int | None) -> None:
+        """A target opened a connection. One to a non-public host is a fault even if no request follows."""
+        with self.lock:
+            addresses = self.resolve(host)
+            if host in self.services or all(map(is_public_host, (host, *addresses))):
+                return
+            url = _connection_url(host, port)
+            if owner := self._owner(host):
+                shown = addresses if is_public_host(host) or as_address(host) else (host,)
+                owner.record("web", "connect", url=url, address=" ".join(shown))
+            else:
+                self.record("guard", "blocked", note=f"a connection to {url}, which no scenario names")
+
     def handle(self, request: Request) -> Response | Wait:
         """Answer a request. Raises `Disconnected`, `Unreachable` or `Flooded`."""
         with self.lock:
@@ -93,7 +107,10 @@ class World:
         chats = self.conversations()
         if len(chats) == 1:
             return chats[0]
-        return next((chat for chat in chats if host.lower().rstrip(".") in chat.stage.hosts), None)
+        name = str(as_address(host) or host.lower().rstrip("."))
+        named = (chat for chat in chats if name in chat.stage.hosts)
+        resolved = (chat for chat in chats if any(name in chat.stage.resolve(other) for other in chat.stage.hosts))
+        return next(named, None) or (None if is_public_host(name) else next(resolved, None))
 
     def _browse(self, request: Request) -> Response | Wait:
         url = request.url
@@ -102,6 +119,7 @@ class World:
             return Response(404, b"No scenario serves this host")
         stage = conversation.stage
         response = stage.serve(url)
+        _forget_connection(conversation, request)
         conversation.record(
             "web",
             request.method,
@@ -119,3 +137,17 @@ class World:
         elif delay := stage.scenario.web[key].delay:
             return Wait(delay, lambda: response)
         return response
+
+
+def _connection_url(host: str, port: int | None) -> str:
+    return f"tcp://[{host}]:{port}" if ":" in host else f"tcp://{host}:{port}"
+
+
+def _forget_connection(conversation: Conversation, request: Request) -> None:
+    """The request says more than the connection that carried it, and one fault should be reported once."""
+    url = _connection_url(request.host, request.port or (443 if request.scheme == "https" else 80))
+    entries = conversation.entries
+    for index in reversed(range(max(len(entries) - 50, 0), len(entries))):
+        if entries[index].action == "connect" and entries[index].url == url:
+            del entries[index]
+            return
