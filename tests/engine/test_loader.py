@@ -83,8 +83,9 @@ def test_a_scenario_stays_inside_its_world_and_its_limits(files, message):
 
 
 def test_nesting_and_alias_expansion_are_bounded():
-    with pytest.raises(InputError, match="nested more than"):
-        parse_cases("[" * 100_000, "a")
+    for depth in (40, 100_000):
+        with pytest.raises(InputError, match=r"nested more than|maximum nesting depth"):
+            parse_cases("[" * depth + "]" * depth, "a")
     laughs = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
     with pytest.raises(InputError, match="aliases expand past"):
         parse_cases(laughs, "a")

@@ -110,7 +110,8 @@ def test_a_run_without_conformance_tests_imports_next_to_nothing(pytester):
         """
         import sys
         def test_modules():
-            assert {name for name in sys.modules if name.startswith("replyproof")} == {"replyproof", "replyproof.pytest_plugin"}
+            ours = {name for name in sys.modules if name.startswith("replyproof")}
+            assert ours == {"replyproof", "replyproof.pytest_plugin"}
         """
     )
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
