@@ -15,6 +15,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--replyproof-level", choices=["must", "should"], default="should", help="with must, SHOULD findings xfail")
     add("--replyproof-shard", metavar="I/N", help="run the Ith of N parts of the scenarios")
     add("--replyproof-no-splits", action="store_true", help="play each stream only as it is written")
+    add("--replyproof-baseline", metavar="FILE", help="the known failures, instead of the project's baseline")
+    add("--replyproof-no-baseline", action="store_true", help="accept no failure as known")
     add("--replyproof-out", metavar="FILE", help="the run file; {target} in it is replaced by the target's name")
 
 

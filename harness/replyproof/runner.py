@@ -45,6 +45,7 @@ def header_of(
         suite=tuple(case.id for case in suite),
         filtered=filtered,
         shard=options.shard,
+        splits=options.splits,
     )
 
 

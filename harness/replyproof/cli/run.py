@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from replyproof.cli.baseline import add_baseline_arguments
 from replyproof.cli.common import add_target_arguments
 
 
@@ -18,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--tx", action="append", default=[], metavar="SPEC", help="add a pytest-xdist worker, such as socket=HOST:PORT")
     add("--shard", metavar="I/N", help="run the Ith of N parts; `replyproof merge` joins them")
     add("--level", choices=["must", "should"], default="should", help="with must, only MUST findings fail the run")
+    add_baseline_arguments(parser)
     add("--no-splits", action="store_true", help="play each stream only as it is written")
     add("--snapshot-update", action="store_true", help="record the chats of the scenarios that run")
     add("--require-snapshots", action="store_true", help="fail a scenario that has no snapshot")

@@ -5,6 +5,7 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
+from replyproof.cli.baseline import chosen_baseline
 from replyproof.cli.common import project_of
 from replyproof.cli.reporters import JsonLines, Terminal
 from replyproof.errors import InputError
@@ -35,14 +36,16 @@ def run_suite(arguments: argparse.Namespace) -> int:
     snapshots = Snapshots(project.snapshot_file(target.name))
     header = header_of(target, options, suite, paths=arguments.paths, filtered=len(selected) < len(suite))
     out = arguments.out or default_run_file(project.root, target.name)
-    inputs = {project.file, *(Path(case.file) for case in suite if not case.bundled)}
+    baseline = chosen_baseline(arguments, project.baseline_file)
+    inputs = {project.file, baseline and baseline.file, *(Path(case.file) for case in suite if not case.bundled)}
     if out.exists() and any(path and out.samefile(path) for path in inputs):
         raise InputError(f"--out would overwrite {out}, which this run reads")
-    recorder = Recorder(header, (case.id for case in cases), snapshots, out)
+    recorder = Recorder(header, (case.id for case in cases), snapshots, out, baseline)
     reporter = JsonLines(recorder) if arguments.jsonl else Terminal(recorder, verbose=arguments.verbose)
 
     def take(result: Result) -> bool:
         """Returns whether to go on."""
+        result = baseline.apply(target.name, result) if baseline else result
         recorder.add(result)
         reporter.result(result)
         return not (arguments.exitfirst and fails(result, options.level))

@@ -18,6 +18,8 @@ _HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "N
 
 
 def replay_command(result: Result, target: str) -> str:
+    if result.test:
+        return shlex.join(["pytest", result.test])
     files = [] if result.bundled else [result.file]
     return shlex.join(["replyproof", "run", *files, "--target", target, "-k", result.id])
 

@@ -38,10 +38,30 @@ class Result(Struct, frozen=True, gc=False):
     plays: int = 0
     snapshot: Literal["same", "new", "changed", "written"] | None = None
     seconds: float = 0
+    test: str | None = None
+    """Its pytest node id, if the target exists only in test code."""
 
     def evidence_for(self, finding: Finding) -> Transcript:
         """The transcript in which the finding's `entry` counts."""
         return self.replay if finding.split is not None and self.replay else self.transcript
+
+    @property
+    def broken(self) -> dict[str, Finding]:
+        """The first finding under each broken rule. A snapshot is no rule: it is updated, never accepted as known."""
+        first: dict[str, Finding] = {}
+        for finding in self.findings:
+            if not finding.rule.startswith("snapshot."):
+                first.setdefault(finding.rule, finding)
+        return first
+
+
+class Stale(Struct, frozen=True):
+    """A baseline entry that accepts nothing, and would hide the next regression."""
+
+    scenario: str
+    rule: str
+    why: str
+    line: int = 0
 
 
 class TargetInfo(Struct, frozen=True):
@@ -71,3 +91,15 @@ class Run(Struct, frozen=True):
     filtered: bool = False
     """Some were left out by -k or by id."""
     shard: tuple[int, int] | None = None
+    splits: bool = True
+    """Streams were also replayed cut in other places."""
+    baseline: str | None = None
+    """The file that marked findings as known."""
+    stale: tuple[Stale, ...] = ()
+    mend: str = ""
+    """The command that drops the stale entries."""
+
+    @property
+    def whole(self) -> bool:
+        """Whether every scenario that was loaded has a result."""
+        return self.complete and not self.filtered and (self.shard is None or self.shard[1] == 1)

@@ -1,5 +1,7 @@
 """Gathers one target's results, wherever they were produced, and stores what a run leaves behind."""
 
+import os
+import shlex
 import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -7,18 +9,22 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from replyproof.results.baseline import Baseline
 from replyproof.results.model import Result, Run
 from replyproof.results.runfile import write_run
 from replyproof.results.snapshots import Snapshots
 
 
 class Recorder:
-    def __init__(self, header: Run, planned: Iterable[str], snapshots: Snapshots, out: Path) -> None:
+    def __init__(
+        self, header: Run, planned: Iterable[str], snapshots: Snapshots, out: Path, baseline: Baseline | None = None
+    ) -> None:
         """`header` is the run without results, and `planned` the ids that should get one."""
         self.header = header
         self.planned = dict.fromkeys(planned)
         self.out = out
         self._snapshots = snapshots
+        self._baseline = baseline
         self._results: dict[str, Result] = {}
         self._started = datetime.now(UTC).isoformat(timespec="seconds")
         self._clock = time.monotonic()
@@ -40,6 +46,10 @@ class Recorder:
             started=self._started,
             seconds=round(time.monotonic() - self._clock, 3),
         )
+        if self._baseline:
+            file, stale = os.path.relpath(self._baseline.file), self._baseline.stale_in(run)
+            mend = shlex.join(["replyproof", "baseline", os.path.relpath(self.out), "--prune", "--out", file])
+            run = replace(run, baseline=file, stale=stale, mend=mend if stale else "")
         write_run(run, self.out)
         self._snapshots.write(result for result in results if result.snapshot == "written")
         return run

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from replyproof.results.model import JUDGED, Result, Run
 from replyproof.rules import FINDING_RULES, RULES, Level
 
+_MOST_STALE = 20
+
 
 def fails(result: Result, level: Level) -> bool:
     """Whether this result fails a run at `level`."""
@@ -38,7 +40,21 @@ def verdict_of(run: Run) -> Verdict:
         parts[1] += f" ({counts['failed'] - failing} on SHOULD rules only, which do not count)"
     rest = {"known": "known", "not-applicable": "not applicable", "not-run": "not run", "error": "in error"}
     parts += [f"{count} {rest[outcome]}" for outcome, count in sorted(counts.items()) if outcome in rest and count]
-    return Verdict(2 if problems else int(failing > 0), ", ".join(parts), tuple(problems))
+    status = 2 if problems else int(bool(failing or run.stale))
+    if run.stale:
+        parts.append(f"{len(run.stale)} stale in the baseline")
+        problems += _describe_stale(run)
+    return Verdict(status, ", ".join(parts), tuple(problems))
+
+
+def _describe_stale(run: Run) -> list[str]:
+    lines = [
+        f"{run.baseline}:{stale.line}: stale entry for {stale.rule} in {stale.scenario}: {stale.why}."
+        for stale in run.stale[:_MOST_STALE]
+    ]
+    if len(run.stale) > _MOST_STALE:
+        lines.append(f"{len(run.stale) - _MOST_STALE} more entries are stale.")
+    return [*lines, f"A stale entry would hide the next regression. To drop it, run: {run.mend}"]
 
 
 @dataclass(slots=True)

@@ -48,6 +48,7 @@ class Settings(Model):
     default: str | None = Field(None, description="The target to run when none is named.")
     scenarios: Strings = Field((), description="Your own scenario files and folders, run with the bundled suite.")
     snapshots: str = Field("replyproof-snapshots", description="The folder for snapshots, one file for each target.")
+    baseline: str = Field("replyproof-baseline.yaml", description="The file of known failures.")
 
     @model_validator(mode="after")
     def _names_real_targets(self) -> Self:
@@ -99,6 +100,10 @@ class Project:
     @property
     def target_names(self) -> list[str]:
         return list(dict.fromkeys((*self.settings.targets, *REFERENCES)))
+
+    @property
+    def baseline_file(self) -> Path:
+        return self.root / self.settings.baseline
 
     def snapshot_file(self, target: str) -> Path:
         return self.root / self.settings.snapshots / f"{target}.ambr"

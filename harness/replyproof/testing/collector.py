@@ -15,6 +15,7 @@ from replyproof.results.summary import Tone, closing_lines, rule_lines
 from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible
 from replyproof.targets.config import Project, find_project
+from replyproof.testing.known import baseline_of
 from replyproof.testing.messages import Delivery, Opening
 
 _COLLECTOR = pytest.StashKey["Collector"]()
@@ -55,7 +56,8 @@ class Collector:
             out = self._config.invocation_params.dir / pattern.replace("{target}", name)
             if any(other.out == out for other in self._recorders.values()):
                 out = out.with_stem(f"{out.stem}-{name}")
-        return Recorder(opening.header, opening.planned, Snapshots(project.snapshot_file(name)), out)
+        snapshots = Snapshots(project.snapshot_file(name))
+        return Recorder(opening.header, opening.planned, snapshots, out, baseline_of(self._config, project))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         for recorder in self._recorders.values():
@@ -79,4 +81,4 @@ class Collector:
 def _status(run: Run) -> int:
     """Green tests can still add up to a bad run. But a filter may well pick only scenarios that do not apply."""
     status = verdict_of(run).status
-    return 0 if status == 2 and run.filtered else status
+    return int(bool(run.stale)) if status == 2 and run.filtered else status

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from replyproof.errors import InputError, ReplyproofError
 from replyproof.plan import Options, in_shard, keywords_of, load_suite, parse_shard
+from replyproof.results.baseline import Baseline
 from replyproof.results.describe import describe_result
 from replyproof.results.model import Result
 from replyproof.results.snapshots import Snapshots
@@ -21,6 +22,7 @@ from replyproof.runner import Runner, header_of, unplayed
 from replyproof.scenario.loader import Case
 from replyproof.targets.config import Project, Target, find_project
 from replyproof.testing.conformance import Suite, resolve_target
+from replyproof.testing.known import baseline_of
 from replyproof.testing.messages import Delivery, Opening
 
 _PARAMETER = "replyproof_case"
@@ -41,6 +43,7 @@ class Group:
     planned: list[str] = field(default_factory=list)
     announced: bool = False
     failure: str | None = None
+    baseline: Baseline | None = None
 
     @cached_property
     def is_configured(self) -> bool:
@@ -63,12 +66,16 @@ class Entry:
 
     def run(self) -> None:
         __tracebackhide__ = True
-        result = self.result = replace(self.player.play(self.group, self.case), test=self.test)
-        options = self.group.options
+        result = replace(self.player.play(self.group, self.case), test=self.test)
+        options, baseline, target = self.group.options, self.group.baseline, self.group.target.name
+        result = self.result = baseline.apply(target, result) if baseline else result
         if result.outcome == "not-applicable" or (result.outcome == "not-run" and options.allow_not_run):
             pytest.skip(visible(result.reason or ""))
         if result.outcome in ("error", "not-run") or fails(result, options.level):
             pytest.fail(describe_result(result, self.group.target.name), pytrace=False)
+        if baseline and (mended := baseline.mended_in(target, result, splits=options.splits)):
+            stale = f"{baseline.file}: stale entry for {', '.join(mended)} in {result.id}: it now passes."
+            pytest.fail(visible(f"{stale} The summary below has the command that drops it."), pytrace=False)
         if result.findings:
             pytest.xfail(visible(result.reason or f"{result.findings[0].rule}: {result.findings[0].message}"))
 
@@ -101,6 +108,7 @@ class Player:
             target = resolve_target(project, suite.subject, suite.settings, name)
             paths = [Path(os.path.relpath(folder / path)) for path in suite.paths]
             self.offer(metafunc, project, target, self._options(), load_suite(project, paths), paths)
+            self._groups[target.name].baseline = baseline_of(self._config, project)
         except ReplyproofError as error:
             raise pytest.Collector.CollectError(visible_lines(str(error))) from None
 

@@ -1,0 +1,126 @@
+"""Known failures: which findings a baseline accepts, and which of its entries a run shows to be stale."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from replyproof.results.model import JUDGED, Result, Run, Stale
+from replyproof.rules import FINDING_RULES
+
+_ENDINGS = ("target.crash", "target.hang", "target.flood")
+
+
+class Key(NamedTuple):
+    target: str
+    scenario: str
+    rule: str
+
+
+@dataclass(slots=True)
+class Known:
+    reason: str = ""
+    file: str | None = None
+    """For a scenario outside the bundled suite: its file, relative to the baseline."""
+    line: int = 0
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Baseline:
+    """`baseline_file` reads and writes these."""
+
+    file: Path
+    entries: dict[Key, Known] = field(default_factory=dict)
+    comments: tuple[str, ...] = ()
+    """Those at the top of the file."""
+
+    def apply(self, target: str, result: Result) -> Result:
+        """The result as this baseline sees it, whatever another one made of it before."""
+        if not result.findings or result.outcome not in JUDGED:
+            return result
+        accepted = {rule: known for rule in result.broken if (known := self.entries.get(Key(target, result.id, rule)))}
+        findings = tuple(replace(finding, known=finding.rule in accepted) for finding in result.findings)
+        reason = "; ".join(dict.fromkeys(known.reason for known in accepted.values() if known.reason))
+        outcome = "known" if all(finding.known for finding in findings) else "failed"
+        return replace(result, findings=findings, outcome=outcome, reason=reason if outcome == "known" else None)
+
+    def apply_to_run(self, run: Run) -> Run:
+        results = tuple(self.apply(run.target.name, result) for result in run.results)
+        return replace(run, results=results, stale=self.stale_in(run))
+
+    def add(self, target: str, result: Result, reason: str = "", rules: Iterable[str] | None = None) -> list[Key]:
+        """Accept the result's findings, or only those under `rules`. Returns the entries that are new.
+
+        An entry that is already there takes `reason` only if it has none.
+        """
+        added = []
+        wanted = result.broken.keys() if rules is None else set(rules)
+        for rule, finding in result.broken.items():
+            if rule in wanted:
+                key = Key(target, result.id, rule)
+                if key not in self.entries:
+                    added.append(key)
+                    self.entries[key] = Known(comments=("# " + finding.message.partition("\n")[0][:110],))
+                known = self.entries[key]
+                known.reason = known.reason or reason
+                known.file = None if result.bundled or not result.file else self._relative(result.file)
+        return added
+
+    def prune(self, run: Run) -> list[Key]:
+        """Drop the entries that `run` shows to be stale, and return them."""
+        dropped = [Key(run.target.name, stale.scenario, stale.rule) for stale in self.stale_in(run)]
+        for key in dropped:
+            del self.entries[key]
+        return dropped
+
+    def mended_in(self, target: str, result: Result, *, splits: bool) -> list[str]:
+        """The rules whose entries this one result makes stale."""
+        listed = (rule for rule in FINDING_RULES if (target, result.id, rule) in self.entries)
+        return [rule for rule in listed if holds(rule, result, splits=splits)]
+
+    def stale_in(self, run: Run) -> tuple[Stale, ...]:
+        """An entry that the run did not reach is never among these."""
+        results = {result.id: result for result in run.results}
+        mine = {key: known for key, known in self.entries.items() if key.target == run.target.name}
+        gone = set(self._without_a_scenario(mine, run))
+        stale = []
+        for key, known in mine.items():
+            if key in gone:
+                stale.append(Stale(key.scenario, key.rule, "there is no such scenario", known.line))
+            elif key.scenario in results and holds(key.rule, results[key.scenario], splits=run.splits):
+                stale.append(Stale(key.scenario, key.rule, "it now passes", known.line))
+        return tuple(stale)
+
+    def _without_a_scenario(self, entries: dict[Key, Known], run: Run) -> Iterator[Key]:
+        if not run.whole:
+            return
+        suite = {*run.suite, *(result.id for result in run.results)}
+        loaded = set(map(self._relative, {result.file for result in run.results if not result.bundled}))
+        given = [self._relative(path) for path in run.paths]
+        for key, known in entries.items():
+            if key.scenario in suite:
+                continue
+            if known.file is None:
+                looked_there = not given
+            elif (self.file.parent / known.file).exists():
+                looked_there = known.file in loaded
+            else:
+                looked_there = not given or any(Path(known.file).is_relative_to(path) for path in given)
+            if looked_there:
+                yield key
+
+    def _relative(self, path: str) -> str:
+        # A path that is not here was given in another directory, which most likely was the baseline's own.
+        return Path(os.path.relpath(path, self.file.parent) if os.path.exists(path) else path).as_posix()
+
+
+def holds(rule: str, result: Result, *, splits: bool) -> bool:
+    """Whether the result shows that the rule holds. A crash, or leaving out the replays, can hide a finding."""
+    if result.outcome not in JUDGED or rule in result.broken:
+        return False
+    cut_short = result.transcript.cut_short or any(name in result.broken for name in _ENDINGS)
+    return not cut_short and (splits or not any(entry.action == "delta" for entry in result.transcript.entries))

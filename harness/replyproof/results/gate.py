@@ -1,0 +1,185 @@
+"""Compares two runs: did the release get worse?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from replyproof.judge.finding import Finding
+from replyproof.results.baseline import Baseline, holds
+from replyproof.results.describe import diff_lines
+from replyproof.results.model import JUDGED, Result, Run
+from replyproof.results.snapshots import render_chat
+from replyproof.rules import Level
+
+Kind = Literal["regressed", "missing", "accepted", "fixed", "changed", "edited", "new"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+NAMES: dict[Kind, str] = {kind: kind for kind in KINDS} | {"changed": "changed output", "edited": "scenario changed"}
+
+_Sorted = tuple[Kind, bool, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    id: str
+    kind: Kind
+    blocks: bool
+    """Whether it fails the gate."""
+    why: str
+    old: Result | None
+    new: Result | None
+    gained: tuple[Finding, ...] = ()
+    """NEW's findings under rules that OLD did not break."""
+
+    @property
+    def diff(self) -> list[str]:
+        """Of the settled chats, as `diff_lines` gives it; empty unless both runs played the case."""
+        if not (self.old and self.new and self.old.outcome in JUDGED and self.new.outcome in JUDGED):
+            return []
+        return diff_lines(render_chat(self.old.transcript), render_chat(self.new.transcript))
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    old: Run
+    new: Run
+    differences: tuple[Difference, ...]
+    """In the order of `KINDS`, and within a kind those that block first."""
+    unchanged: int
+    problems: tuple[str, ...]
+    """What fails the gate apart from any one case."""
+    notes: tuple[str, ...]
+
+    @property
+    def status(self) -> int:
+        if self.problems or any(difference.blocks for difference in self.differences):
+            return 1
+        return 0 if any(result.outcome in JUDGED for result in self.new.results) else 2
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(difference.kind for difference in self.differences)
+        parts = [f"{counts[kind]} {NAMES[kind]}" for kind in KINDS if counts[kind]]
+        return ", ".join([*parts, f"{self.unchanged} unchanged"])
+
+
+def compare(
+    old: Run, new: Run, baseline: Baseline | None = None, *, level: Level | None = None, fail_on_change: bool = False
+) -> Comparison:
+    """With no `baseline`, the marks that NEW got when it ran stand. `level` defaults to NEW's."""
+    new = baseline.apply_to_run(new) if baseline else new
+    sorter = _Sorter(old, new, level or new.level, fail_on_change)
+    before = {result.id: result for result in old.results}
+    after = {result.id: result for result in new.results}
+    names = after | before
+    found = [difference for name in names if (difference := sorter.sort(name, before.get(name), after.get(name)))]
+    found.sort(key=lambda difference: (KINDS.index(difference.kind), not difference.blocks))
+    problems, notes = tuple(_problems(old, new)), tuple(_notes(old, new, before))
+    return Comparison(old, new, tuple(found), len(names) - len(found), problems, notes)
+
+
+class _Sorter:
+    def __init__(self, old: Run, new: Run, level: Level, fail_on_change: bool) -> None:
+        self._old, self._new = old, new
+        self._level = level
+        self._fail_on_change = fail_on_change
+        self._suite = set(new.suite)
+
+    def sort(self, name: str, old: Result | None, new: Result | None) -> Difference | None:
+        gained = self._gained(old, new) if new else ()
+        found: _Sorted | None
+        if old is None:
+            found = ("new", False, f"OLD lacks it; now {_state(new)}")
+        elif new is None or new.outcome not in JUDGED:
+            found = self._unjudged(old, new)
+        elif old.hash != new.hash:
+            why = f"the scenario itself changed, so the target is not blamed; was {_state(old)}, now {_state(new)}"
+            found = ("edited", False, why)
+        else:
+            found = self._worse(old, gained) if gained else self._no_worse(old, new)
+        return Difference(name, *found, old, new, gained) if found else None
+
+    def _counts(self, finding: Finding) -> bool:
+        return self._level in ("should", finding.level)
+
+    def _gained(self, old: Result | None, new: Result) -> tuple[Finding, ...]:
+        rules = new.broken.keys() - (old.broken if old else ())
+        # If OLD made no replays, what only a replay shows may always have been there.
+        return tuple(found for found in new.findings if found.rule in rules and (self._old.splits or not found.split))
+
+    def _worse(self, old: Result, gained: tuple[Finding, ...]) -> _Sorted:
+        unknown = [finding for finding in gained if not finding.known]
+        why = f"now breaks {', '.join(dict.fromkeys(finding.rule for finding in unknown or gained))}"
+        if not unknown:
+            return "accepted", False, f"{why}, which the baseline accepts"
+        if not any(map(self._counts, unknown)):
+            return "regressed", False, f"{why}; SHOULD rules do not count at level must"
+        return "regressed", True, why if old.outcome in JUDGED else f"{why}; in OLD it was {_state(old)}"
+
+    def _no_worse(self, old: Result, new: Result) -> _Sorted | None:
+        if old.outcome not in JUDGED:
+            return "new", False, f"was {_state(old)}, now {_state(new)}"
+        if mended := [rule for rule in old.broken if holds(rule, new, splits=self._new.splits)]:
+            return "fixed", False, f"no longer breaks {', '.join(mended)}"
+        if old.transcript != new.transcript and render_chat(old.transcript) != render_chat(new.transcript):
+            return "changed", self._fail_on_change, "the chat differs, and breaks no further rule"
+        return None
+
+    def _unjudged(self, old: Result, new: Result | None) -> _Sorted | None:
+        if old.outcome not in JUDGED:
+            return None if new else ("missing", False, f"was {_state(old)}, and is not in NEW")
+        passed = not any(map(self._counts, old.broken.values()))
+        was = f"was {_state(old)}"
+        if new is None:
+            cause = "NEW did not reach it" if old.id in self._suite else "it is not in NEW's suite"
+            return "missing", passed, f"{was}; {cause}"
+        if new.outcome != "not-applicable":
+            return "missing", passed or new.outcome == "error", f"{was}, now {_state(new)}"
+        if (new.reason or "").startswith("is for targets without"):
+            return "missing", False, f"{was}; the target gained a feature, and this {new.reason}"
+        if old.hash != new.hash and set(self._old.target.features) <= set(self._new.target.features):
+            return "edited", False, f"the scenario itself changed, and is now {_state(new)}"
+        return "missing", passed, f"{was}, and is no longer claimed: {new.reason}"
+
+
+def _state(result: Result | None) -> str:
+    if result is None:
+        return "absent"
+    if result.outcome in JUDGED:
+        return f"breaking {', '.join(result.broken)}" if result.broken else "passing"
+    word = "an error" if result.outcome == "error" else result.outcome.replace("-", " ")
+    return f"{word} ({result.reason.strip().splitlines()[-1]})" if result.reason and result.reason.strip() else word
+
+
+def _problems(old: Run, new: Run) -> Iterator[str]:
+    for name, run in (("OLD", old), ("NEW", new)):
+        if not run.complete:
+            yield f"{name} is incomplete: it stopped before every scenario had a result."
+        if run.shard and run.shard[1] > 1 and old.shard != new.shard:
+            yield f"{name} is incomplete: it is shard {run.shard[0]}/{run.shard[1]}; `replyproof merge` joins shards."
+    if old.splits and not new.splits:
+        yield "NEW was run with --no-splits and OLD was not, so the replays are lost coverage."
+
+
+def _notes(old: Run, new: Run, before: dict[str, Result]) -> Iterator[str]:
+    if not any(result.outcome in JUDGED for result in new.results):
+        yield "Nothing in NEW was judged, so the gate cannot pass."
+    if old.filtered:
+        yield "OLD was filtered, so the scenarios that it left out are not compared."
+    if new.splits and not old.splits:
+        yield "OLD was run with --no-splits, so what only a replay shows is not compared."
+    if old.target.platform != new.target.platform:
+        yield f"OLD ran on {old.target.platform}, and NEW on {new.target.platform}."
+    if old.replyproof != new.replyproof:
+        yield f"OLD was judged by replyproof {old.replyproof}, and NEW by {new.replyproof}; their checks may differ."
+    failing = [result for result in new.results if any(not finding.known for finding in result.broken.values())]
+    if still := sum(
+        result.id in before and result.broken.keys() <= before[result.id].broken.keys() for result in failing
+    ):
+        yield f"Failing in both runs, and not in the baseline: {still}."
+    if errors := sum(result.outcome == "error" for result in new.results):
+        yield f"Not played in NEW because of an error: {errors}."
+    if snapshots := sum(result.snapshot == "changed" for result in new.results):
+        yield f"Different from their snapshots in NEW: {snapshots}. That fails `run`; the gate compares with OLD."
+    if new.stale:
+        yield f"Stale baseline entries: {len(new.stale)}. That fails `run`; `replyproof baseline --prune` drops them."
