@@ -29,6 +29,8 @@ class Conversation:
         self.flooded = False
         self.messages: dict[str, Message] = {}
         """The target's messages that still stand, by the platform's id."""
+        self.user_messages = {stage.setting.earlier: "An earlier message."}
+        """The text of the user's messages, by the platform's id."""
         self.state: dict[str, Any] = {}
         """For a platform's own bookkeeping about this chat."""
         self.entries: list[Entry] = []
@@ -36,7 +38,6 @@ class Conversation:
         self._started = now()
         self._new_id = new_id
         self._labels = {stage.setting.earlier: EARLIER}
-        self._others = {stage.setting.earlier}
         self._sent = 0
         self._characters = 0
         self._carried: list[str] = []
@@ -53,7 +54,7 @@ class Conversation:
         self._latest_event = self._limited = None
         self.inbound_id = self._new_id()
         self._labels[self.inbound_id] = user_label(self.turn)
-        self._others.add(self.inbound_id)
+        self.user_messages[self.inbound_id] = exchange.inbound
         self.record("user", "message", text=exchange.inbound)
         return self.inbound_id
 
@@ -82,7 +83,7 @@ class Conversation:
 
     def exists(self, message_id: str) -> bool:
         """Whether this message, the user's or the target's, is in the chat to be replied to."""
-        return message_id in self._others or message_id in self.messages
+        return message_id in self.user_messages or message_id in self.messages
 
     def upload(self, file: Upload, *, voice: bool = False, named: bool = True) -> Attachment:
         """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""

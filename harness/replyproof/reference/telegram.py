@@ -1,0 +1,76 @@
+"""A conforming Telegram adapter on httpx. It sends plain text, so nothing that the agent writes can fail to parse."""
+
+import json
+from typing import Any
+
+import httpx
+
+from replyproof.protocol import ChannelLimits, Outgoing, Refused, ReplyTargetMissing, Upload, deliver_turn
+from replyproof.reference.web_api import Adapter, DeliverTurn, MakeChannel, request, with_client
+from replyproof.turn import Turn
+
+MIB = 2**20
+
+
+def kind_of(upload: Upload) -> str:
+    if upload.mime in ("image/png", "image/jpeg") and len(upload.data) <= 10 * MIB:
+        return "photo"
+    return {"video/mp4": "video", "audio/mpeg": "audio", "audio/mp4": "audio"}.get(upload.mime, "document")
+
+
+class TelegramChannel:
+    limits = ChannelLimits(
+        text=4096,
+        caption=1024,
+        attachments=10,
+        upload_bytes=50 * MIB,
+        voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}),
+        album_kind=kind_of,
+    )
+
+    def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
+        self.client = client
+        self.base = f"https://api.telegram.org/bot{turn.token}"
+        self.chat_id = turn.chat_id
+
+    async def send(self, message: Outgoing) -> str:
+        fields = {}
+        if message.reply_to is not None:
+            if not message.reply_to.isdecimal():
+                raise ReplyTargetMissing("Telegram's message ids are numbers")
+            fields["reply_to_message_id"] = message.reply_to
+        if not message.media:
+            sent = await self.call("sendMessage", text=message.text, **fields)
+        elif len(message.media) == 1:
+            kind = "voice" if message.voice else kind_of(message.media[0])
+            sent = await self.call(f"send{kind.title()}", {kind: message.media[0]}, caption=message.text, **fields)
+        else:
+            files = {f"file{index}": upload for index, upload in enumerate(message.media)}
+            album = [{"type": kind_of(upload), "media": f"attach://{part}"} for part, upload in files.items()]
+            album[0]["caption"] = message.text
+            sent, *_ = await self.call("sendMediaGroup", files, media=json.dumps(album), **fields)
+        return str(sent["message_id"])
+
+    async def edit(self, message_id: str, text: str) -> None:
+        try:
+            await self.call("editMessageText", message_id=message_id, text=text)
+        except Refused as error:
+            if "message is not modified" not in str(error):
+                raise
+
+    async def delete(self, message_id: str) -> None:
+        await self.call("deleteMessage", message_id=message_id)
+
+    async def call(self, method: str, uploads: dict[str, Upload] | None = None, /, **fields: str) -> Any:
+        fields["chat_id"] = self.chat_id
+        files = {part: (upload.name, upload.data, upload.mime) for part, upload in (uploads or {}).items()}
+        body: dict[str, Any] = {"data": fields, "files": files} if files else {"json": fields}
+        answer = (await request(self.client, "POST", f"{self.base}/{method}", **body)).json()
+        if answer["ok"]:
+            return answer["result"]
+        description = answer["description"]
+        raise (ReplyTargetMissing if "message to be replied not found" in description else Refused)(description)
+
+
+def adapter(*, channel: MakeChannel = TelegramChannel, deliver: DeliverTurn = deliver_turn) -> Adapter:
+    return with_client(channel, deliver, markdown_images=True)

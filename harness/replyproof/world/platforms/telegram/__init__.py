@@ -1,0 +1,75 @@
+"""The Telegram Bot API, for private chats."""
+
+import math
+import re
+
+from replyproof.scenario.setting import Limits
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Request, Response, Wait, json_response
+from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
+from replyproof.world.platforms.telegram.editing import Editing
+from replyproof.world.platforms.telegram.housekeeping import Housekeeping
+from replyproof.world.platforms.telegram.media import PHOTO_LIMIT, UPLOAD_LIMIT, FileStore
+from replyproof.world.platforms.telegram.sending import Sending
+from replyproof.world.platforms.telegram.text import CAPTION_LIMIT, TEXT_LIMIT
+from replyproof.world.platforms.telegram.updates import Updates
+
+_ROUTE = re.compile(r"/bot([^/]*)/(\w*)")
+_TOKEN = re.compile(r"[0-9]{1,18}(?::|%3A).{0,61}")
+
+
+class Telegram(ApiPlatform):
+    hosts = ("api.telegram.org",)
+    features = CHAT_FEATURES | {"markdown-images"}
+    limits = Limits(text=TEXT_LIMIT, caption=CAPTION_LIMIT, photo=PHOTO_LIMIT, upload=UPLOAD_LIMIT)
+    voice_kinds = frozenset({"ogg", "mp3"})
+    never_voice_kinds = frozenset({"wav"})
+    token = "7000000001:replyproof-fake-token-for-tests-only"
+
+    def __init__(self, world: Surroundings) -> None:
+        super().__init__(world)
+        store = FileStore()
+        self._updates = Updates(world)
+        groups = (Sending(store), Editing(store), self._updates, Housekeeping())
+        self._methods = {name.lower(): (name, method) for group in groups for name, method in group.methods().items()}
+
+    def receive(self, conversation: Conversation, text: str) -> None:
+        """Any bot that polls gets it, unless `conversation.state["token"]` names one."""
+        self._updates.add(conversation, text)
+
+    def has_polled(self, token: str | None = None) -> bool:
+        """Whether that bot, or any, has asked for updates yet."""
+        return self._updates.has_polled(token)
+
+    def handle(self, request: Request) -> Response | Wait:
+        route = _ROUTE.fullmatch(request.path)
+        found = route and self._methods.get(route[2].lower())
+        if not route or not found:
+            known = [name for name, _ in self._methods.values()]
+            self.world.report_unknown(request.path.rpartition("/")[2] or request.path, known, request)
+            return self.error(Rejection("Not Found: method not found", 404))
+        name, method = found
+        return ApiCall(self, name, request).run(method if _TOKEN.fullmatch(route[1]) else _unauthorized)
+
+    def error(self, rejection: Rejection) -> Response:
+        description = f"Bad Request: {rejection.reason}" if rejection.status == 400 else rejection.reason
+        body = {"ok": False, "error_code": rejection.status, "description": description}
+        if wait := rejection.details.get("retry_after"):
+            return json_response(body | {"parameters": rejection.details}, 429, {"retry-after": str(wait)})
+        return json_response(body, rejection.status)
+
+    def injected(self, status: int, wait: float) -> Response:
+        if status == 429:
+            seconds = max(1, math.ceil(wait))
+            return self.error(Rejection(f"Too Many Requests: retry after {seconds}", 429, retry_after=seconds))
+        return self.error(Rejection("Bad Gateway" if status == 502 else "the request was refused", status))
+
+    def malformed(self, parameter: str) -> Rejection:
+        if not parameter:
+            return Rejection("the request can't be parsed, or its strings are not encoded in UTF-8")
+        return Rejection(f"can't parse {parameter.replace('_', ' ')} JSON object")
+
+
+def _unauthorized(call: ApiCall) -> Response:
+    raise Rejection("Unauthorized: invalid token specified", 401)
