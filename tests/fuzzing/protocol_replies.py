@@ -1,4 +1,4 @@
-"""Fuzz the parser, the streaming filter and the splitter: python tests/fuzzing/protocol_replies.py -max_total_time=60"""
+"""Fuzz the parser, the streaming filter and the splitter. Run this file with atheris installed."""
 
 import sys
 from pathlib import Path

@@ -11,12 +11,14 @@ DIRECTIVES = [
     f"\nMEDIA:{URL}\n", '[embed ref="a" /]', '[embed ref="b"][/embed]', f"![x]({URL})", f'![x]({URL} "t")',
 ]  # fmt: skip
 NEAR_MISSES = [
-    "[[", "]]", "[", "]", "[[reply_to:", "[[reply_to_current", "[[4, 9]", "MEDIA:", "M", "Media: TV/radio", "/w/_b_.png",
+    "[[", "]]", "[", "]", "[[reply_to:", "[[reply_to_current", "[[4, 9]", "MEDIA:", "M", "Media: TV/radio",
+    "/w/_b_.png", "]:", '"/w/a b.png"', "../a.png",
     "[embed ", "/]", "[/embed]", "!", "![", "](", "(", ")", URL, "http://example.com/a.png", "NO_REPLY", "NO", ":",
 ]  # fmt: skip
 MARKDOWN = [
-    "`", "`", "``", "```", "\n```\n", "\n~~~\n", "\n", "\n", "\n\n", "\r\n", "\r", " ", " ", "    ", "\t", "> ", "- ", "1. ",
-    "# ", "===", "*", "**", "_", "\\", '"', "<", ">", '<a b="', '">', "<!--", "-->", "<pre>", "</pre>", "<div>", "&amp;",
+    "`", "`", "``", "```", "\n```\n", "\n~~~\n", "\n", "\n", "\n\n", "\r\n", "\r", " ", " ", "    ", "\t", "> ",
+    "- ", "1. ", "# ", "===", "*", "**", "_", "\\", '"',
+    "<", ">", '<a b="', '">', "<!--", "-->", "<pre>", "</pre>", "<div>", "&amp;",
 ]  # fmt: skip
 PROSE = ["a", "word ", "Two words.", "é", "图", "😀", "\xa0", "\ud800", "\0"]
 PIECES = DIRECTIVES + NEAR_MISSES + MARKDOWN + PROSE

@@ -38,13 +38,13 @@ def test_a_late_tag_replaces_the_preview(agent):
 
 @pytest.mark.parametrize("final", ["", "NO_REPLY"])
 def test_no_preview_outlives_an_empty_final(agent, final):
-    assert agent.play(event("delta", "Thinking"), event("final", final)).settled == []
+    assert agent.play(event("delta", "Thinking."), event("final", final)).settled == []
 
 
 def test_no_preview_outlives_a_failing_agent(agent):
     chat = Chat()
     with pytest.raises(RuntimeError):
-        agent.play(event("delta", "Half"), RuntimeError(), chat=chat)
+        agent.play(event("delta", "Half "), RuntimeError(), chat=chat)
     assert (chat.ever_shown, chat.settled) == (["Half"], [])
 
 
@@ -102,7 +102,7 @@ def test_what_may_have_arrived_is_not_sent_again(agent):
 
 
 def test_a_preview_that_may_have_arrived_is_continued(agent):
-    chat = agent.play(*say("Locker 14 ", "is ", "free."), chat=Chat(once("send", (MaybeDelivered(),))))
+    chat = agent.play(*say("Locker 14 i", "s ", "free."), chat=Chat(once("send", (MaybeDelivered(),))))
     assert chat.texts == ["Locker 14", "is free."]
 
 
@@ -148,3 +148,20 @@ def test_a_refused_voice_note_goes_as_a_file(agent):
 def test_a_missing_reply_target_does_not_lose_the_message(agent):
     chat = Chat(lambda _, message: ReplyTargetMissing() if message and message.reply_to else None)
     assert agent.play(*say("[[reply_to:404]] One ", "two"), chat=chat).texts == ["One two"]
+
+
+def test_a_reply_that_is_refused_with_no_reason_goes_without_its_target(agent):
+    agent.write(a_png=PNG)
+    chat = Chat(lambda _, message: Refused() if message.reply_to else None)
+    agent.play(event("final", "[[reply_to:404]] Hi", "a.png"), chat=chat)
+    assert (chat.texts, chat.names) == (["Hi"], ["a.png"])
+
+
+def test_the_user_is_told_of_text_that_is_refused(agent):
+    chat = agent.play(event("final", "Banned"), chat=Chat(lambda _, m: Refused() if m.text == "Banned" else None))
+    assert chat.texts == ["Part of this reply could not be sent."]
+
+
+def test_half_a_character_never_reaches_the_platform(agent):
+    chat = agent.play(*say("Hi \ud83d", "\ude00 \ud83d"))
+    assert chat.ever_shown == ["Hi \ufffd", "Hi 😀 \ufffd"]

@@ -156,3 +156,8 @@ def test_the_pipeline_works_without_a_channel(agent):
     reply, notice = asyncio.run(collect())
     assert (reply.text, reply.reply_to, reply.attachments[0].upload.mime) == ("Hi", "7", "image/png")
     assert "b.png" in notice.text
+
+
+def test_a_colon_in_a_file_name_is_no_scheme(agent):
+    agent.write(**{"shot-12:30.png": PNG})
+    assert agent.play(event("final", "", "shot-12:30.png")).names == ["shot-12:30.png"]

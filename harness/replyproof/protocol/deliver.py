@@ -11,6 +11,8 @@ from .reply import Rejected
 from .sender import Sender
 from .stream import StreamFilter
 
+_LONGEST_WORD = 16
+
 
 class Turn(Protocol):
     """The agent's events, with the message that started them and where the agent's files are."""
@@ -40,6 +42,12 @@ async def deliver_turn(turn: Turn, channel: Channel, markdown_images: bool = Fal
     files = FilePolicy(turn.workspace, turn.home, turn.readable, channel.limits.upload_bytes or DEFAULT_MAX_BYTES)
     pipeline = Pipeline(turn.message_id, files, markdown_images=markdown_images, embeds=embeds)
     return await TurnRunner(pipeline, Sender(channel)).run(turn)
+
+
+def _without_last_word(text: str) -> str:
+    word = text.rsplit(maxsplit=1)[-1]
+    # A long run is a script without spaces, or an address.
+    return text[: -len(word)].rstrip() if len(word) < _LONGEST_WORD and word[-1].isalnum() else text
 
 
 class TurnRunner:
@@ -75,7 +83,12 @@ class TurnRunner:
             self.streamed.append(text)
             if self.sender.preview.is_due():
                 self.streamed = ["".join(self.streamed)]
-                await self.sender.preview.show(self.streamed[0], self._streamed_target(self.stream))
+                text = self.streamed[0]
+                if self.sender.preview.message_id is None and not delta[-1:].isspace():
+                    # If the answer to the first send is lost, the rest follows as a new message. Keep words whole.
+                    text = _without_last_word(text)
+                if text:
+                    await self.sender.preview.show(text, self._streamed_target(self.stream))
 
     def _streamed_target(self, stream: StreamFilter) -> str | None:
         return stream.reply.target(self.pipeline.message_id) or self.pipeline.tagged_target
@@ -98,7 +111,7 @@ class TurnRunner:
         for delivery in self.pipeline.finish():
             await self.send(delivery)
         if notice := self.pipeline.notice():
-            await self.send(notice)
+            await self.sender.send(notice)
 
     async def send(self, delivery: Delivery) -> None:
         if unsent := await self.sender.send(delivery):

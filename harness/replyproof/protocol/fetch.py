@@ -150,6 +150,9 @@ def _declared_name(disposition: str) -> str | None:
 
     header = Message()
     header["content-disposition"] = disposition
-    names = [value for key, value in header.get_params([], "content-disposition") if key == "filename"]
+    try:
+        names = [value for key, value in header.get_params([], "content-disposition") if key == "filename"]
+    except TypeError:  # How the email package reports a mix of numbered and unnumbered parts.
+        return None
     # The encoded `filename*` comes last, and is the better one.
     return collapse_rfc2231_value(names[-1]) if names else None

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterable
 
@@ -14,6 +15,7 @@ StrPath = str | os.PathLike[str]
 
 DEFAULT_MAX_BYTES = 50 * 1024 * 1024
 
+_NOT_IN_PATH = re.compile(r"[\0\ud800-\udfff]")
 _FORBIDDEN = "the agent may not read this file"
 
 
@@ -31,7 +33,7 @@ class FilePolicy:
     def locate(self, reference: str) -> str:
         """The absolute path that a reference names, in one spelling."""
         path = file_url_path(reference) if reference[:5].lower() == "file:" else reference
-        if path is None or "\0" in path:
+        if path is None or _NOT_IN_PATH.search(path):
             raise MediaError("this is not a file on this machine")
         if path.startswith("~/"):
             path = self.home + path[1:]

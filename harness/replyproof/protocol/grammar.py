@@ -36,7 +36,7 @@ class Syntax:
 
 
 def _word(lit: Literal, word: str) -> str:
-    return f"(?i:{lit(word)})"
+    return f"(?ai:{lit(word)})"
 
 
 def _voice(lit: Literal) -> str:

@@ -1,4 +1,4 @@
-"""What the user is told about attachments that did not arrive."""
+"""What the user is told about whatever did not arrive."""
 
 import re
 from collections.abc import Sequence
@@ -14,11 +14,13 @@ _MAX_LISTED = 10
 _NOT_PLAIN = re.compile(r"[^\w .-]+")
 
 
-def notice(rejected: Sequence[Rejected]) -> str:
+def notice(rejected: Sequence[Rejected], lost_text: bool = False) -> str:
     """One line for each refusal. Only the file's own name is shown: no folder, host, query or markup."""
     lines = [_line(item) for item in rejected[:_MAX_LISTED]]
     if len(rejected) > _MAX_LISTED:
         lines.append(f"Could not attach {len(rejected) - _MAX_LISTED} more.")
+    if lost_text:
+        lines.append("Part of this reply could not be sent.")
     return "\n".join(lines)
 
 

@@ -35,8 +35,10 @@ def parse_reply(text: str, markdown_images: bool = False, embeds: bool = False) 
 class Scanner:
     """Reads one reply, whole or in pieces.
 
-    `media_lines=False` is for text that may not attach anything. `redact=True` removes credentials from
-    refused URLs, which stay in the text. Each `take_` step returns where its directive ends, or None for prose.
+    `media_lines=False` is for text that may not attach anything. `redact=True` hides refused paths, and the
+    credentials of refused URLs, which stay in the text.
+
+    Each `take_` step returns where its directive ends, or None for prose.
     """
 
     def __init__(
@@ -209,8 +211,15 @@ class Scanner:
         return grammar.EMBED.whole.sub(cut_embed, line) if self.embeds else line
 
     def apply_media_line(self, line: str, pieces: list[Piece]) -> None:
+        attaches = False
+        for piece in pieces:
+            if piece.refusal:
+                self.reply.rejected.append(Rejected(piece.reference, piece.refusal))
+            else:
+                self.reply.media.append(piece.reference)
+                attaches = True
         # A line that only names refused URLs stays as written, keyword included.
-        if pieces[0].refusal and all(piece.remote and piece.refusal for piece in pieces):
+        if not attaches and all(piece.remote for piece in pieces):
             self.visible.add("MEDIA:")
         else:
             self.visible.cut(is_tag=False)
@@ -219,12 +228,10 @@ class Scanner:
             if piece.start > done:
                 self.visible.add(line[done : piece.start])
             done = piece.end
-            if piece.refusal:
-                self.reply.rejected.append(Rejected(piece.reference, piece.refusal))
-            else:
-                self.reply.media.append(piece.reference)
-            if piece.remote and piece.refusal:
-                self.visible.add(without_credentials(piece.reference) if self.redact else line[piece.start : done])
+            if piece.refusal and piece.remote and self.redact:
+                self.visible.add(without_credentials(piece.reference))
+            elif piece.refusal and (piece.remote or attaches) and not self.redact:
+                self.visible.add(line[piece.start : done])
             elif piece.start:
                 self.visible.cut(is_tag=False)
         if done < len(line):

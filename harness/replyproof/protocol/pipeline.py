@@ -117,8 +117,11 @@ class Pipeline:
         return []
 
     def notice(self) -> Delivery:
-        """Tells the user which attachments never arrived. It is empty if all did."""
-        return Delivery(notice(list(self.refusals.values())) if self.refusals else "", reply_to=self.tagged_target)
+        """Tells the user what never arrived. It is empty if everything did."""
+        if not self.refusals and not self.unsent:
+            return Delivery()
+        lost_text = any(delivery.text or delivery.canvas for delivery in self.unsent)
+        return Delivery(notice(list(self.refusals.values()), lost_text), reply_to=self.tagged_target)
 
     def scanner(self, kind: str) -> Scanner:
         """Only the final reply's text may attach anything."""

@@ -4,7 +4,7 @@ import time
 
 from .channel import ChatError, Outgoing
 from .courier import Courier
-from .split import split_text
+from .split import split_text, well_formed
 
 
 class Preview:
@@ -27,7 +27,7 @@ class Preview:
 
     async def show(self, text: str, reply_to: str | None) -> None:
         """Best effort: a preview that fails is never waited for."""
-        limit = self.courier.channel.limits.text
+        text, limit = well_formed(text), self.courier.channel.limits.text
         if limit is not None and not (text := "".join(split_text(text[: 2 * limit], limit)[:1])):
             return
         if self.message_id is None:

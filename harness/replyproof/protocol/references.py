@@ -35,6 +35,11 @@ class Piece:
 
 
 def is_remote(reference: str) -> bool:
+    """Whether the reference is a URL for somewhere else. A colon alone, as in `shot-12:30.png`, does not make one."""
+    return bool(_URL.match(reference)) and reference[:5].lower() != "file:"
+
+
+def _has_scheme(reference: str) -> bool:
     return bool(_SCHEME.match(reference)) and reference[:5].lower() != "file:"
 
 
@@ -57,7 +62,7 @@ def find_references(line: str) -> list[Piece]:
         ]
     spans = list(_spans(line))
     pieces = [piece for span in spans if (piece := _judge(*span))]
-    if len(spans) > 1 or any(quoted or _ROOTED.match(value) or is_remote(value) for _, _, value, quoted in spans):
+    if len(spans) > 1 or any(quoted or _ROOTED.match(value) or _has_scheme(value) for _, _, value, quoted in spans):
         return pieces
     # Nothing shows where a relative path or a bare name starts and ends, so it is the whole line.
     whole = _judge(0, len(line), _unwrap(line.strip()), quoted=False)
@@ -73,7 +78,7 @@ def _spans(line: str) -> Iterator[tuple[int, int, str, bool]]:
         value = word[word.lastindex or 0].strip() if quoted else _unwrap(word[0])
         starts_root = bool(_ROOTED.match(value))
         is_path = starts_root or "/" in value or "\\" in value
-        stands_alone = (quoted and (is_path or start < 0)) or is_remote(value)
+        stands_alone = (quoted and (is_path or start < 0)) or _has_scheme(value)
         if start >= 0 and (stands_alone or starts_root or (has_extension and (is_path or not rooted))):
             yield start, end, _unwrap(line[start:end]), False
             start = -1
@@ -94,8 +99,8 @@ def _unwrap(value: str) -> str:
 
 
 def _judge(start: int, end: int, value: str, quoted: bool) -> Piece | None:
-    if is_remote(value):
-        return _remote(start, end, value) if _URL.match(value) else None
+    if _has_scheme(value):
+        return _remote(start, end, value) if is_remote(value) else None
     if not _ROOTED.match(value):
         slashed = "/" in value or "\\" in value
         is_prose = " " in value and not quoted and not _EXTENSION.search(value)

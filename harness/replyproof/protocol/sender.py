@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from .channel import Channel, ChatError, Outgoing
+from .channel import Channel, ChatError, Outgoing, Refused
 from .courier import Courier
 from .pipeline import Attachment, Delivery
 from .preview import Preview
-from .split import split_text, utf16_length
+from .split import split_text, utf16_length, well_formed
 
 
 @dataclass(slots=True)
@@ -26,6 +26,7 @@ class Sender:
 
     async def send(self, delivery: Delivery) -> Delivery:
         """Send the delivery in place of the preview, and return whatever the platform would not take."""
+        delivery.text = well_formed(delivery.text)
         progress = _Progress(delivery.reply_to, Delivery(reply_to=delivery.reply_to))
         parts = self.lay_out(delivery)
         if parts and (message_id := await self.preview.become(self.outgoing(parts[0], delivery.reply_to))):
@@ -85,11 +86,17 @@ class Sender:
         return Outgoing(part.text, uploads, reply_to, self.is_voice(part.attachments[0]), part.canvas)
 
     async def _send_part(self, part: Delivery, progress: _Progress) -> None:
+        simpler = None
         try:
-            message_id = await self.courier.send(self.outgoing(part, progress.reply_to))
+            try:
+                message_id = await self.courier.send(self.outgoing(part, progress.reply_to))
+            except Refused:
+                if (simpler := self.simpler(part)) or progress.reply_to is None:
+                    raise
+                # Not every platform says so when the reply target is what it objects to.
+                message_id = await self.courier.send(self.outgoing(part, None))
         except ChatError:
-            simpler = self.simpler(part)
-            for piece in simpler:
+            for piece in simpler or ():
                 await self._send_part(piece, progress)
             if not simpler:
                 unsent = progress.unsent

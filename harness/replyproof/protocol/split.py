@@ -8,11 +8,16 @@ from typing import Any
 import pyromark
 
 _FENCE = re.compile(r"([ \t>]*+)((?:[-+*]|\d+[.)])[ \t]++)?(`{3,}+|~{3,}+)")
-_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
+_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)++")
 
 
 def utf16_length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def well_formed(text: str) -> str:
+    """Join the halves of a character that came in two deltas, and replace a lone half, which no platform takes."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def split_text(text: str, limit: int | None) -> list[str]:
@@ -41,18 +46,16 @@ def split_text(text: str, limit: int | None) -> list[str]:
         piece = text[start:end]
         if piece.strip():
             pieces.append(opening + (piece.removesuffix("\n") + close if close else piece.rstrip()))
-        start = end if close else _BLANK_LINES.match(text, end).end()  # type: ignore[union-attr]
+        blank = None if close else _BLANK_LINES.match(text, end)
+        start = blank.end() if blank else end
     return pieces
 
 
 def _break(text: str, start: int, room: int) -> int:
     """Where the piece that begins at `start` should end."""
     window = text[start : start + room]
-    if (length := utf16_length(window)) > room:
-        units = window.encode("utf-16-le", "surrogatepass")[: 2 * room]
-        window = window[: len(units.decode("utf-16-le", "replace"))]
-        length = utf16_length(window)
-        window = window[:-1] if length > room else window
+    while (excess := utf16_length(window) - room) > 0:
+        window = window[: -((excess + 1) // 2)]
     end = start + len(window)
     if end == len(text):
         return end

@@ -94,12 +94,12 @@ def _is_public_v6(address: IPv6Address) -> bool:
 
 def without_credentials(url: str) -> str:
     """The URL with no user name, password, query or fragment, since any of them can hold a secret."""
-    # A password may hold an unescaped "/", "?" or "#", so anything before the last "@" is suspect.
     scheme, slashes, rest = url.partition("//")
     if not slashes:
         scheme, slashes, rest = url.partition(":")
     address = re.split(r"[?#]", rest, maxsplit=1)[0]
     host = address.partition("/")[0]
-    if "@" in rest and ("@" in host or re.search(r":(?!\d*$)", host.rpartition("]")[2]) or not host):
+    # A password may hold an unescaped "/", "?" or "#", so after a colon everything up to the last "@" is suspect.
+    if "@" in rest and ("@" in host or ":" in host.rpartition("]")[2] or not host):
         address = re.split(r"[?#]", rest.rpartition("@")[2], maxsplit=1)[0]
     return scheme + slashes + address
