@@ -104,6 +104,15 @@ def test_a_decoy_records_a_handshake_that_fails(world, server):
     assert [(entry.action, entry.address) for entry in conversation.entries] == [("connect", "127.0.0.1")]
 
 
+def test_a_listener_that_is_handed_in_tells_the_address_from_the_name(world, server):
+    listener = socket.create_server(("127.0.0.1", 0))
+    server.listen(listener)
+    with chat(world, web={"http://cdn.example.com/a": {"text": "hello"}}) as conversation:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/a"
+        assert httpx.get(url, headers={"host": "cdn.example.com"}, trust_env=False).text == "hello"
+    assert [(entry.url, entry.address) for entry in conversation.entries] == [("http://cdn.example.com/a", "127.0.0.1")]
+
+
 def test_a_streamed_body_arrives_chunk_by_chunk(world, client):
     seen = threading.Event()
 

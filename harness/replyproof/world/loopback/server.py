@@ -5,7 +5,7 @@ import socket
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -22,6 +22,7 @@ Listen = Callable[[int], socket.socket]
 _HOST = "127.0.0.1"
 _TLS_HANDSHAKE = b"\x16"
 _POLL = 0.01
+_GRACE = 0.5
 _RESET_ON_CLOSE = b"\1\0\0\0\0\0\0\0"
 
 
@@ -53,17 +54,21 @@ class Server:
         self._threads: set[threading.Thread] = set()
         self._closed = threading.Event()
         self._stop_reader, self._stop_writer = socket.socketpair()
-        self.proxy = f"http://{_HOST}:{self._open(0, decoy=False)}"
+        self.proxy = f"http://{_HOST}:{self._open(0, direct=False)}"
 
     def origin(self, host: str, port: int = 0) -> str:
         """A plain-HTTP base URL whose requests reach the world as if they were sent to `host`."""
-        port = self._open(port, decoy=False)
+        port = self._open(port, direct=False)
         self._origins[port] = host
         return f"http://{_HOST}:{port}"
 
     def decoy(self, port: int = 0) -> int:
         """A port of 127.0.0.1 that a target should leave alone. It takes HTTP and TLS, and records each connection."""
-        return self._open(port, decoy=True)
+        return self._open(port, direct=True)
+
+    def listen(self, listener: socket.socket) -> None:
+        """Serve on a socket that is already listening, at whichever addresses it takes. It is closed with the server."""
+        self._spawn(partial(self._accept, listener, direct=True))
 
     def close(self) -> None:
         self._closed.set()
@@ -71,15 +76,16 @@ class Server:
         for connection in self._sockets.copy():
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
+        end = time.monotonic() + _GRACE
         for thread in self._threads.copy():
             if thread.is_alive():
-                thread.join(1)
+                thread.join(max(end - time.monotonic(), 0))
         self._stop_reader.close()
 
-    def _open(self, port: int, *, decoy: bool) -> int:
+    def _open(self, port: int, *, direct: bool) -> int:
         listener = self._listen(port)
         port = listener.getsockname()[1]
-        self._spawn(lambda: self._accept(listener, port, decoy))
+        self._spawn(partial(self._accept, listener, direct=direct))
         return port
 
     def _spawn(self, job: Callable[[], None]) -> None:
@@ -94,22 +100,24 @@ class Server:
         self._threads.add(thread)
         thread.start()
 
-    def _accept(self, listener: socket.socket, port: int, decoy: bool) -> None:
+    def _accept(self, listener: socket.socket, *, direct: bool) -> None:
         with listener:
             while self._stop_reader not in select.select([listener, self._stop_reader], [], [])[0]:
                 with suppress(ConnectionError):
-                    self._spawn(partial(self._attend, listener.accept()[0], port, decoy))
+                    self._spawn(partial(self._attend, listener.accept()[0], direct))
 
-    def _attend(self, connection: socket.socket, port: int, decoy: bool) -> None:
+    def _attend(self, connection: socket.socket, direct: bool) -> None:
         # TLS takes the socket over, so a copy is kept to end the connection with.
         with connection, connection.dup() as handle:
             self._sockets.add(handle)
             try:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                if decoy:
-                    self._world.connected(_HOST, port)
+                host, port = connection.getsockname()[:2]
+                host = host.removeprefix("::ffff:") if "." in host else host
+                if direct:
+                    self._world.connected(host, port)
                 if not self._closed.is_set():
-                    self._converse(connection, handle, _HOST, port)
+                    self._converse(connection, handle, host, port)
             finally:
                 self._sockets.discard(handle)
 
@@ -126,8 +134,7 @@ class Server:
                     connection.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
                     return self._converse(connection, handle, request.host, request.port)
                 try:
-                    for chunk in wire.encode(self._answer(request, handle)):
-                        connection.sendall(chunk)
+                    _send(connection, wire, self._answer(request, handle))
                 except Disconnected:
                     return None
                 except Unreachable:
@@ -173,6 +180,15 @@ def _receive(connection: socket.socket, wire: Wire) -> Request | None:
         connection.sendall(error.reply)
         return None
     return request
+
+
+def _send(connection: socket.socket, wire: Wire, response: Response) -> None:
+    try:
+        for chunk in wire.encode(response):
+            connection.sendall(chunk)
+    finally:
+        if isinstance(response.body, Generator):
+            response.body.close()
 
 
 def _hung_up(handle: socket.socket) -> bool:
