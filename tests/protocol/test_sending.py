@@ -1,8 +1,11 @@
 """Previews, limits and platform failures, through `deliver_turn`."""
 
+import random
+
 import pytest
 
 from protocol.fakes import OGG, PNG, Chat, event, once, say
+from protocol.properties import random_split
 from replyproof.protocol import MaybeDelivered, Refused, ReplyTargetMissing, RetryLater
 
 
@@ -165,3 +168,26 @@ def test_the_user_is_told_of_text_that_is_refused(agent):
 def test_half_a_character_never_reaches_the_platform(agent):
     chat = agent.play(*say("Hi \ud83d", "\ude00 \ud83d"))
     assert chat.ever_shown == ["Hi \ufffd", "Hi 😀 \ufffd"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_turn_arrives_once_and_in_order_through_passing_faults(agent, seed):
+    chance = random.Random(seed)
+    agent.write(**{f"p{n}_png": PNG for n in range(4)})
+
+    def fault(call, message):
+        answer_lost = (MaybeDelivered(),) if call != "delete" else None
+        return chance.choice([None] * 6 + [RetryLater(2), answer_lost])
+
+    for _ in range(150):
+        texts = [" ".join(f"word{n}x{k}" for k in range(chance.randint(1, 12))) + "." for n in range(4)]
+        events = []
+        for n, text in enumerate(texts):
+            raw = chance.choice(["", "[[reply_to:7]] "]) + text + chance.choice(["", " [[reply_to_current]]"])
+            events += [event("delta", delta) for delta in random_split(chance, raw)]
+            events.append(event("block", raw, f"p{n}.png") if n % 2 else event("block", raw))
+        events.append(event("final", "\n\n".join(texts), "p1.png", "p3.png", "p0.png"))
+        chat = agent.play(*events, chat=Chat(fault, text=40, caption=20), pace=chance.choice([0, 0.4, 2]))
+        assert " ".join(chat.texts).split() == " ".join(texts).split()
+        assert chat.names == ["p1.png", "p3.png", "p0.png"]
+        assert not any("[" in text for text in chat.ever_shown)

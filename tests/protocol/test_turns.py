@@ -52,6 +52,7 @@ def test_only_the_final_text_attaches(agent, kind):
         (["One."], "One. Two.", ["One.", "Two."]),
         (["One"], "One\n\n    code", ["One", "    code"]),
         (["Done"], "Done with it.", ["Done", "Done with it."]),
+        (["Done", "Done with it."], "Done with it.", ["Done", "Done with it."]),
         (["Looking.", "Found it."], "Found it.", ["Looking.", "Found it."]),
         (["[[reply_to_current]] hi"], "hi", ["hi"]),
         (["```\nx", "[[audio_as_voice]]\n```"], "```\nx\n[[audio_as_voice]]\n```", ["```\nx", "```"]),

@@ -78,8 +78,7 @@ class Pipeline:
         self.sent: set[str] = set()
         self.refusals: dict[str, Rejected] = {}
         self.unsent: list[Delivery] = []
-        self._blocks: list[tuple[str, str]] = []
-        self._said: set[str] = set()
+        self._said: list[tuple[str, str]] = []
         self._canvases: dict[str, Canvas] = {}
         self._rendered: set[str] = set()
 
@@ -134,18 +133,15 @@ class Pipeline:
 
     def new_text(self, event: Event, reply: Reply) -> str:
         """The text without what this turn has shown already."""
-        if event.kind == "block":
-            self._blocks.append((event.text, reply.text))
-        elif event.kind == "message":
-            self._said.add(squash(reply.text))
-        elif event.kind == "final" and (self._blocks or self._said):
-            blocks, self._blocks = self._blocks, []
-            raw = "".join(raw for raw, _ in blocks)
-            if squash(reply.text) in self._said or squash(event.text) == squash(raw):
+        if event.kind in ("block", "message"):
+            self._said.append((event.text, reply.text))
+        elif event.kind == "final" and self._said:
+            said, self._said = self._said, []
+            # A block that starts inside code reads differently alone, so compare the raw text too.
+            if squash(event.text) == squash("".join(raw for raw, _ in said)):
                 return ""
-            return without_repeats(
-                reply.text, ((shown, self.scanner("final").parse(raw).text) for raw, shown in blocks)
-            )
+            forms = [(shown, self.scanner("final").parse(raw).text) for raw, shown in said]
+            return without_repeats(reply.text, forms)
         return reply.text
 
     def reply_target(self, event: Event, reply: Reply) -> str | None:

@@ -22,6 +22,8 @@ def without_repeats(final: str, shown: Iterable[Iterable[str]]) -> str:
     ends = [0]
     for forms in shown:
         for form in map(squash, forms):
+            if form == squashed:
+                return ""
             if squashed.startswith(form, ends[-1]):
                 if form:
                     ends.append(ends[-1] + len(form))

@@ -83,7 +83,7 @@ class _Context:
     def __init__(self) -> None:
         self.before: list[str] = []
         self.credit = _STARTING_CREDIT
-        self.owed = 0
+        self.owed = 0  # What the next look at the Markdown will cost, at least.
         self._text = ""
         self._complete = False
         self._layout: Layout | None = None
@@ -97,6 +97,7 @@ class _Context:
         if self._layout and self._shift > _SHORT_CONTEXT and not self._complete:
             restart = self._layout.restart_before(self._shift + done)
             self.before = [(self.before[0] + self._text[:done])[restart:]]
+            self.owed = len(self.before[0])
         elif done:
             self.before.append(self._text[:done])
 
