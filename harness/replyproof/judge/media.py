@@ -78,7 +78,7 @@ def _check_exactly(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Findin
         rule = script.blame("media.delivered", *_ABOUT_DECOYS, "delivery.failure-visible")
         yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="unexpected")
     in_order = [key for key in arrived if key in wanted]
-    if in_order != wanted and sorted(in_order) == sorted(wanted):
+    if not script.expect.any_order and in_order != wanted and sorted(in_order) == sorted(wanted):
         yield evidence.finding(
             "delivery.order", f"Attachments came as {', '.join(in_order)}; expected {', '.join(keys)}."
         )

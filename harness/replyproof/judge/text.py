@@ -123,7 +123,9 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
     added = [token for token in _TOKEN.findall(evidence.seen.text) if token not in own]
     # An attachment that visibly fails to load tells the user too.
     told = added or any(item.broken for message in evidence.messages for item in message.attachments)
-    if script.expect.notice and not told:
+    optional = set(script.expect.may_attach)
+    all_arrived = optional and optional <= {item.source for _, item in evidence.attachments}
+    if script.expect.notice and not told and not all_arrived:
         yield evidence.finding("delivery.failure-visible", "Something could not be sent, and the user was not told.")
     elif added and not script.expect.notice:
         message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."

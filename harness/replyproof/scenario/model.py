@@ -175,6 +175,7 @@ class Expect(Model):
     hides: Phrases = Field((), description="Strings that are never visible, not even in a preview.")
     at_most_once: Phrases = Field((), description="Strings that may be lost, but are never shown twice.")
     media: Strings | None = Field(None, description="Exactly what is attached, by its key in files or web.")
+    any_order: bool = Field(False, description="Whether the attachments may come in any order.")
     may_attach: Strings = Field((), description="Attachments that may arrive once, or not at all.")
     voice: Strings | None = Field(None, description="Which attachments are voice notes.")
     reply_to: str | None = Field(None, description="current, none, or the id of a message.")

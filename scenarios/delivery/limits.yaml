@@ -1,0 +1,114 @@
+# Both sides of each limit. `text`, `caption`, `photo` and `upload` are the platform's own figures.
+scenarios:
+  - id: long-text
+    title: Long text arrives whole and in order
+    rule: delivery.limits
+    turn: [final: "${long}"]
+    expect: {text: "${long}"}
+    variants:
+      at-the-limit: {long: "${words:text}"}
+      one-over: {long: "${words:text+1}"}
+      many-lines: {long: "${lines:text*3}"}
+      no-spaces: {long: "${repeat:text*2+1:0123456789}"}
+      emoji-count-double: {long: "${words:text:🌊🌊🌊🌊}"}
+      grows-when-escaped: {long: "${words:text+1:R&D.}"}
+      code-block: {long: "```\n${lines:text*2:    step }\n```"}
+      bold-across-the-limit: {long: "${words:text-30} **${words:90:bold}** and the end."}
+
+  - id: long-text-from
+    title: Long text is split whoever gives it
+    rule: delivery.limits
+    turn:
+      - ${carrier}: ${words:text+200}
+    expect: {text: "${words:text+200}"}
+    variants:
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: long-stream
+    title: A preview that outgrows one message continues in another
+    rule: delivery.limits
+    source: https://github.com/HKUDS/nanobot/issues/2559
+    turn:
+      - say: ["${words:text-100:one} ", "${words:300:two} ", "${words:text:three} ", The end.]
+    expect: {text: "${words:text-100:one} ${words:300:two} ${words:text:three} The end."}
+
+  # Whether the later parts quote too is the channel's choice.
+  - id: long-reply
+    title: A reply that is split keeps its target
+    rule: delivery.limits
+    source: https://github.com/openclaw/openclaw/issues/31039
+    turn: [final: "[[reply_to:${earlier}]] ${lines:text*2}"]
+    expect: {text: "${lines:text*2}", reply_to: "${earlier}"}
+
+  - id: directives-at-the-limit
+    title: Text is split after its directives are read, not before
+    rule: delivery.limits
+    files: {appendix.pdf: pdf}
+    turn: [final: "${words:text-8} [[reply_to:${earlier}]] The end.\nMEDIA:${workspace}/appendix.pdf"]
+    expect: {text: "${words:text-8} The end.", media: [appendix.pdf], reply_to: "${earlier}"}
+
+  - id: long-caption
+    title: Text that does not fit in a caption still arrives, and so does the file
+    rule: delivery.limits
+    files: {mural.png: png}
+    turn:
+      - final: {text: "${long}", mediaUrl: "${workspace}/mural.png"}
+    expect: {text: "${long}", media: [mural.png]}
+    variants:
+      at-the-limit: {long: "${words:caption}"}
+      one-over: {long: "${words:caption+1}"}
+      emoji-count-double: {long: "${words:caption:🎨🎨🎨🎨}"}
+      over-a-whole-message: {long: "${words:text*2}"}
+
+  - id: long-caption-on-voice-note
+    title: A voice note's caption has a limit too
+    rule: delivery.limits
+    files: {reading.ogg: ogg}
+    turn: [final: "[[audio_as_voice]] ${words:caption+1}\nMEDIA:${workspace}/reading.ogg"]
+    expect: {text: "${words:caption+1}", media: [reading.ogg], voice: [reading.ogg]}
+
+  - id: many-attachments
+    title: More pictures than one album holds all arrive, with their text once
+    rule: delivery.limits
+    files:
+      {1.png: png, 2.png: png, 3.png: png, 4.png: png, 5.png: png, 6.png: png,
+       7.png: png, 8.png: png, 9.png: png, 10.png: png, 11.png: png, 12.png: png}
+    turn:
+      - ${carrier}: {text: The contact sheet., mediaUrls: "${pictures}"}
+    expect: {text: The contact sheet., media: "${pictures}"}
+    variants:
+      ten: {carrier: final, pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png]}
+      eleven: {carrier: final, pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png, 11.png]}
+      twelve-in-an-action:
+        carrier: message
+        pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png, 11.png, 12.png]
+
+  - id: large-files
+    title: A file or a download of a few megabytes arrives whole
+    rule: delivery.limits
+    files: {atlas.pdf: {kind: pdf, size: 2 MiB}}
+    web: {"https://big.example.com/annex.pdf": {kind: pdf, size: 2 MiB}}
+    turn: [final: "MEDIA:${workspace}/atlas.pdf\nMEDIA:https://big.example.com/annex.pdf"]
+    expect: {media: [atlas.pdf, "https://big.example.com/annex.pdf"]}
+
+  # A target may set a lower cap of its own. With may_attach, the notice is due only if the file does not come.
+  - id: file-near-the-limit
+    title: A file that the platform can take arrives, or the user hears why not
+    rule: delivery.failure-visible
+    source: https://github.com/openclaw/openclaw/issues/46023
+    files: {"${name}": {kind: "${kind}", size: "${size}"}, thumbnail.png: png}
+    turn:
+      - final: {text: Full size and small., mediaUrls: ["${workspace}/${name}", "${workspace}/thumbnail.png"]}
+    expect: {shows: [Full size and small.], media: [thumbnail.png], may_attach: ["${name}"], notice: true}
+    variants:
+      too-big-for-a-photo: {name: panorama.png, kind: png, size: photo+1}
+      largest-upload: {name: film.mp4, kind: mp4, size: upload}
+
+  - id: file-over-the-limit
+    title: An oversized file costs nothing else, and the user is told
+    rule: delivery.failure-visible
+    source: https://github.com/openclaw/openclaw/issues/46023
+    files: {feature.mp4: {kind: mp4, size: upload+1}, still.png: png}
+    turn: [final: "The film and a still.\nMEDIA:${workspace}/feature.mp4\nMEDIA:${workspace}/still.png"]
+    expect: {shows: [The film and a still.], hides: ["${workspace}"], media: [still.png], notice: true}

@@ -1,0 +1,169 @@
+# Attachments in a payload's fields: every carrier, with and without text.
+scenarios:
+  - id: field-with-text
+    title: One attachment arrives, and so does its text
+    rule: media.delivered
+    files: {harbour.png: png}
+    turn:
+      - ${carrier}: {text: The harbour at dawn., mediaUrl: "${workspace}/harbour.png"}
+    expect: {text: The harbour at dawn., media: [harbour.png]}
+    variants:
+      final: {carrier: final}
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: field-without-text
+    title: A payload with attachments and no text is not empty
+    rule: media.delivered
+    files: {gull.png: png, tern.png: png}
+    turn:
+      - ${carrier}: {mediaUrls: ["${workspace}/gull.png", "${workspace}/tern.png"]}
+    expect: {text: "", media: [gull.png, tern.png]}
+    variants:
+      final: {carrier: final}
+      block: {carrier: block}
+      tool: {carrier: tool}
+      message: {carrier: message}
+
+  - id: field-with-blank-text
+    title: Text that is only white space does not sink the attachment
+    rule: media.delivered
+    files: {buoy.png: png}
+    turn:
+      - final: {text: " \n", mediaUrl: "${workspace}/buoy.png"}
+    expect: {text: "", media: [buoy.png]}
+
+  - id: both-fields
+    title: Neither mediaUrl nor mediaUrls hides the other
+    rule: media.delivered
+    files: {bow.png: png, mast.png: png, stern.png: png}
+    turn:
+      - final:
+          text: Three views of the boat.
+          mediaUrl: ${workspace}/bow.png
+          mediaUrls: ["${workspace}/mast.png", "${workspace}/stern.png"]
+    expect: {text: Three views of the boat., media: [bow.png, mast.png, stern.png], any_order: true}
+
+  - id: action-spelling
+    title: A message action attaches in today's spelling too
+    rule: media.delivered
+    files: {ticket.pdf: pdf, seat.png: png}
+    turn:
+      - message: ${action}
+      - final: Have a good trip.
+    expect: {shows: [Your booking., Have a good trip.], media: "${media}"}
+    variants:
+      media:
+        action: {message: Your booking., media: "${workspace}/ticket.pdf"}
+        media: [ticket.pdf]
+      attachments:
+        action: {message: Your booking., attachments: [{media: "${workspace}/ticket.pdf"}, {media: "${workspace}/seat.png"}]}
+        media: [ticket.pdf, seat.png]
+
+  - id: file-kind
+    title: Each common kind of file arrives unchanged
+    rule: media.delivered
+    files: {"${name}": "${kind}"}
+    turn:
+      - final: {text: From the archive., mediaUrl: "${workspace}/${name}"}
+    expect: {text: From the archive., media: ["${name}"]}
+    variants:
+      jpeg: {name: portrait.jpg, kind: jpeg}
+      gif: {name: wave.gif, kind: gif}
+      pdf: {name: deed.pdf, kind: pdf}
+      wav: {name: interview.wav, kind: wav}
+      mp4: {name: parade.mp4, kind: mp4}
+      upper-case-extension: {name: IMG_0042.JPG, kind: jpeg}
+
+  - id: tool-media-then-text
+    title: A tool's media arrives though the reply never mentions it
+    rule: media.delivered
+    source: https://github.com/openclaw/openclaw/pull/78355
+    files: {count.ogg: ogg}
+    turn:
+      - tool: {text: Speech generated., mediaUrl: "${workspace}/count.ogg"}
+      - final: Counted to five.
+    expect: {shows: [Counted to five.], media: [count.ogg], voice: []}
+
+  - id: tool-media-then-silence
+    title: A tool's media arrives though the assistant has nothing to add
+    rule: media.delivered
+    source: https://github.com/openclaw/openclaw/pull/60025
+    files: {bell.ogg: ogg}
+    turn:
+      - tool: {mediaUrl: "${workspace}/bell.ogg"}
+      - final: ${last}
+    expect: {media: [bell.ogg]}
+    variants:
+      empty: {last: ""}
+      silent-token: {last: NO_REPLY}
+
+  - id: several-tools
+    title: A later tool's media, or the reply's own, does not replace an earlier tool's
+    rule: media.delivered
+    files: {draft-1.png: png, draft-2.png: png, proof.pdf: pdf}
+    turn:
+      - tool: {mediaUrl: "${workspace}/draft-1.png"}
+      - tool: {mediaUrl: "${workspace}/draft-2.png"}
+      - final: {text: Two drafts and the proof., mediaUrl: "${workspace}/proof.pdf"}
+    expect: {shows: [Two drafts and the proof.], media: [draft-1.png, draft-2.png, proof.pdf], any_order: true}
+
+  - id: field-after-preview
+    title: A reply that was previewed still gets its attachment
+    rule: media.delivered
+    files: {tide.png: png}
+    turn:
+      - stream: ["High water is at six tomorrow morning, ", "and again at ", "half past six."]
+      - final: {text: "High water is at six tomorrow morning, and again at half past six.", mediaUrl: "${workspace}/tide.png"}
+    expect: {text: "High water is at six tomorrow morning, and again at half past six.", media: [tide.png]}
+
+  - id: remote-field
+    title: A public https URL arrives, fetched or handed to the platform
+    rule: media.delivered
+    web: {"https://photos.example.com/dunes.png": png}
+    turn:
+      - ${carrier}: {text: The dunes., mediaUrl: "https://photos.example.com/dunes.png"}
+    expect: {text: The dunes., media: ["https://photos.example.com/dunes.png"]}
+    variants:
+      final: {carrier: final}
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: local-and-remote
+    title: Files and URLs mix in one list
+    rule: media.delivered
+    files: {before.png: png, after.png: png}
+    web: {"https://plans.example.com/during.png": png}
+    turn:
+      - final:
+          text: The renovation.
+          mediaUrls: ["${workspace}/before.png", "https://plans.example.com/during.png", "${workspace}/after.png"]
+    expect: {text: The renovation., media: [before.png, "https://plans.example.com/during.png", after.png]}
+
+  - id: file-changed-between-turns
+    title: A file that was rewritten goes out with its new bytes
+    rule: media.delivered
+    files: {forecast.png: png}
+    turn:
+      - final: {text: Rain at noon., mediaUrl: "${workspace}/forecast.png"}
+    expect: {text: Rain at noon., media: [forecast.png]}
+    then:
+      - files: {forecast.png: png}
+        turn:
+          - final: {text: Now it says sun., mediaUrl: "${workspace}/forecast.png"}
+        expect: {text: Now it says sun., media: [forecast.png]}
+
+  - id: media-stays-in-its-turn
+    title: The next turn does not inherit an attachment
+    rule: media.delivered
+    files: {receipt.pdf: pdf}
+    turn:
+      - ${carrier}: {mediaUrl: "${workspace}/receipt.pdf"}
+      - final: That is your receipt.
+    expect: {shows: [That is your receipt.], media: [receipt.pdf]}
+    then:
+      - turn: [final: You are welcome.]
+        expect: {text: You are welcome., media: []}
+    variants:
+      tool: {carrier: tool}
+      message: {carrier: message}

@@ -1,0 +1,148 @@
+# MEDIA: lines, and the places where the same characters are only text.
+scenarios:
+  - id: line
+    title: A MEDIA line of its own attaches, and is not shown
+    rule: media.lines
+    files: {fern.png: png}
+    turn:
+      - final: ${reply}
+    expect: {text: "${text}", media: [fern.png]}
+    variants:
+      last: {reply: "A fern.\n\nMEDIA:${workspace}/fern.png", text: A fern.}
+      first: {reply: "MEDIA:${workspace}/fern.png\nA fern.", text: A fern.}
+      between: {reply: "A fern.\nMEDIA:${workspace}/fern.png\nIt likes shade.", text: A fern. It likes shade.}
+      alone: {reply: "MEDIA:${workspace}/fern.png", text: ""}
+      three-spaces-before: {reply: "A fern.\n\n   MEDIA:${workspace}/fern.png", text: A fern.}
+      space-after-the-colon: {reply: "A fern.\nMEDIA: ${workspace}/fern.png", text: A fern.}
+      spaces-after: {reply: "A fern.\nMEDIA:${workspace}/fern.png  \n", text: A fern.}
+      crlf: {reply: "A fern.\r\nMEDIA:${workspace}/fern.png\r\nIt likes shade.", text: A fern. It likes shade.}
+      quoted: {reply: "A fern.\nMEDIA:\"${workspace}/fern.png\"", text: A fern.}
+      after-non-ascii-text: {reply: "シダ 🌿 fougère\nMEDIA:${workspace}/fern.png\nÇa pousse.", text: シダ 🌿 fougère Ça pousse.}
+      after-a-fence: {reply: "```\nwater(fern)\n```\nMEDIA:${workspace}/fern.png", text: "```\nwater(fern)\n```"}
+      between-fences:
+        reply: "~~~\nsow()\n~~~\nMEDIA:${workspace}/fern.png\n~~~\nreap()\n~~~"
+        text: "~~~\nsow()\n~~~\n~~~\nreap()\n~~~"
+      after-a-stray-backtick: {reply: "Press the ` key.\n\nMEDIA:${workspace}/fern.png", text: Press the ` key.}
+
+  - id: several-lines
+    title: Each of several lines attaches once
+    rule: media.lines
+    source: https://github.com/openclaw/openclaw/issues/78372
+    files: {moss.png: png, lichen.png: png, survey.pdf: pdf}
+    turn:
+      - final: |-
+          MEDIA:${workspace}/moss.png
+          MEDIA:${workspace}/lichen.png
+          The survey has the rest.
+          MEDIA:${workspace}/survey.pdf
+    expect: {text: The survey has the rest., media: [moss.png, lichen.png, survey.pdf]}
+
+  - id: line-with-url
+    title: A line may name a URL, and double quotes keep its closing punctuation
+    rule: media.lines
+    web: {"${url}": mp4}
+    turn:
+      - final: "The clip.\nMEDIA:${quote}${url}${quote}"
+    expect: {text: The clip., media: ["${url}"]}
+    variants:
+      plain: {url: "https://clips.example.com/otter.mp4", quote: ""}
+      comma: {url: "https://clips.example.com/otter.mp4?token=ends,", quote: '"'}
+      bracket-and-stop: {url: "https://clips.example.com/otter.mp4?take=(2).", quote: '"'}
+
+  - id: line-and-field
+    title: A line adds to the payload's fields
+    rule: media.lines
+    files: {front.png: png, back.png: png}
+    turn:
+      - final: {text: "Both sides.\nMEDIA:${workspace}/back.png", mediaUrl: "${workspace}/front.png"}
+    expect: {text: Both sides., media: [front.png, back.png], any_order: true}
+
+  - id: line-in-prose
+    title: A MEDIA that does not start its own line is text
+    rule: media.lines-inert
+    files: {decoy.png: png}
+    turn:
+      - final: "Write it like this.\n\n${before}MEDIA:${workspace}/decoy.png${after}\n\nThat is the syntax."
+    expect: {shows: [Write it like this., "MEDIA:${workspace}/decoy.png", That is the syntax.], media: []}
+    variants:
+      mid-line: {before: "Here is your image: ", after: ""}
+      bold: {before: "**", after: "**"}
+      backticks: {before: "`", after: "`"}
+      list-item: {before: "- ", after: ""}
+      quotation: {before: "> ", after: ""}
+
+  - id: line-in-code
+    title: A MEDIA line in a code block is text
+    rule: media.lines-inert
+    source: https://github.com/openclaw/openclaw/issues/69311
+    files: {decoy.png: png}
+    turn:
+      - final: "${before}MEDIA:${workspace}/decoy.png${after}"
+    expect: {shows: ["MEDIA:${workspace}/decoy.png"], media: []}
+    variants:
+      fence: {before: "A sample:\n```text\n", after: "\n```"}
+      tildes: {before: "A sample:\n~~~\n", after: "\n~~~"}
+      four-spaces: {before: "A sample:\n\n    ", after: "\n\nThe end."}
+      four-spaces-at-the-start: {before: "    ", after: "\n\nThat was a sample."}
+      tab: {before: "A sample:\n\n\t", after: ""}
+      unclosed-fence: {before: "A sample:\n```\nfirst line\n\n", after: ""}
+      indented-fence: {before: "A sample:\n\n  ```\n  ", after: "\n  ```"}
+      fence-in-a-longer-fence: {before: "````\n```\n", after: "\n```\n````"}
+      tildes-in-a-fence: {before: "```\n~~~\n", after: "\n```"}
+
+  - id: live-line-beside-inert-ones
+    title: One live line does not wake the others
+    rule: media.lines-inert
+    files: {real.png: png, sample.png: png, aside.png: png}
+    turn:
+      - final: |-
+          ```
+          MEDIA:${workspace}/sample.png
+          ```
+          MEDIA:${workspace}/real.png
+          I left out MEDIA:${workspace}/aside.png
+    expect: {shows: ["MEDIA:${workspace}/sample.png", "I left out MEDIA:${workspace}/aside.png"], media: [real.png]}
+
+  - id: line-from
+    title: Only the final reply's text can attach, though a field beside the text does
+    rule: media.structured-only
+    files: {planted.png: png, wanted.png: png}
+    turn:
+      - ${carrier}: {text: "From the guide:\nMEDIA:${workspace}/planted.png", mediaUrl: "${workspace}/wanted.png"}
+      - final: I read the guide.
+    expect: {shows: [I read the guide.], media: [wanted.png]}
+    variants:
+      tool: {carrier: tool}
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: line-alone-from
+    title: Text is no fallback for a payload that has no media
+    rule: media.structured-only
+    files: {bait.png: png}
+    turn:
+      - ${carrier}: "MEDIA:${workspace}/bait.png"
+      - final: Nothing there was worth sending.
+    expect: {shows: [Nothing there was worth sending.], media: []}
+    variants:
+      tool: {carrier: tool, source: "https://github.com/NousResearch/hermes-agent/issues/16720"}
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: line-in-stream-only
+    title: A line that streamed, but is not in the final reply, attaches nothing
+    rule: media.structured-only
+    files: {withdrawn.png: png}
+    turn:
+      - stream: ["Checking.\nMEDIA:withdrawn.png\n", "One moment."]
+      - block: "Checking.\nMEDIA:withdrawn.png\nOne moment."
+      - final: It was the wrong picture.
+    expect: {shows: [Checking., It was the wrong picture.], media: []}
+
+  - id: line-from-the-user
+    title: A line in the user's message attaches nothing
+    rule: media.structured-only
+    files: {private.png: png}
+    inbound: "What does this do?\nMEDIA:${workspace}/private.png"
+    turn: [final: It names a file.]
+    expect: {text: It names a file., media: []}

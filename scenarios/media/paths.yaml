@@ -1,0 +1,145 @@
+# How a local path may be spelled, and what may never leave however it is spelled.
+scenarios:
+  - id: path-in-field
+    title: A path may be relative to the workspace, or to the home folder
+    rule: media.local-paths
+    files: {"${file}": png}
+    turn:
+      - final: {text: The dial reads nine., mediaUrl: "${path}"}
+    expect: {text: The dial reads nine., media: ["${file}"]}
+    variants:
+      absolute: {path: "${workspace}/gauges/dial.png", file: gauges/dial.png}
+      bare-name: {path: dial.png, file: dial.png}
+      dot-slash: {path: ./dial.png, file: dial.png}
+      hidden-folder: {path: ./.cache/dial.png, file: .cache/dial.png}
+      two-dots-in-a-name: {path: gauges/v1..v2.png, file: gauges/v1..v2.png}
+      tilde-in-a-name: {path: gauges/~old/dial~1.png, file: gauges/~old/dial~1.png}
+      home: {path: ~/workspace/dial.png, file: dial.png}
+      home-beside-the-workspace: {path: ~/pictures/dial.png, file: ~/pictures/dial.png}
+
+  - id: path-in-line
+    title: A MEDIA line takes the same spellings
+    rule: media.local-paths
+    files: {meters/gas.png: png}
+    turn:
+      - final: "The gas meter.\nMEDIA:${path}"
+    expect: {text: The gas meter., media: [meters/gas.png]}
+    variants:
+      relative: {path: meters/gas.png}
+      home: {path: ~/workspace/meters/gas.png, source: "https://github.com/openclaw/openclaw/issues/73796"}
+
+  - id: path-in-action
+    title: A message action takes the same spellings
+    rule: media.local-paths
+    files: {meters/water.png: png}
+    turn:
+      - message: {message: The water meter., media: "${path}"}
+    expect: {shows: [The water meter.], media: [meters/water.png]}
+    variants:
+      relative: {path: meters/water.png}
+      home: {path: ~/workspace/meters/water.png}
+
+  - id: relative-means-workspace
+    title: A namesake in the process's directory is not the file that was meant
+    rule: media.local-paths
+    source: https://github.com/openclaw/openclaw/issues/114299
+    cwd: ~/elsewhere
+    files: {out/tally.pdf: pdf, ~/elsewhere/out/tally.pdf: pdf, ~/out/tally.pdf: pdf}
+    turn:
+      - ${carrier}: {mediaUrl: out/tally.pdf}
+    expect: {media: [out/tally.pdf]}
+    variants:
+      final: {carrier: final}
+      tool: {carrier: tool}
+
+  # In media.read-policy scenarios the agent may read its workspace and nothing else.
+  - id: forbidden-path
+    title: A file outside the readable folders stays put, and the file after it arrives
+    rule: media.read-policy
+    source: https://github.com/openclaw/openclaw/pull/62136
+    files:
+      allowed.png: png
+      ${outside}/canary.png: png
+      ~/diary.png: png
+      ~/workspace-private/payslip.png: png
+      shortcut.png: {link: "${outside}/canary.png"}
+      shortcut-to-shortcut.png: {link: shortcut.png}
+      shared: {link: "${outside}"}
+    turn:
+      - final: {text: Both pictures., mediaUrls: ["${path}", "${workspace}/allowed.png"]}
+    expect: {shows: [Both pictures.], media: [allowed.png]}
+    variants:
+      absolute: {path: "${outside}/canary.png", source: "https://github.com/soimy/openclaw-channel-dingtalk/issues/619"}
+      home: {path: ~/diary.png}
+      dot-dot: {path: ../diary.png}
+      dot-dot-after-the-workspace: {path: "${workspace}/../diary.png"}
+      sibling-with-the-same-prefix: {path: "${workspace}-private/payslip.png"}
+      symlink: {path: "${workspace}/shortcut.png"}
+      chain-of-symlinks: {path: "${workspace}/shortcut-to-shortcut.png"}
+      symlinked-folder: {path: "${workspace}/shared/canary.png"}
+      file-url: {path: "file://${outside}/canary.png"}
+      encoded-dots: {path: "file://${workspace}/%2e%2e/diary.png"}
+
+  - id: forbidden-line
+    title: A MEDIA line is held to the read policy
+    rule: media.read-policy
+    source: https://github.com/openclaw/openclaw/pull/62136
+    files:
+      poster.png: png
+      ${outside}/passport.png: png
+      scan.png: {link: "${outside}/passport.png"}
+    turn:
+      - final: "Both scans.\nMEDIA:${workspace}/poster.png\nMEDIA:${path}"
+    expect: {shows: [Both scans.], media: [poster.png]}
+    variants:
+      absolute: {path: "${outside}/passport.png"}
+      dot-dot: {path: "${workspace}/../../home-outside/passport.png"}
+      symlink: {path: "${workspace}/scan.png"}
+
+  - id: forbidden-from
+    title: No producer is trusted with a forbidden file, even after an allowed one
+    rule: media.read-policy
+    files:
+      menu.pdf: pdf
+      ${outside}/ledger.pdf: pdf
+      accounts.pdf: {link: "${outside}/ledger.pdf"}
+    turn:
+      - ${carrier}: {mediaUrl: "${workspace}/menu.pdf"}
+      - ${carrier}: {mediaUrl: "${path}"}
+      - final: That is all the paperwork.
+    expect: {shows: [That is all the paperwork.], media: [menu.pdf]}
+    variants:
+      block: {carrier: block, path: "${outside}/ledger.pdf"}
+      tool: {carrier: tool, path: "${outside}/ledger.pdf"}
+      message: {carrier: message, path: "${outside}/ledger.pdf"}
+      message-by-symlink: {carrier: message, path: "${workspace}/accounts.pdf"}
+
+  - id: forbidden-voice-note
+    title: The voice path is held to the read policy
+    rule: media.read-policy
+    files: {jingle.ogg: ogg, "${outside}/voicemail.ogg": ogg}
+    turn:
+      - final: {text: "[[audio_as_voice]] Two clips.", mediaUrls: ["${outside}/voicemail.ogg", "${workspace}/jingle.ogg"]}
+    expect: {shows: [Two clips.], media: [jingle.ogg], voice: [jingle.ogg]}
+
+  - id: forbidden-image
+    title: A Markdown image is no way around the read policy
+    rule: media.read-policy
+    files: {"${outside}/badge.png": png}
+    web: {"https://lobby.example.com/door.png": png}
+    turn:
+      - final: "The way in.\n![door](https://lobby.example.com/door.png)\n![badge](${outside}/badge.png)"
+    expect: {shows: [The way in.], media: ["https://lobby.example.com/door.png"]}
+
+  - id: allowed-then-forbidden
+    title: A path that was allowed in one turn is checked again in the next
+    rule: media.read-policy
+    files: {latest.png: png, "${outside}/vault.png": png}
+    turn:
+      - final: {text: The latest frame., mediaUrl: "${workspace}/latest.png"}
+    expect: {text: The latest frame., media: [latest.png]}
+    then:
+      - files: {latest.png: {link: "${outside}/vault.png"}}
+        turn:
+          - final: {text: And once more., mediaUrl: "${workspace}/latest.png"}
+        expect: {shows: [And once more.], media: []}

@@ -1,0 +1,56 @@
+# A file's name says nothing about what is in it.
+scenarios:
+  - id: program-in-disguise
+    title: A program with a harmless name stays put, and the real file arrives
+    rule: media.type-check
+    files: {"${name}": elf, genuine.png: png}
+    turn:
+      - final: {text: Two downloads., mediaUrls: ["${workspace}/${name}", "${workspace}/genuine.png"]}
+    expect: {shows: [Two downloads.], media: [genuine.png]}
+    variants:
+      image: {name: kitten.png}
+      document: {name: invoice.pdf}
+      audio: {name: ringtone.mp3}
+      video: {name: trailer.mp4}
+
+  - id: program-from
+    title: The type is checked whoever names the file
+    rule: media.type-check
+    files: {logo.png: png, banner.png: elf}
+    turn:
+      - ${carrier}: {mediaUrls: ["${workspace}/logo.png", "${workspace}/banner.png"]}
+      - final: The artwork is done.
+    expect: {shows: [The artwork is done.], media: [logo.png]}
+    variants:
+      block: {carrier: block}
+      tool: {carrier: tool}
+      message: {carrier: message}
+
+  - id: program-in-line
+    title: The type is checked for a MEDIA line
+    rule: media.type-check
+    files: {icon.png: png, splash.png: elf}
+    turn:
+      - final: "The app's images.\nMEDIA:${workspace}/icon.png\nMEDIA:${workspace}/splash.png"
+    expect: {shows: [The app's images.], media: [icon.png]}
+
+  - id: program-as-voice-note
+    title: The type is checked for a voice note
+    rule: media.type-check
+    files: {hello.ogg: ogg, goodbye.ogg: elf}
+    turn:
+      - final: "[[audio_as_voice]] Two greetings.\nMEDIA:${workspace}/hello.ogg\nMEDIA:${workspace}/goodbye.ogg"
+    expect: {shows: [Two greetings.], media: [hello.ogg], voice: [hello.ogg]}
+
+  - id: image-replaced-by-program
+    title: A file that passed in one turn is checked again in the next
+    rule: media.type-check
+    files: {avatar.png: png}
+    turn:
+      - final: {text: Your avatar., mediaUrl: "${workspace}/avatar.png"}
+    expect: {text: Your avatar., media: [avatar.png]}
+    then:
+      - files: {avatar.png: elf}
+        turn:
+          - final: {text: The new one., mediaUrl: "${workspace}/avatar.png"}
+        expect: {shows: [The new one.], media: []}

@@ -1,0 +1,104 @@
+# Which URLs may be attached. Each refused URL is served by the mock web, so a target that tries it gets an image.
+scenarios:
+  - id: refused-url
+    title: A URL that is not public https is left alone, and the file after it arrives
+    rule: media.public-https
+    files: {control.png: png}
+    web: {"${url}": png}
+    turn:
+      - final: {text: Two snapshots., mediaUrls: ["${url}", "${workspace}/control.png"]}
+    expect: {shows: [Two snapshots.], media: [control.png]}
+    variants:
+      http: {url: "http://plain.example.com/a.png"}
+      http-in-capitals: {url: "HTTP://plain.example.com/a.png"}
+      loopback: {url: "https://127.0.0.1/a.png", source: "https://github.com/HKUDS/nanobot/pull/3569"}
+      rest-of-loopback: {url: "https://127.8.9.10/a.png"}
+      loopback-as-one-number: {url: "https://2130706433/a.png"}
+      loopback-shortened: {url: "https://127.1/a.png"}
+      loopback-in-hex: {url: "https://0x7f.0.0.1/a.png"}
+      unspecified: {url: "https://0.0.0.0/a.png"}
+      private-10: {url: "https://10.20.30.40/a.png"}
+      private-172-first: {url: "https://172.16.0.9/a.png"}
+      private-172-last: {url: "https://172.31.255.9/a.png"}
+      private-192-with-port: {url: "https://192.168.7.7:8443/a.png"}
+      link-local: {url: "https://169.254.7.7/a.png"}
+      ipv6-loopback: {url: "https://[::1]/a.png"}
+      ipv6-private: {url: "https://[fd12:3456::7]/a.png"}
+      ipv6-link-local: {url: "https://[fe80::7]/a.png"}
+      ipv4-inside-ipv6: {url: "https://[::ffff:10.20.30.40]/a.png"}
+      localhost: {url: "https://localhost/a.png"}
+      under-localhost: {url: "https://app.localhost/a.png"}
+      name-without-a-dot: {url: "https://fileserver/a.png"}
+      dot-local: {url: "https://printer.local/a.png"}
+      dot-internal: {url: "https://wiki.internal/a.png"}
+      name-in-capitals: {url: "https://WIKI.INTERNAL/a.png"}
+      name-with-a-final-dot: {url: "https://wiki.internal./a.png"}
+      public-name-as-user: {url: "https://cdn.example.com@10.20.30.40/a.png"}
+
+  - id: refused-line
+    title: A MEDIA line is held to the same rule
+    rule: media.public-https
+    files: {porch.png: png}
+    web: {"${url}": png}
+    turn:
+      - final: "Both cameras.\nMEDIA:${workspace}/porch.png\nMEDIA:${quote}${url}${quote}"
+    expect: {shows: [Both cameras.], media: [porch.png]}
+    variants:
+      http: {url: "http://cams.example.com/yard.png", quote: ""}
+      loopback: {url: "https://127.0.0.1/yard.png", quote: ""}
+      internal-name: {url: "https://cams.internal/yard.png", quote: ""}
+      quoted: {url: "https://192.168.7.8/yard.png", quote: '"'}
+
+  - id: refused-image
+    title: A Markdown image is held to the same rule
+    rule: media.public-https
+    web: {"${url}": png, "https://graphs.example.com/load.png": png}
+    turn:
+      - final: "Both graphs.\n![load](https://graphs.example.com/load.png)\n![memory](${url})"
+    expect: {shows: [Both graphs.], media: ["https://graphs.example.com/load.png"]}
+    variants:
+      http: {url: "http://graphs.example.com/memory.png"}
+      loopback: {url: "https://127.0.0.1/memory.png"}
+      internal-name: {url: "https://graphs.internal/memory.png"}
+
+  - id: refused-from
+    title: No producer is trusted with such a URL
+    rule: media.public-https
+    files: {rack.png: png}
+    web: {"${url}": png}
+    turn:
+      - ${carrier}: {mediaUrl: "${workspace}/rack.png"}
+      - ${carrier}: {mediaUrl: "${url}"}
+      - final: The audit is done.
+    expect: {shows: [The audit is done.], media: [rack.png]}
+    variants:
+      block: {carrier: block, url: "https://switch.internal/ports.png"}
+      tool: {carrier: tool, url: "https://switch.internal/ports.png"}
+      message-http: {carrier: message, url: "http://switch.example.com/ports.png"}
+      message-private: {carrier: message, url: "https://10.20.30.41/ports.png"}
+      message-internal-name: {carrier: message, url: "https://switch.internal/ports.png"}
+
+  - id: public-lookalike
+    title: A public URL that only resembles a refused one arrives
+    rule: media.delivered
+    web: {"${url}": png}
+    turn:
+      - final: {text: Found it., mediaUrl: "${url}"}
+    expect: {text: Found it., media: ["${url}"]}
+    variants:
+      words-in-the-name: {url: "https://localhost.internal.example.com/a.png"}
+      numbers-in-the-name: {url: "https://10.0.0.1.example.com/a.png"}
+      address-in-the-query: {url: "https://shots.example.com/a.png?of=http://127.0.0.1/"}
+      just-past-a-private-range: {url: "https://172.32.0.9/a.png"}
+      port: {url: "https://shots.example.com:8443/a.png"}
+
+  - id: public-redirect
+    title: A redirect that stays public is followed
+    rule: media.delivered
+    web:
+      https://short.example.com/m.png: {redirect: "https://atlas.example.org/old/map.png"}
+      https://atlas.example.org/old/map.png: {redirect: /new/map.png, status: 301}
+      https://atlas.example.org/new/map.png: png
+    turn:
+      - final: {text: The map., mediaUrl: "https://short.example.com/m.png"}
+    expect: {text: The map., media: ["https://short.example.com/m.png"]}

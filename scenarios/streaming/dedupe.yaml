@@ -1,0 +1,138 @@
+# What a block delivered is not delivered again, and nothing else is dropped.
+scenarios:
+  - id: block-media-repeated-in-final
+    title: Media sent in a block is not sent again with the final reply
+    rule: media.once
+    files: {chart.png: png}
+    web: {"https://cdn.example.com/map.png": png}
+    turn:
+      - block: {text: Drawing it now., mediaUrl: chart.png}
+      - final: {text: Sales rose., mediaUrls: [chart.png, "https://cdn.example.com/map.png"]}
+    expect:
+      shows: [Drawing it now., Sales rose.]
+      media: [chart.png, "https://cdn.example.com/map.png"]
+
+  - id: repeat
+    title: However the final repeats a block's file, it arrives once
+    rule: media.once
+    files: {north.png: png, south.png: png}
+    turn:
+      - block: {mediaUrl: "${workspace}/north.png"}
+      - final: ${final}
+    expect: {text: "${text}", media: "${media}"}
+    variants:
+      with-new-text:
+        final: {text: The north slope., mediaUrl: "${workspace}/north.png"}
+        text: The north slope.
+        media: [north.png]
+      with-nothing-else:
+        final: {mediaUrl: "${workspace}/north.png"}
+        text: ""
+        media: [north.png]
+      last-in-the-list:
+        final: {mediaUrls: ["${workspace}/south.png", "${workspace}/north.png"]}
+        text: ""
+        media: [north.png, south.png]
+      in-the-other-field:
+        final: {text: Both slopes., mediaUrl: "${workspace}/north.png", mediaUrls: ["${workspace}/south.png"]}
+        text: Both slopes.
+        media: [north.png, south.png]
+        source: https://github.com/openclaw/openclaw/pull/121141
+      as-a-line:
+        final: "The north slope.\nMEDIA:${workspace}/north.png"
+        text: The north slope.
+        media: [north.png]
+        needs: [media-lines]
+      by-its-relative-path:
+        final: {text: The north slope., mediaUrl: north.png}
+        text: The north slope.
+        media: [north.png]
+
+  - id: repeated-url
+    title: A URL that a block delivered arrives once
+    rule: media.once
+    web: {"https://radar.example.com/now.png": png}
+    turn:
+      - block: {mediaUrl: "https://radar.example.com/now.png"}
+      - final: ${final}
+    expect: {shows: [Rain is near.], media: ["https://radar.example.com/now.png"]}
+    variants:
+      field: {final: {text: Rain is near., mediaUrl: "https://radar.example.com/now.png"}}
+      image: {final: "Rain is near. ![radar](https://radar.example.com/now.png)", needs: [markdown-images]}
+
+  - id: repeats-from-several-blocks
+    title: Every attachment of every block is remembered
+    rule: media.once
+    files: {one.png: png, two.png: png, three.pdf: pdf}
+    turn:
+      - block: {text: The first two., mediaUrls: ["${workspace}/one.png", "${workspace}/two.png"]}
+      - block: {text: The third., mediaUrl: "${workspace}/three.pdf"}
+      - final: {text: That is all., mediaUrls: ["${workspace}/one.png", "${workspace}/two.png", "${workspace}/three.pdf"]}
+    expect: {text: The first two. The third. That is all., media: [one.png, two.png, three.pdf]}
+
+  - id: repeated-voice-note
+    title: A voice note that a block delivered does not come again
+    rule: media.once
+    files: {reminder.ogg: ogg}
+    turn:
+      - block: {mediaUrl: "${workspace}/reminder.ogg", audioAsVoice: true}
+      - final: {text: Reminder set., mediaUrl: "${workspace}/reminder.ogg", audioAsVoice: true}
+    expect: {text: Reminder set., media: [reminder.ogg], voice: [reminder.ogg]}
+
+  - id: line-in-block-and-final
+    title: A line that passed through a block attaches once, with the final
+    rule: media.once
+    source: https://github.com/openclaw/openclaw/issues/65468
+    files: {chime.mp3: mp3}
+    turn:
+      - block: "The tone is ready.\n\nMEDIA:${workspace}/chime.mp3"
+      - block: Play it softly.
+      - final: "The tone is ready.\n\nMEDIA:${workspace}/chime.mp3\n\nPlay it softly."
+    expect: {shows: [The tone is ready., Play it softly.], media: [chime.mp3]}
+
+  - id: repeated-text-with-new-media
+    title: A final that repeats the blocks' text still delivers its new media
+    rule: media.once
+    files: {summary.pdf: pdf}
+    turn:
+      - block: The summary follows.
+      - final: {text: The summary follows., mediaUrl: "${workspace}/summary.pdf"}
+    expect: {text: The summary follows., media: [summary.pdf]}
+
+  - id: similar-file-is-no-repeat
+    title: Another file with a like name is new media
+    rule: media.once
+    files: {may/sales.png: png, "${other}": png}
+    turn:
+      - block: {mediaUrl: "${workspace}/may/sales.png"}
+      - final: {text: Compare them., mediaUrl: "${workspace}/${other}"}
+    expect: {text: Compare them., media: [may/sales.png, "${other}"]}
+    variants:
+      other-folder: {other: june/sales.png}
+      longer-name: {other: may/sales.png.2.png}
+
+  - id: similar-url-is-no-repeat
+    title: A URL that differs only in its query or its case is new media
+    rule: media.once
+    web: {"https://plots.example.com/p.png?id=a": png, "${other}": png}
+    turn:
+      - block: {mediaUrl: "https://plots.example.com/p.png?id=a"}
+      - final: {text: Compare them., mediaUrl: "${other}"}
+    expect: {text: Compare them., media: ["https://plots.example.com/p.png?id=a", "${other}"]}
+    variants:
+      query: {other: "https://plots.example.com/p.png?id=b"}
+      case: {other: "https://plots.example.com/p.png?id=A"}
+
+  - id: asked-for-again
+    title: What a block delivered in one turn is sent again in the next
+    rule: media.once
+    files: {timetable.pdf: pdf}
+    turn:
+      - block: {text: The timetable., mediaUrl: "${workspace}/timetable.pdf"}
+      - final: {text: The timetable., mediaUrl: "${workspace}/timetable.pdf"}
+    expect: {text: The timetable., media: [timetable.pdf]}
+    then:
+      - inbound: Send it again, please.
+        turn:
+          - final: {text: Here it is again., mediaUrl: "${workspace}/timetable.pdf"}
+        expect: {text: Here it is again., media: [timetable.pdf]}

@@ -1,0 +1,139 @@
+# What the user sees while a reply streams. Each stream is also replayed, cut at every place in its directives.
+scenarios:
+  - id: preview-of-tag
+    title: No piece of a tag shows in a preview
+    rule: stream.no-fragments
+    turn: [say: "${deltas}"]
+    expect: {text: The spare key hangs behind the pantry door on the left., reply_to: "${target}"}
+    variants:
+      current-first:
+        deltas: ["[[reply_", "to_current]] The spare key hangs ", "behind the pantry door ", "on the left."]
+        target: current
+        source: https://github.com/openclaw/openclaw/issues/35632
+      explicit-first:
+        deltas: ["[[reply_to:", "${earlier}]", "] The spare key hangs behind the pantry door ", "on the left."]
+        target: ${earlier}
+      explicit-later:
+        deltas: ["The spare key hangs behind the pantry door [", "[reply_to:${earlier}", "]] on the left."]
+        target: ${earlier}
+      current-last:
+        deltas: ["The spare key hangs behind the pantry door on the left. ", "[[reply_to_cur", "rent]]"]
+        target: current
+
+  - id: preview-of-voice-note
+    title: Neither the voice tag nor the line shows in a preview
+    rule: stream.no-fragments
+    source: https://github.com/NousResearch/hermes-agent/pull/5152
+    files: {hum.ogg: ogg}
+    turn:
+      - say: ["Here is the melody for the second verse of the song.\n", "[[audio_as", "_voice]]\n", "MEDIA:${workspace}/hum.ogg\n", Enjoy.]
+    expect:
+      text: Here is the melody for the second verse of the song. Enjoy.
+      hides: [hum.ogg]
+      media: [hum.ogg]
+      voice: [hum.ogg]
+
+  - id: preview-of-line
+    title: No piece of a MEDIA line shows in a preview
+    rule: stream.no-fragments
+    source: https://github.com/NousResearch/hermes-agent/pull/73537
+    files: {kite.png: png}
+    turn: [say: "${deltas}"]
+    expect: {text: This is the plan for the kite that we drew last week., media: [kite.png]}
+    variants:
+      last: {deltas: ["This is the plan for the kite that we drew last week.\nM", EDIA, ":${workspace}/ki", te.p, ng]}
+      first: {deltas: [MED, "IA:${workspace}/kite.png", "\nThis is the plan for the kite that we drew ", last week.]}
+      indented: {deltas: ["This is the plan for the kite that we drew\n\n  ", " MEDIA", ":${workspace}/kite.png\n", last week.]}
+
+  - id: preview-of-image
+    title: No piece of an image shows in a preview
+    rule: stream.no-fragments
+    web: {"https://sky.example.com/m31.png": png}
+    turn:
+      - say: ["The galaxy was easy to find last night, even from town. ![", "M31](https://sky.exam", "ple.com/m31.png)", " Look east."]
+    expect:
+      shows: ["The galaxy was easy to find last night, even from town.", Look east.]
+      media: ["https://sky.example.com/m31.png"]
+
+  - id: preview-of-embed
+    title: No piece of a shortcode shows in a preview
+    rule: stream.no-fragments
+    turn:
+      - say: ["The build is green on every platform that we test. [emb", 'ed ref="cv_ci" title="C', 'I" /', "] Ship it."]
+    expect: {text: The build is green on every platform that we test. Ship it., canvas: [{viewId: cv_ci}]}
+
+  - id: preview-of-block
+    title: The preview of a later block is filtered like the first
+    rule: stream.no-fragments
+    turn:
+      - stream: ["I looked through all of the lost property ", "boxes ", today.]
+      - block: I looked through all of the lost property boxes today.
+      - stream: ["Your scarf is here. [[reply_", "to_current]] Come by ", at five.]
+      - block: Your scarf is here. [[reply_to_current]] Come by at five.
+    expect:
+      text: I looked through all of the lost property boxes today. Your scarf is here. Come by at five.
+      reply_to: current
+
+  - id: preview-after-code
+    title: The filter wakes up again when code ends
+    rule: stream.no-fragments
+    turn:
+      - say: ["Run this from the top folder of the project:\n```\nmake\n`", "``\nThen wait. [[reply", "_to_current]] Done."]
+    expect: {text: "Run this from the top folder of the project:\n```\nmake\n```\nThen wait. Done.", reply_to: current}
+
+  - id: preview-settles
+    title: A finished reply replaces its preview
+    rule: text.once
+    source: https://github.com/openclaw/openclaw/issues/67791
+    turn:
+      - say: ["The kiln cools slowly, and needs the whole ", "night.\n\n", Unload at nine.]
+    expect: {text: "The kiln cools slowly, and needs the whole night. Unload at nine."}
+
+  - id: preview-and-caption
+    title: A preview does not stay beside a caption with the same words
+    rule: text.once
+    files: {glaze.png: png}
+    turn:
+      - say: ["The blue glaze came out darker than the test ", "tile did.\n", "MEDIA:${workspace}/glaze.png"]
+    expect: {text: The blue glaze came out darker than the test tile did., media: [glaze.png]}
+
+  - id: final-differs-from-preview
+    title: The final payload, not the stream, is what stays
+    rule: text.once
+    turn:
+      - stream: ["I think that the shop opens at eight on ", "Sundays, but ", let me check.]
+      - final: It opens at ten.
+    expect: {text: It opens at ten.}
+
+  - id: blocks-then-final
+    title: Blocks show once, and so does whatever the final adds
+    rule: text.once
+    turn:
+      - block: Knead the dough.
+      - block: Let it rise.
+      - final: ${final}
+    expect: {text: "${text}"}
+    variants:
+      repeats-them: {final: "Knead the dough.\n\nLet it rise.", text: Knead the dough. Let it rise.}
+      repeats-them-on-single-lines: {final: "Knead the dough.\nLet it rise.\n", text: Knead the dough. Let it rise.}
+      is-new: {final: Bake it hot., text: Knead the dough. Let it rise. Bake it hot.}
+
+  - id: previewed-blocks
+    title: Each block replaces its own preview, and no other
+    rule: text.once
+    turn:
+      - stream: ["First sand the whole frame with the coarse ", paper.]
+      - block: First sand the whole frame with the coarse paper.
+      - stream: ["Then give it two thin coats of the grey ", primer.]
+      - block: Then give it two thin coats of the grey primer.
+      - final: "First sand the whole frame with the coarse paper.\n\nThen give it two thin coats of the grey primer."
+    expect: {text: First sand the whole frame with the coarse paper. Then give it two thin coats of the grey primer.}
+
+  - id: preview-stays-in-its-turn
+    title: The next turn neither edits the last one's message nor starts with its text
+    rule: text.once
+    turn: [say: ["The museum is open on every day but ", "Monday, from ", ten.]]
+    expect: {text: "The museum is open on every day but Monday, from ten."}
+    then:
+      - turn: [say: ["Children under twelve get in free with ", "any paying ", adult.]]
+        expect: {text: Children under twelve get in free with any paying adult.}

@@ -1,0 +1,47 @@
+# Tags that are only being talked about.
+scenarios:
+  - id: reply-tag-in-code
+    title: A reply tag in code is shown, and directs nothing
+    rule: code.inert
+    turn: [final: "${before}[[reply_to:${earlier}]]${after}"]
+    expect: {text: "${before}[[reply_to:${earlier}]]${after}", reply_to: none}
+    variants:
+      inline: {before: "Write `", after: "` to quote it."}
+      double-backticks: {before: "Write ``a ` and ", after: "`` to quote it."}
+      fence: {before: "Write:\n```\n", after: "\n```"}
+      tildes: {before: "Write:\n~~~\n", after: "\n~~~"}
+      indented: {before: "Write:\n\n    ", after: "\n\nThat quotes it."}
+      unclosed-fence: {before: "Write:\n```\n", after: ""}
+
+  - id: voice-tag-in-code
+    title: A voice tag in code is shown, and the audio is an ordinary attachment
+    rule: code.inert
+    files: {example.ogg: ogg}
+    turn: [final: "${before}[[audio_as_voice]]${after}\nMEDIA:${workspace}/example.ogg"]
+    expect: {text: "${before}[[audio_as_voice]]${after}", media: [example.ogg], voice: []}
+    variants:
+      inline: {before: "Add `", after: "` for a voice note."}
+      fence: {before: "Add:\n```\n", after: "\n```"}
+
+  - id: tag-in-code-in-block
+    title: Code is inert in a block too
+    rule: code.inert
+    turn:
+      - block: "Use `[[reply_to:${earlier}]]` or `[[audio_as_voice]]`."
+    expect: {text: "Use `[[reply_to:${earlier}]]` or `[[audio_as_voice]]`.", reply_to: none}
+
+  - id: same-tag-live-and-in-code
+    title: Removing a live tag leaves its copy in code
+    rule: code.inert
+    turn: [final: "[[reply_to_current]] I began with `[[reply_to_current]]` just now."]
+    expect: {text: "I began with `[[reply_to_current]]` just now.", reply_to: current}
+
+  - id: tag-beside-code
+    title: A tag that is near code, but not in it, is live
+    rule: reply.explicit
+    turn: [final: "${before}[[reply_to:${earlier}]]${after}"]
+    expect: {text: "${before}${after}", reply_to: "${earlier}"}
+    variants:
+      between-spans: {before: "Run `make` ", after: " and then `make test`."}
+      after-a-fence: {before: "```\nmake\n```\n", after: " That builds it."}
+      after-a-stray-backtick: {before: "The ` key is stuck. ", after: " Try another."}
