@@ -20,7 +20,20 @@ WORKLOAD = Path(__file__).parent / "workload"
 REPLYPROOF = (sys.executable, "-m", "replyproof")
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
 WITHOUT_US = (*PYTEST, "-p", "no:replyproof")
-WORDS = ["harbour", "lantern", "meadow", "copper", "signal", "window", "thistle", "orchard", "granite", "ferry", "résumé", "港口"]
+WORDS = [
+    "harbour",
+    "lantern",
+    "meadow",
+    "copper",
+    "signal",
+    "window",
+    "thistle",
+    "orchard",
+    "granite",
+    "ferry",
+    "résumé",
+    "港口",
+]
 
 
 @dataclass

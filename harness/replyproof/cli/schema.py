@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 _SCHEMAS = {
     "scenario": "replyproof.cli.schemas:scenario_schema",
     "config": "replyproof.cli.schemas:config_schema",
+    "baseline": "replyproof.cli.schemas:baseline_schema",
     "run": "replyproof.cli.schemas:run_schema",
 }
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from replyproof.results.baseline_file import WrittenBaseline
 from replyproof.results.model import Run
 from replyproof.scenario.model import Scenario
 from replyproof.targets.config import Settings
@@ -54,6 +55,10 @@ def _or_placeholder(schema: dict[str, Any]) -> dict[str, Any]:
 
 def config_schema() -> dict[str, Any]:
     return Settings.model_json_schema()
+
+
+def baseline_schema() -> dict[str, Any]:
+    return dict(_as_typed(WrittenBaseline.model_json_schema()))
 
 
 def run_schema() -> dict[str, Any]:
