@@ -1,6 +1,7 @@
 """Known failures: which findings a baseline accepts, and which of its entries a run shows to be stale."""
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -50,7 +51,7 @@ class Baseline:
 
     def apply_to_run(self, run: Run) -> Run:
         results = tuple(self.apply(run.target.name, result) for result in run.results)
-        return replace(run, results=results, stale=self.stale_in(run))
+        return replace(run, results=results, baseline=os.path.relpath(self.file), stale=self.stale_in(run))
 
     def add(self, target: str, result: Result, reason: str = "", rules: Iterable[str] | None = None) -> list[Key]:
         """Accept the result's findings, or only those under `rules`. Returns the entries that are new.
@@ -116,6 +117,12 @@ class Baseline:
     def _relative(self, path: str) -> str:
         # A path that is not here was given in another directory, which most likely was the baseline's own.
         return Path(os.path.relpath(path, self.file.parent) if os.path.exists(path) else path).as_posix()
+
+
+def mend_command(run: Run, run_file: Path) -> str:
+    if not (run.stale and run.baseline):
+        return ""
+    return shlex.join(["replyproof", "baseline", os.path.relpath(run_file), "--prune", "--out", run.baseline])
 
 
 def holds(rule: str, result: Result, *, splits: bool) -> bool:

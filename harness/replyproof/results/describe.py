@@ -2,8 +2,8 @@
 
 import difflib
 import shlex
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, repeat
 
 from replyproof.judge.evidence import quoted
 from replyproof.judge.finding import Finding
@@ -14,6 +14,7 @@ from replyproof.world.transcript import Entry, Transcript
 
 _TIMELINE_LINES = 14
 _DIFF_LINES = 30
+_WIDTH = 120
 _HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "NOT RUN"}
 
 
@@ -52,16 +53,24 @@ def describe_result(result: Result, target: str) -> str:
     lines = [f"{heading} {rule} ({level.upper()})  {result.id}   {result.file}:{result.line}"]
     if result.reason:
         lines += [f"  {line}" for line in result.reason.splitlines()]
-    for split, group in groupby(result.findings, lambda finding: finding.split):
-        findings = list(group)
-        lines += [f"  With the stream cut as {split}:"] if split else []
-        lines += (line for finding in findings for line in _finding(finding, rule))
-        if split == next((finding.split for finding in result.findings if finding.split), None) or split is None:
-            lines += _timeline(result.evidence_for(findings[0]), findings)
-    rules = dict.fromkeys(finding.rule for finding in result.findings if finding.rule in FINDING_RULES)
-    lines += [f"  hint: {FINDING_RULES[name].hint}" for name in list(rules)[:2]]
+    lines += describe_findings(result, result.findings, rule)
     lines.append(f"  again: {replay_command(result, target)}")
     return "\n".join(map(visible, lines))
+
+
+def describe_findings(result: Result, findings: Sequence[Finding], headline_rule: str = "") -> list[str]:
+    """Some or all of a result's findings, with the timeline that shows them, and hints."""
+    lines: list[str] = []
+    stored_split = next((finding.split for finding in result.findings if finding.split), None)
+    for split, group in groupby(findings, lambda finding: finding.split):
+        together = list(group)
+        lines += [f"  With the stream cut as {split}:"] if split else []
+        lines += (line for finding in together for line in _finding(finding, headline_rule))
+        if split in (None, stored_split):
+            lines += _timeline(result.evidence_for(together[0]), together)
+    rules = dict.fromkeys(found.rule for found in findings if found.rule in FINDING_RULES and not found.known)
+    lines += [f"  hint: {FINDING_RULES[name].hint}" for name in list(rules)[:2]]
+    return list(map(visible, lines))
 
 
 def _finding(finding: Finding, headline_rule: str) -> Iterator[str]:
@@ -75,18 +84,31 @@ def _finding(finding: Finding, headline_rule: str) -> Iterator[str]:
 
 def diff_lines(expected: str, actual: str) -> list[str]:
     """Lines that start with "- " (expected), "+ " (actual) or two spaces. Long ones are cut to where they differ."""
-    before, after = expected.split("\n"), actual.split("\n")
-    same = next((n for n, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), None)
-    same = min(len(expected), len(actual)) if same is None else same
-    column = same - expected.rfind("\n", 0, same) - 1
-    start = max(0, column - 40) if column > 80 else 0
+    before, after = (text.split("\n") if text else [] for text in (expected, actual))
     lines = []
-    for line in list(difflib.unified_diff(before, after, n=2, lineterm=""))[2:]:
-        if not line.startswith("@@"):
-            skip = start if len(line) > max(start, 120) else 0
-            text = line[1 + skip :]
-            lines.append(f"{line[0]} {'…' * bool(skip)}{visible(text[:120])}{'…' * (len(text) > 120)}")
+    for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes(2):
+        for change, old_start, old_end, new_start, new_end in group:
+            old, new = before[old_start:old_end], after[new_start:new_end]
+            if change == "equal":
+                lines += _cut(" ", old, [])
+            else:
+                lines += _cut("-", old, new) + _cut("+", new, old)
     return lines
+
+
+def common_length(one: str, other: str) -> int:
+    """Of the start that they share."""
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def _cut(sign: str, lines: list[str], counterparts: list[str]) -> list[str]:
+    cut = []
+    for line, other in zip(lines, chain(counterparts, repeat("")), strict=False):
+        same = common_length(line, other)
+        skip = same - 40 if same > 80 and max(len(line), len(other)) > _WIDTH else 0
+        text = line[skip:]
+        cut.append(f"{sign} {'…' * bool(skip)}{visible(text[:_WIDTH])}{'…' * (len(text) > _WIDTH)}")
+    return cut
 
 
 def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:

@@ -29,14 +29,16 @@ class Difference:
     old: Result | None
     new: Result | None
     gained: tuple[Finding, ...] = ()
-    """NEW's findings under rules that OLD did not break."""
+    """NEW's findings that OLD did not have."""
 
     @property
     def diff(self) -> list[str]:
-        """Of the settled chats, as `diff_lines` gives it; empty unless both runs played the case."""
-        if not (self.old and self.new and self.old.outcome in JUDGED and self.new.outcome in JUDGED):
-            return []
-        return diff_lines(render_chat(self.old.transcript), render_chat(self.new.transcript))
+        """Of the settled chats, as `diff_lines` gives it. A run that did not play the case has no lines."""
+        old, new = (
+            render_chat(result.transcript) if result and result.outcome in JUDGED else ""
+            for result in (self.old, self.new)
+        )
+        return diff_lines(old, new)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,12 +106,15 @@ class _Sorter:
 
     def _gained(self, old: Result | None, new: Result) -> tuple[Finding, ...]:
         rules = new.broken.keys() - (old.broken if old else ())
+        further = _further(old, new) if old and old.findings else set()
         # If OLD made no replays, what only a replay shows may always have been there.
-        return tuple(found for found in new.findings if found.rule in rules and (self._old.splits or not found.split))
+        compared = (finding for finding in new.findings if self._old.splits or not finding.split)
+        return tuple(finding for finding in compared if finding.rule in rules or finding in further)
 
     def _worse(self, old: Result, gained: tuple[Finding, ...]) -> _Sorted:
         unknown = [finding for finding in gained if not finding.known]
-        why = f"now breaks {', '.join(dict.fromkeys(finding.rule for finding in unknown or gained))}"
+        rules = dict.fromkeys(finding.rule for finding in unknown or gained)
+        why = "now breaks " + ", ".join(rule + " in a further way" * (rule in old.broken) for rule in rules)
         if not unknown:
             return "accepted", False, f"{why}, which the baseline accepts"
         if not any(map(self._counts, unknown)):
@@ -140,6 +145,24 @@ class _Sorter:
         if old.hash != new.hash and set(self._old.target.features) <= set(self._new.target.features):
             return "edited", False, f"the scenario itself changed, and is now {_state(new)}"
         return "missing", passed, f"{was}, and is no longer claimed: {new.reason}"
+
+
+def _further(old: Result, new: Result) -> set[Finding]:
+    """More findings under a rule that was broken already.
+
+    A finding that is only worded differently ("twice" for "3 times") is not one more. Nor are those whose number
+    depends on timing, or on where a replay was cut.
+    """
+    further: set[Finding] = set()
+    fell_silent = bool(old.transcript.messages) and not new.transcript.messages
+    for rule in old.broken:
+        if not rule.startswith(("stream.", "target.")):
+            before = {found.message for found in old.findings if found.rule == rule and not found.split}
+            after = [found for found in new.findings if found.rule == rule and not found.split]
+            added = [found for found in after if found.message not in before]
+            if fell_silent or (len(after) > len(before) and len(added) < len(after)):
+                further.update(added)
+    return further
 
 
 def _state(result: Result | None) -> str:

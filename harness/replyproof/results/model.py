@@ -100,6 +100,17 @@ class Run(Struct, frozen=True):
     """The command that drops the stale entries."""
 
     @property
+    def limits(self) -> list[str]:
+        """Sentences on what this run leaves out, for whoever reads only a report."""
+        said = {
+            "Only some scenarios were selected.": self.filtered,
+            "This is shard {}/{}.".format(*self.shard or (1, 1)): self.shard and self.shard[1] > 1,
+            "Streams were played only as written.": not self.splits,
+            "Only MUST findings count.": self.level == "must",
+        }
+        return [sentence for sentence, applies in said.items() if applies]
+
+    @property
     def whole(self) -> bool:
         """Whether every scenario that was loaded has a result."""
         return self.complete and not self.filtered and (self.shard is None or self.shard[1] == 1)

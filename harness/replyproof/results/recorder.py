@@ -1,7 +1,6 @@
 """Gathers one target's results, wherever they were produced, and stores what a run leaves behind."""
 
 import os
-import shlex
 import time
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from replyproof.results.baseline import Baseline
+from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.model import Result, Run
 from replyproof.results.runfile import write_run
 from replyproof.results.snapshots import Snapshots
@@ -47,9 +46,8 @@ class Recorder:
             seconds=round(time.monotonic() - self._clock, 3),
         )
         if self._baseline:
-            file, stale = os.path.relpath(self._baseline.file), self._baseline.stale_in(run)
-            mend = shlex.join(["replyproof", "baseline", os.path.relpath(self.out), "--prune", "--out", file])
-            run = replace(run, baseline=file, stale=stale, mend=mend if stale else "")
+            run = replace(run, baseline=os.path.relpath(self._baseline.file), stale=self._baseline.stale_in(run))
+            run = replace(run, mend=mend_command(run, self.out))
         write_run(run, self.out)
         self._snapshots.write(result for result in results if result.snapshot == "written")
         return run

@@ -1,6 +1,8 @@
 """Reading and writing run files."""
 
 import os
+import shutil
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -30,11 +32,34 @@ def read_run(path: Path) -> Run:
     try:
         if (found := msgspec.json.decode(data, type=_Header).format) > FORMAT:
             raise InputError(f"{path}: a run file of format {found}; this replyproof reads {FORMAT}, so upgrade it")
-        return msgspec.json.decode(data, type=Run)
+        run = msgspec.json.decode(data, type=Run)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: not a replyproof run file: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: truncated, or not a replyproof run file: {error}") from None
+        raise InputError(f"{path}: truncated, or not a replyproof run file (JSON in UTF-8): {error}") from None
+    for flaw in _flaws(run):
+        raise InputError(f"{path}: a damaged run file: {flaw}")
+    return run
+
+
+def _flaws(run: Run) -> Iterator[str]:
+    """What no run writes, and what would mislead the gate."""
+    if run.format < 1:
+        yield f"there is no format {run.format}"
+    if run.shard and not 1 <= run.shard[0] <= run.shard[1] < 10**6:
+        yield f"there is no shard {run.shard[0]}/{run.shard[1]}"
+    seen = set()
+    for result in run.results:
+        if result.id in seen:
+            yield f"two results have the id {result.id!r}"
+        if bool(result.findings) != (result.outcome in ("failed", "known")):
+            yield f"{result.id!r} is marked {result.outcome}, but has {len(result.findings)} findings"
+        seen.add(result.id)
+
+
+def refuse_to_overwrite(out: Path, inputs: Iterable[Path]) -> None:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"{out} is one of this command's inputs, and would be overwritten")
 
 
 def write_run(run: Run, path: Path) -> None:
@@ -45,15 +70,19 @@ def write_run(run: Run, path: Path) -> None:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Whenever the process dies, `path` is the old file or the new one."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # Such as /dev/stdout, which must not be replaced.
+        if path.exists() and (not path.is_file() or path.parent == Path("/dev")):
+            with path.open("ab") as stream:  # Such as /dev/stdout, which must not be replaced.
+                stream.write(data)
             return
-        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.resolve()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        partial = file.with_name(f".{file.name[:50]}.{os.getpid()}.partial")
         try:
             partial.write_bytes(data)
-            partial.replace(path)
+            if file.exists():
+                shutil.copymode(file, partial)
+            partial.replace(file)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:

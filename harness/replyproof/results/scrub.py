@@ -1,44 +1,54 @@
 """Keeps temporary paths and secrets out of what is stored and shown."""
 
+import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
+from urllib.parse import quote, quote_plus, unquote
 
 import msgspec
 
+from replyproof.results.describe import common_length
 from replyproof.scenario.setting import Setting
 
 T = TypeVar("T", bound=msgspec.Struct)
 
+_SURELY_SECRET = re.compile(r"(?:TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|API_?KEY)$", re.IGNORECASE)
 _SECRET_NAME = re.compile(
-    r"TOKEN|SECRET|PASS|KEY|CREDENTIAL|AUTH|COOKIE|SESSION|PRIVATE|DSN|WEBHOOK|_PAT$", re.IGNORECASE
+    r"TOKEN|SECRET|PASS|KEY|CREDENTIAL|AUTH(?!OR_)|COOKIE|SESSION|PRIVATE|DSN|WEBHOOK|_PAT$", re.IGNORECASE
 )
-_HAS_PASSWORD = re.compile(r"://[^/@\s]*:[^/@\s]+@")
+_URL_PASSWORD = re.compile(r"://[^/@\s]*:([^/@\s]+)@")
+_STOCK_VALUES = frozenset({"password", "changeme", "postgres", "placeholder", "disabled", "undefined"})
 # Shorter values, such as "true", would be found in ordinary text.
 _SHORTEST_SECRET = 8
+_SHORTEST_FRAGMENT = 12
 
 
 class Scrubber:
-    def __init__(self, setting: Setting, environment: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, setting: Setting | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
+        """`environment` has the target's own variables; this process's are always taken."""
         self._setting = setting
-        secrets = {
-            value: f"<${name}>"
-            for name, value in (*os.environ.items(), *environment)
-            if len(value) >= _SHORTEST_SECRET
-            and (_SECRET_NAME.search(name) or _HAS_PASSWORD.search(value))
-            and value.isprintable() | ("\n" in value)
-            and not re.fullmatch(r"[a-z]{1,12}", value)
-        }
-        if setting.token:
+        found = [(name, value.strip()) for name, value in (*os.environ.items(), *environment)]
+        secrets = {secret: f"<${name}>" for name, value in found for secret in _secrets_in(name, value)}
+        # A long key may reach a record in pieces: cut short in a finding, or split between two messages.
+        self._keys = {key: label for secret, label in secrets.items() for key in _keys_in(secret)}
+        if setting and setting.token:
             secrets[setting.token] = "<token>"
-        self._secrets = sorted(secrets.items(), key=lambda item: -len(item[0]))
-        self._needles = [msgspec.json.encode(text)[1:-1] for text in (setting.root, *secrets)]
+        spellings = {spelt: label for secret, label in secrets.items() for spelt in _spellings(secret)}
+        self._secrets = sorted(spellings.items(), key=lambda item: -len(item[0]))
+        pieces = [key[start : start + _SHORTEST_SECRET] for key in self._keys for start in _anchors(key)]
+        roots = [setting.root] if setting else []
+        self._needles = [msgspec.json.encode(text)[1:-1] for text in (*roots, *spellings, *pieces)]
 
     def text(self, text: str) -> str:
-        for secret, name in self._secrets:
-            text = text.replace(secret, name)
-        return self._setting.contract(text.encode(errors="replace").decode())
+        for secret, label in self._secrets:
+            text = text.replace(secret, label)
+        text = text.encode(errors="replace").decode()
+        text = self._setting.contract(text) if self._setting else text
+        for key, label in self._keys.items():
+            text = _without_fragments(text, key, label)
+        return text
 
     def scrub(self, record: T) -> T:
         try:
@@ -54,4 +64,43 @@ class Scrubber:
             return self.text(value)
         if isinstance(value, list | tuple):
             return [self._walk(item) for item in value]
-        return {key: self._walk(item) for key, item in value.items()} if isinstance(value, dict) else value
+        if isinstance(value, dict):
+            return {key if key.isalpha() else self.text(key): self._walk(item) for key, item in value.items()}
+        return value
+
+
+def _secrets_in(name: str, value: str) -> Iterator[str]:
+    passwords = _URL_PASSWORD.findall(value)
+    is_a_word = re.fullmatch(r"[a-z]{1,12}", value) and not _SURELY_SECRET.search(name)
+    if passwords or (_SECRET_NAME.search(name) and not is_a_word):
+        for secret in (value, *passwords, *map(unquote, passwords)):
+            if len(secret) >= _SHORTEST_SECRET and secret not in _STOCK_VALUES:
+                yield secret.encode(errors="replace").decode()
+
+
+def _spellings(secret: str) -> set[str]:
+    return {secret, quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1]}
+
+
+def _keys_in(secret: str) -> list[str]:
+    """Its long runs of key-like characters. A file's path and a URL's host are none, and turn up innocently."""
+    if re.match(r"[/~][\w.]{0,12}/", secret):
+        return []
+    return re.findall(r"[\w+/=:-]{16,}", re.sub(r"\w+://[^/\s]*", " ", secret))
+
+
+def _anchors(key: str) -> list[int]:
+    return [*range(0, len(key) - _SHORTEST_SECRET, 4), len(key) - _SHORTEST_SECRET]
+
+
+def _without_fragments(text: str, key: str, label: str) -> str:
+    fragments = set()
+    for start in _anchors(key) if len(text) >= _SHORTEST_FRAGMENT else ():
+        for match in re.finditer(re.escape(key[start : start + _SHORTEST_SECRET]), text):
+            at = match.start()
+            before = common_length(key[:start][::-1], text[max(0, at - start) : at][::-1])
+            fragments.add(key[start - before : start + common_length(key[start:], text[at : at + len(key)])])
+    for fragment in sorted(fragments, key=lambda found: (-len(found), found)):
+        if len(fragment) >= _SHORTEST_FRAGMENT:
+            text = text.replace(fragment, label)
+    return text

@@ -31,12 +31,12 @@ def rule_lines(run: Run) -> Iterator[tuple[Tone, str]]:
             )
         for tally in claimed:
             word, tone = _STATES[tally.state]
-            yield tone, f"  {word:<5} {visible(tally.rule):<26} {_counts(tally)}"
+            yield tone, f"  {word:<5} {visible(tally.rule):<26} {counts_of(tally)}"
     if unclaimed := [visible(tally.rule) for tally in tallies if tally.state == "not-claimed"]:
         yield "quiet", f"Not claimed: {', '.join(unclaimed)}"
 
 
-def _counts(tally: RuleTally) -> str:
+def counts_of(tally: RuleTally) -> str:
     counts = {
         "passed": tally.passed,
         "failed": len(tally.failed),

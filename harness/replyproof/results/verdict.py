@@ -52,9 +52,10 @@ def _describe_stale(run: Run) -> list[str]:
         f"{run.baseline}:{stale.line}: stale entry for {stale.rule} in {stale.scenario}: {stale.why}."
         for stale in run.stale[:_MOST_STALE]
     ]
+    mend = run.mend or "replyproof baseline RUN --prune"
     if len(run.stale) > _MOST_STALE:
         lines.append(f"{len(run.stale) - _MOST_STALE} more entries are stale.")
-    return [*lines, f"A stale entry would hide the next regression. To drop it, run: {run.mend}"]
+    return [*lines, f"A stale entry would hide the next regression. To drop it, run: {mend}"]
 
 
 @dataclass(slots=True)
@@ -68,11 +69,14 @@ class RuleTally:
     unproven: int = 0
     """Its scenarios that failed under other rules only, or were not run."""
     not_applicable: int = 0
+    unplayed: int = 0
+    """Those of `unproven` that were not run. While there is one, the rule does not count as passed."""
 
     @property
     def state(self) -> str:
         """failed, known, unproven, passed or not-claimed."""
-        marks = {"failed": self.failed, "known": self.known, "passed": self.passed, "unproven": self.unproven}
+        passed = self.passed and not self.unplayed
+        marks = {"failed": self.failed, "known": self.known, "passed": passed, "unproven": self.unproven}
         return next((state for state, present in marks.items() if present), "not-claimed")
 
 
@@ -93,5 +97,6 @@ def tally_rules(run: Run) -> list[RuleTally]:
             own.passed += 1
         elif result.rule not in accepted:
             own.unproven += 1
+            own.unplayed += result.outcome not in JUDGED
     order = {rule: position for position, rule in enumerate(FINDING_RULES)}
     return sorted(tallies.values(), key=lambda tally: order.get(tally.rule, len(RULES)))

@@ -1,0 +1,44 @@
+"""`replyproof gate`."""
+
+import argparse
+from pathlib import Path
+
+from replyproof.cli.baseline import add_baseline_arguments, chosen_baseline
+from replyproof.cli.common import add_config_argument, project_of, show
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("old", type=Path, metavar="OLD", help="the run file of the last release")
+    add("new", type=Path, metavar="NEW", help="the run file of the candidate")
+    add_baseline_arguments(parser)
+    add("--level", choices=["must", "should"], help="with must, only MUST findings fail (default: as NEW was run)")
+    add("--fail-on-change", action="store_true", help="also fail on changed output that breaks no rule")
+    add("--markdown", type=Path, metavar="FILE", help="also write the comparison for a pull request or a job summary")
+    add("--html", type=Path, metavar="FILE", help="also write NEW's page, with what changed since OLD")
+    add("-v", "--verbose", action="store_true", help="show every difference in full")
+    add_config_argument(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from replyproof.results.baseline import Baseline
+    from replyproof.results.differences import comparison_lines
+    from replyproof.results.gate import compare
+    from replyproof.results.runfile import read_run, refuse_to_overwrite, write_atomically
+
+    default = project_of(arguments).baseline_file
+    baseline = Baseline(default) if arguments.no_baseline else chosen_baseline(arguments, default)
+    for out in filter(None, (arguments.markdown, arguments.html)):
+        refuse_to_overwrite(out, [arguments.old, arguments.new, arguments.baseline or default])
+    old, new = read_run(arguments.old), read_run(arguments.new)
+    comparison = compare(old, new, baseline, level=arguments.level, fail_on_change=arguments.fail_on_change)
+    if arguments.markdown:
+        from replyproof.results.reports.markdown import comparison_as_markdown
+
+        write_atomically(arguments.markdown, comparison_as_markdown(comparison).encode())
+    if arguments.html:
+        from replyproof.results.reports.page import as_html
+
+        write_atomically(arguments.html, as_html([comparison.new], comparison).encode())
+    show(comparison_lines(comparison, verbose=arguments.verbose))
+    return comparison.status

@@ -1,0 +1,90 @@
+"""One web page that needs nothing else. The verdict and the rules are HTML; a script draws scenarios on demand."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
+
+import jinja2
+import msgspec
+
+from replyproof.results.describe import notes_of
+from replyproof.results.differences import headline, name_of
+from replyproof.results.gate import KINDS, NAMES, Comparison
+from replyproof.results.model import Outcome, Run
+from replyproof.results.reports.matrix import column_names, matrix_of
+from replyproof.results.reports.scenes import scenario_of
+from replyproof.results.summary import counts_of
+from replyproof.results.verdict import verdict_of
+from replyproof.results.visible import visible
+from replyproof.rules import FINDING_RULES
+
+_OUTCOMES: tuple[Outcome, ...] = ("failed", "error", "not-run", "known", "passed", "not-applicable")
+
+
+def as_html(runs: Sequence[Run], comparison: Comparison | None = None) -> str:
+    """A `comparison` is of an earlier run with the only one in `runs`."""
+    style, script = _asset("page.css"), _asset("draw.js") + _asset("browse.js")
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    names = column_names(runs)
+    return environment.from_string(_asset("page.jinja")).render(
+        columns=[_column(run, name) for run, name in zip(runs, names, strict=True)],
+        rows=matrix_of(runs),
+        counts_of=counts_of,
+        comparison=comparison,
+        gate=comparison and {"headline": headline(comparison), "old": name_of(comparison.old)},
+        style=style,
+        script=script,
+        # Whatever a later change lets through, the browser will run and load nothing else.
+        policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:; "
+        "base-uri 'none'; form-action 'none'",
+        data=_data(runs, names, comparison),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _column(run: Run, name: str) -> dict[str, object]:
+    counts = Counter(result.outcome for result in run.results)
+    return {
+        "name": name,
+        "run": run,
+        "verdict": verdict_of(run),
+        "counts": [(outcome, counts[outcome]) for outcome in _OUTCOMES if counts[outcome]],
+        "notes": notes_of(run),
+    }
+
+
+def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) -> str:
+    differences = {difference.id: difference for difference in comparison.differences} if comparison else {}
+    listed = [(index, result) for index, run in enumerate(runs) for result in run.results]
+    listed += [(0, gone.old) for gone in differences.values() if gone.new is None and gone.old]
+
+    def urgency(outcome: Outcome, name: str) -> tuple[bool, int, int]:
+        found = differences.get(name)
+        return not (found and found.blocks), KINDS.index(found.kind) if found else len(KINDS), _OUTCOMES.index(outcome)
+
+    listed.sort(key=lambda item: urgency(item[1].outcome, item[1].id))
+    scenarios = [
+        # Each is encoded at once, so that only one is ever held as Python objects.
+        msgspec.Raw(msgspec.json.encode(scenario_of(result, index, runs[index], differences.get(result.id))))
+        for index, result in listed
+    ]
+    rules = {rule.id: {"statement": rule.statement, "hint": rule.hint} for rule in FINDING_RULES.values()}
+    outcomes = {outcome: outcome.replace("-", " ") for outcome in _OUTCOMES}
+    data = {"runs": names, "rules": rules, "outcomes": outcomes, "changes": NAMES, "scenarios": scenarios}
+    # Without a "<", nothing in the data can end its element.
+    return msgspec.json.encode(data).decode().replace("<", "\\u003c")
