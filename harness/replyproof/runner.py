@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from replyproof import __version__
 from replyproof.agent import AS_WRITTEN
-from replyproof.errors import ReplyproofError
+from replyproof.errors import ReplyproofError, SetupError
 from replyproof.judge.judge import Judge
 from replyproof.plan import Options
 from replyproof.results.model import FORMAT, Result, Run, TargetInfo
@@ -20,6 +20,7 @@ from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.rules import RULES
 from replyproof.scenario.loader import Case
+from replyproof.scenario.setting import Setting
 from replyproof.search.replay import replay
 from replyproof.search.splits import splits_of
 from replyproof.targets.config import Target
@@ -78,8 +79,12 @@ class Runner:
         if snapshots:
             snapshots.stored  # noqa: B018 (a broken file should stop the run before it starts)
         self._features = target.features
-        self._session = start_session(target)
-        self._scrubber = Scrubber(self._session.setting)
+        try:
+            self._session = start_session(target)
+        except SetupError as error:
+            # It may quote what the target printed.
+            raise SetupError(Scrubber(Setting("\0"), target.settings.env.items()).text(str(error))) from None
+        self._scrubber = Scrubber(self._session.setting, target.settings.env.items())
 
     def __enter__(self) -> Self:
         return self
@@ -114,7 +119,9 @@ class Runner:
             result = replace(result, reason=str(error))
         except Exception:
             result = replace(result, reason=f"replyproof itself failed; please report this:\n{traceback.format_exc()}")
-        result = self._scrubber.scrub(replace(result, seconds=round(time.perf_counter() - started, 4)))
+        result = self._scrubber.scrub(
+            replace(result, seconds=round(result.seconds or time.perf_counter() - started, 4))
+        )
         if self._snapshots:
             options = self.options
             result = self._snapshots.compare(result, update=options.update_snapshots, require=options.require_snapshots)
@@ -122,7 +129,7 @@ class Runner:
 
     def play(self, case: Case) -> Transcript:
         """Play a case as written, without judging it."""
-        with self._session.staged(self._stage(case)) as play:
+        with self._session.staged(self._session.as_played(self._stage(case))) as play:
             return self._scrubber.scrub(play(AS_WRITTEN))
 
     def _stage(self, case: Case) -> Stage:
@@ -135,14 +142,18 @@ class Runner:
         stage = self._stage(case)
         if skip := _beyond_the_platform(stage) or self._session.cannot_play(stage):
             return replace(result, outcome=skip.outcome, reason=skip.reason)
+        stage = self._session.as_played(stage)
         judge = Judge(stage.resources, self._features)
         with self._session.staged(stage) as play:
+            started = time.perf_counter()
             transcript = play(AS_WRITTEN)
             result = replace(result, transcript=transcript, findings=tuple(judge.findings(transcript)), plays=1)
             if self.options.splits and not transcript.cut_short:
                 others = splits_of(stage.scenario, sweep=self._session.sweeps)
                 result = replay(result, stage.scenario, others, play, judge)
-        return replace(result, outcome="failed" if result.findings else "passed")
+        # Side by side, a scenario first waits for its place, and that time is not its own.
+        seconds = time.perf_counter() - started if self._session.width > 1 else 0
+        return replace(result, outcome="failed" if result.findings else "passed", seconds=seconds)
 
     def _unclaimed(self, case: Case) -> Skip | None:
         if missing := case.needs - self._features:

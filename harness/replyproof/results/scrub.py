@@ -27,10 +27,13 @@ _SHORTEST_FRAGMENT = 12
 
 class Scrubber:
     def __init__(self, setting: Setting | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
-        """`environment` has the target's own variables; this process's are always taken."""
+        """`environment` is the target's own table, where any name may hold a secret. This process's is added."""
         self._setting = setting
-        found = [(name, value.strip()) for name, value in (*os.environ.items(), *environment)]
-        secrets = {secret: f"<${name}>" for name, value in found for secret in _secrets_in(name, value)}
+        inherited = [
+            pair for pair in os.environ.items() if _SECRET_NAME.search(pair[0]) or _URL_PASSWORD.search(pair[1])
+        ]
+        found = (*inherited, *environment)
+        secrets = {secret: f"<${name}>" for name, value in found for secret in _secrets_in(name, value.strip())}
         # A long key may reach a record in pieces: cut short in a finding, or split between two messages.
         self._keys = {key: label for secret, label in secrets.items() for key in _keys_in(secret)}
         if setting and setting.token:
@@ -71,8 +74,7 @@ class Scrubber:
 
 def _secrets_in(name: str, value: str) -> Iterator[str]:
     passwords = _URL_PASSWORD.findall(value)
-    is_a_word = re.fullmatch(r"[a-z]{1,12}", value) and not _SURELY_SECRET.search(name)
-    if passwords or (_SECRET_NAME.search(name) and not is_a_word):
+    if _SURELY_SECRET.search(name) or not re.fullmatch(r"[a-z]{1,12}", value):
         for secret in (value, *passwords, *map(unquote, passwords)):
             if len(secret) >= _SHORTEST_SECRET and secret not in _STOCK_VALUES:
                 yield secret.encode(errors="replace").decode()
