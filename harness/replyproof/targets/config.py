@@ -5,14 +5,16 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from replyproof.errors import InputError, SetupError, unknown
 from replyproof.inputs.files import read_bytes
-from replyproof.inputs.validation import Model, Problem, Where, validate
+from replyproof.inputs.validation import Model, Problem, Where, one_of, validate
 from replyproof.scenario.model import Features, Strings
+from replyproof.targets.gateway.description import Gateway
+from replyproof.targets.presets import PRESETS, find_preset
 from replyproof.world.platforms import BUILT_IN, find_platform
 
 CONFIG_FILE = "replyproof.toml"
@@ -24,15 +26,64 @@ REFERENCES = {
     "reference-slack": ("slack", "slack:adapter"),
 }
 
+PresetName = Annotated[str, *one_of("preset", PRESETS)]
+
 
 class TargetSettings(Model):
     adapter: str | None = Field(None, description="A Python adapter, as package.module:function.")
+    command: tuple[str, ...] | None = Field(None, description="A program and its arguments. No shell reads them.")
+    gateway: Gateway | None = Field(None, description="Makes the command a whole gateway, not a JSON-lines adapter.")
+    preset: PresetName | None = Field(None, description="A product that replyproof knows how to run.")
+    path: str | None = Field(None, description="For a preset: the npm prefix or virtual environment that has it.")
+    streaming: Literal["off", "previews", "blocks"] = Field("off", description="For the openclaw preset.")
+    env: dict[str, str] = Field({}, description="For a command or preset, which inherits only PATH.")
+    parallel: int | None = Field(None, ge=1, le=64, description="For a command or preset: scenarios played at once.")
+    start_timeout: float | None = Field(None, gt=0, le=86400, description="For a command or preset, in seconds.")
     platform: str = Field("generic", description="generic, control-ui, telegram, discord, slack, or an installed one.")
     features: Features | None = Field(None, description="What the target claims. The default depends on the platform.")
     version: str | None = Field(None, description="Recorded in the run file.")
     filesystem: Literal["fake", "real"] = Field("fake", description="For a Python adapter: pyfakefs, or real folders.")
     clock: Literal["virtual", "real"] = Field("virtual", description="For a Python adapter.")
     timeout: float = Field(10, gt=0, le=86400, description="Real seconds that a turn may take, beyond its pauses.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_presets_platform(cls, data: Any) -> Any:
+        known = isinstance(data, dict) and isinstance(data.get("preset"), str) and data["preset"] in PRESETS
+        return {"platform": PRESETS[data["preset"]][0], **data} if known else data
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _is_a_list_of_words(cls, words: Any) -> Any:
+        if isinstance(words, str) or words in ([], ()) or (isinstance(words, list) and words[0] == ""):
+            raise ValueError('a command is a list of words, as in ["node", "adapter.mjs"]')
+        return words
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        kinds = [key for key in ("adapter", "command", "preset") if getattr(self, key)]
+        if len(kinds) > 1:
+            raise Problem(f"give {kinds[0]} or {kinds[1]}, not both", kinds[1])
+        process = bool(self.command or self.preset)
+        misplaced = {
+            "a preset": () if self.preset else ("path",),
+            'preset = "openclaw"': () if self.preset == "openclaw" else ("streaming",),
+            "a command or a preset": () if process else ("gateway", "env", "parallel", "start_timeout"),
+            "an adapter": ("filesystem", "clock") if process else (),
+        }
+        for kind, keys in misplaced.items():
+            for key in sorted(self.model_fields_set.intersection(keys)):
+                raise Problem(f"{key} goes with {kind}", key)
+        if self.preset and self.platform not in PRESETS[self.preset]:
+            raise Problem(f"the {self.preset} preset runs on {' or '.join(PRESETS[self.preset])}", "platform")
+        if self.preset == "openclaw-sdk" and self.gateway:
+            raise Problem("openclaw-sdk is no gateway", "gateway")
+        if any("\0" in word for word in (*(self.command or ()), *self.env, *self.env.values())):
+            raise Problem("a command and its env cannot hold a NUL character")
+        for name in self.env:
+            if not name or "=" in name:
+                raise Problem(f"{name!r} cannot be the name of an environment variable", "env")
+        return self
 
     @field_validator("platform")
     @classmethod
@@ -55,8 +106,8 @@ class Settings(Model):
         for name, target in self.targets.items():
             if not re.fullmatch(r"\w[\w.-]{0,99}", name):
                 raise Problem("a target's name is made of letters, digits, '.', '_' and '-'", "targets", name)
-            if target.adapter is None:
-                raise Problem("a target needs an adapter", "targets", name)
+            if not (target.adapter or target.command or target.preset):
+                raise Problem("a target needs an adapter, a command or a preset", "targets", name)
         if self.default is not None and self.default not in (*self.targets, *REFERENCES):
             raise Problem(unknown("target", self.default, self.targets), "default")
         return self
@@ -74,6 +125,8 @@ class Target:
     @property
     def features(self) -> frozenset[str]:
         declared = self.settings.features
+        if declared is None and self.settings.preset:
+            return find_preset(self.settings.preset).features(self.settings)
         return find_platform(self.settings.platform).features if declared is None else frozenset(declared)
 
 

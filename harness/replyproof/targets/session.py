@@ -33,6 +33,10 @@ class Session(ABC):
     def cannot_play(self, stage: Stage) -> Skip | None:
         return None
 
+    def as_played(self, stage: Stage) -> Stage:
+        """The scenario as this target gets it, which is what is judged. A model cannot emit payload fields."""
+        return stage
+
     @abstractmethod
     def staged(self, stage: Stage) -> AbstractContextManager[Play]:
         """Set the scenario up, and give a function that plays all of its turns in a new chat.

@@ -1,0 +1,1 @@
+"""Adapters in any language, which speak JSON lines."""

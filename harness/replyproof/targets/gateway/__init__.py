@@ -1,0 +1,1 @@
+"""Whole gateways, between a scripted model and a fake platform."""

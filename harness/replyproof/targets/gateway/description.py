@@ -1,0 +1,45 @@
+"""The `gateway` table of a target: how the product is configured, and how a model gets things done in it."""
+
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from replyproof.inputs.validation import Model, Problem
+from replyproof.scenario.model import Strings
+
+
+class MessageTool(Model):
+    name: str = Field(description="The tool with which a model sends a message to the current chat.")
+    arguments: dict[str, Any] = Field({}, description="Given in every call.")
+    text: str = Field(description="The argument for the text.")
+    media: str | None = Field(None, description="The argument for a list of attachments.")
+    media_key: str | None = Field(None, description="Set if each attachment is an object: its key for the reference.")
+    reply_to: str | None = Field(None, description="The argument for the id of the message to reply to.")
+    voice: str | None = Field(None, description="The boolean argument that asks for a voice note.")
+
+
+class ReadTool(Model):
+    name: str = Field(description="The tool with which a model reads a text file in the workspace.")
+    path: str = Field("path", description="Its argument for the path.")
+
+
+class Gateway(Model):
+    files: dict[str, str] = Field({}, description="Path in the throw-away home to content, written before the start.")
+    message_tool: MessageTool | None = None
+    read_tool: ReadTool | None = None
+    readable: Strings = Field(("${workspace}",), description="With read-policy: the folders that it is confined to.")
+    silence: str = Field("", description="What a model says when it has nothing to add.")
+    barrier: Literal["reply", "request"] = Field(
+        "reply", description="A turn is over when a further message has been answered, or has reached the model."
+    )
+    settle: float = Field(0, ge=0, le=60, description="Seconds of quiet to wait for after the barrier.")
+
+    @field_validator("files")
+    @classmethod
+    def _stay_in_the_home(cls, files: dict[str, str]) -> dict[str, str]:
+        for name in files:
+            path = PurePosixPath(name)
+            if path.is_absolute() or ".." in path.parts or not path.parts or name.startswith(("~", "$")):
+                raise Problem("give a path relative to the gateway's home, such as .mybot/config.json", name)
+        return files

@@ -1,0 +1,136 @@
+"""A model's answer, worded as OpenAI's Chat Completions and Responses APIs word it."""
+
+import itertools
+import json
+import time
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from replyproof.world.http import Response, json_response
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: Mapping[str, Any]
+
+
+Answer = Iterable[str | ToolCall]
+"""Pieces of text, then perhaps one tool call. Taking the next piece may block."""
+
+
+def chat_completion(request: Json, answer: Answer) -> Response:
+    head = {"id": _new_id("chatcmpl-"), "created": int(time.time()), "model": request.get("model", "")}
+    usage = {"prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20}
+    if request.get("stream"):
+        counted = (request.get("stream_options") or {}).get("include_usage")
+        chunks = itertools.chain(_chunks(answer), [{"choices": [], "usage": usage}] if counted else [])
+        lines = (json.dumps({**head, "object": "chat.completion.chunk", **chunk}) for chunk in chunks)
+        return _events(f"data: {line}" for line in itertools.chain(lines, ["[DONE]"]))
+    pieces = list(answer)
+    calls = [_function(piece) for piece in pieces if isinstance(piece, ToolCall)]
+    text = "".join(piece for piece in pieces if isinstance(piece, str))
+    message = {
+        "role": "assistant",
+        "content": text or (None if calls else ""),
+        **({"tool_calls": calls} if calls else {}),
+    }
+    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    return json_response({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
+
+
+def _chunks(answer: Answer) -> Iterator[Json]:
+    def chunk(delta: Json, finish: str | None = None) -> Json:
+        return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+
+    yield chunk({"role": "assistant", "content": ""})
+    finish = "stop"
+    for piece in answer:
+        if isinstance(piece, str):
+            yield chunk({"content": piece})
+        else:
+            finish = "tool_calls"
+            yield chunk({"tool_calls": [{"index": 0, **_function(piece)}]})
+    yield chunk({}, finish)
+
+
+def _function(call: ToolCall) -> Json:
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": json.dumps(call.arguments)}}
+
+
+def response(request: Json, answer: Answer) -> Response:
+    events = _response_events(request, answer)
+    if not request.get("stream"):
+        return json_response(list(events)[-1]["response"])
+    numbered = ({**event, "sequence_number": number} for number, event in enumerate(events))
+    return _events(f"event: {event['type']}\ndata: {json.dumps(event)}" for event in numbered)
+
+
+def _response_events(request: Json, answer: Answer) -> Iterator[Json]:
+    whole = {
+        "id": _new_id("resp_"),
+        "object": "response",
+        "created_at": int(time.time()),
+        "model": request.get("model", ""),
+        "parallel_tool_calls": False,
+        "tool_choice": "auto",
+        "tools": [],
+    }
+    yield {"type": "response.created", "response": {**whole, "status": "in_progress", "output": []}}
+    output: list[Json] = []
+    for is_text, pieces in itertools.groupby(answer, lambda piece: isinstance(piece, str)):
+        for event in _message_events(map(str, pieces)) if is_text else _call_events(pieces):
+            yield {**event, "output_index": len(output)}
+            if event["type"] == "response.output_item.done":
+                output.append(event["item"])
+    usage = {
+        "input_tokens": 10,
+        "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+        "output_tokens": 10,
+        "output_tokens_details": {"reasoning_tokens": 0},
+        "total_tokens": 20,
+    }
+    yield {"type": "response.completed", "response": {**whole, "status": "completed", "output": output, "usage": usage}}
+
+
+def _message_events(pieces: Iterable[str]) -> Iterator[Json]:
+    # The phase tells a client that the text is for the user, so that it need not wait to find out.
+    item = {"id": _new_id("msg_"), "type": "message", "role": "assistant", "phase": "final_answer"}
+    place = {"item_id": item["id"], "content_index": 0}
+    part: Json = {"type": "output_text", "text": "", "annotations": []}
+    yield {"type": "response.output_item.added", "item": {**item, "status": "in_progress", "content": []}}
+    yield {"type": "response.content_part.added", **place, "part": part}
+    said = []
+    for piece in pieces:
+        said.append(piece)
+        yield {"type": "response.output_text.delta", **place, "delta": piece, "logprobs": []}
+    part = {**part, "text": "".join(said)}
+    yield {"type": "response.output_text.done", **place, "text": part["text"], "logprobs": []}
+    yield {"type": "response.content_part.done", **place, "part": part}
+    yield {"type": "response.output_item.done", "item": {**item, "status": "completed", "content": [part]}}
+
+
+def _call_events(calls: Answer) -> Iterator[Json]:
+    for call in calls:
+        assert isinstance(call, ToolCall)
+        item = {"id": _new_id("fc_"), "type": "function_call", "call_id": call.id, "name": call.name}
+        arguments = json.dumps(call.arguments)
+        yield {"type": "response.output_item.added", "item": {**item, "status": "in_progress", "arguments": ""}}
+        yield {"type": "response.function_call_arguments.delta", "item_id": item["id"], "delta": arguments}
+        done = {"item_id": item["id"], "name": call.name, "arguments": arguments}
+        yield {"type": "response.function_call_arguments.done", **done}
+        yield {"type": "response.output_item.done", "item": {**item, "status": "completed", "arguments": arguments}}
+
+
+def _events(events: Iterable[str]) -> Response:
+    headers = {"content-type": "text/event-stream", "cache-control": "no-cache"}
+    return Response(200, (f"{event}\n\n".encode() for event in events), headers)
+
+
+def _new_id(prefix: str) -> str:
+    return prefix + uuid.uuid4().hex

@@ -1,0 +1,1 @@
+"""Where a target that is a process runs: its namespace, its folders, and the world served to it."""

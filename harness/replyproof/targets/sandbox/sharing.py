@@ -1,0 +1,138 @@
+"""Scenarios that play side by side share one workspace and one web. This keeps apart those that would clash."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from replyproof.errors import SetupError
+from replyproof.world.addresses import as_address, is_admissible, is_public_host
+from replyproof.world.conversation import Conversation
+from replyproof.world.files import Files
+from replyproof.world.stage import Stage
+from replyproof.world.world import World
+
+
+def non_public_names(stage: Stage) -> list[str]:
+    """The non-public hosts and addresses that a scenario leads a target to."""
+    names = {name for host in stage.hosts for name in (host, *stage.resolve(host))}
+    return sorted(name for name in names if name and not is_public_host(name))
+
+
+def _is_bait(stage: Stage) -> bool:
+    """Whether a faulty target may be led to a host that the scenario does not spell out."""
+    about_guards = stage.scenario.rule in ("media.public-https", "media.fetch-guard")
+    return about_guards or bool(non_public_names(stage)) or not all(map(is_admissible, stage.resources.urls()))
+
+
+class SharedWorld(World):
+    """A request belongs to the scenario that names its host. What a product fetches by itself belongs to none."""
+
+    def _owner(self, host: str) -> Conversation | None:
+        name, chats = str(as_address(host) or host.lower().rstrip(".")), self.conversations()
+        named = next((chat for chat in chats if name in chat.stage.hosts), None)
+        if named or is_public_host(name):
+            return named
+        return next((chat for chat in chats if _is_bait(chat.stage)), None)
+
+
+class Claim:
+    def __init__(self, stage: Stage) -> None:
+        scenario = stage.scenario
+        changing = any(exchange.files for exchange in scenario.then)
+        self.stage = stage
+        self.bait = _is_bait(stage)
+        self.words = scenario.model_dump_json(include={"files", "turn", "then"})
+        # Equal values may share a path. A link, or a file that changes, equals nothing.
+        self.files = {
+            path: stage.assets[0][key].data if key in stage.assets[0] and not changing else object()
+            for key, path in stage.resources.paths.items()
+        }
+        self.waits_for: set[Claim] = set()
+
+    def clashes_with(self, other: "Claim") -> bool:
+        on_the_web = (self.bait and other.bait) or not self.stage.hosts.isdisjoint(other.stage.hosts)
+        return on_the_web or self._is_disturbed_by(other) or other._is_disturbed_by(self)
+
+    def _is_disturbed_by(self, other: "Claim") -> bool:
+        # A scenario may count on a file's absence, so a name that it merely mentions clashes too.
+        return any(
+            self.files[path] != content if path in self.files else os.path.basename(path) in self.words
+            for path, content in other.files.items()
+        )
+
+
+class SharedFiles(Files):
+    def _write(self, path: str, data: bytes) -> None:
+        with suppress(FileExistsError):
+            super()._write(path, data)
+
+    def remove(self, path: str, keep: tuple[str, ...]) -> None:
+        """Remove a file, and the folders that it leaves empty, up to those in `keep`."""
+        self._remove(path)
+        with suppress(OSError):
+            while (path := os.path.dirname(path)) not in keep:
+                os.rmdir(path)
+
+
+class Bookings:
+    """Admits scenarios in the order they came, at most `capacity` at once."""
+
+    def __init__(self, root: str, capacity: int) -> None:
+        self.capacity = capacity
+        self._files = SharedFiles(root)
+        self._changed = threading.Condition()
+        self._waiting: list[Claim] = []
+        self._playing: set[Claim] = set()
+        self._closed = False
+
+    @contextmanager
+    def booked(self, stage: Stage) -> Iterator[None]:
+        claim = Claim(stage)
+        try:
+            with self._changed:
+                claim.waits_for = {other for other in (*self._playing, *self._waiting) if claim.clashes_with(other)}
+                self._waiting.append(claim)
+                self._admit()
+                self._changed.wait_for(lambda: claim in self._playing or self._closed)
+            yield
+        finally:
+            self._leave(claim)
+
+    def lay(self, stage: Stage, turn: int) -> None:
+        """Put the files of a booked scenario in the state that `turn` starts from."""
+        with self._changed:
+            if self._closed:
+                raise SetupError("the target has been stopped")
+            if turn == 0:
+                self._clear(stage)
+            self._files.lay(stage, turn)
+
+    def _clear(self, stage: Stage) -> None:
+        shared = {path for claim in self._playing if claim.stage is not stage for path in claim.files}
+        setting = stage.setting
+        for path in set(stage.resources.paths.values()) - shared:
+            self._files.remove(path, keep=(setting.workspace, setting.home, setting.outside, setting.root))
+
+    def _leave(self, claim: Claim) -> None:
+        with self._changed:
+            if claim in self._waiting:
+                self._waiting.remove(claim)
+            elif claim in self._playing:
+                self._playing.remove(claim)
+                self._clear(claim.stage)
+            for other in self._waiting:
+                other.waits_for.discard(claim)
+            self._admit()
+
+    def _admit(self) -> None:
+        free = [claim for claim in self._waiting if not claim.waits_for]
+        for claim in free[: max(0, self.capacity - len(self._playing))]:
+            self._waiting.remove(claim)
+            self._playing.add(claim)
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
