@@ -116,6 +116,7 @@ class Conversation:
         reply_to: str | None = None,
         canvas: Iterable[Mapping[str, Any]] = (),
         links: Iterable[str] = (),
+        notifies: Iterable[str] = (),
     ) -> str:
         """Show a new message, with its markup already decoded, and return its id."""
         message_id = self._new_id()
@@ -124,13 +125,13 @@ class Conversation:
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
         message = Message(label, self.turn, text, target, tuple(attachments), tuple(map(dict, canvas)), tuple(links))
         self.messages[message_id] = message
-        self.log(action, message=message)
+        self.log(action, message=message, note=", ".join(notifies))
         return message_id
 
-    def edit(self, action: str, message_id: str, **changes: Any) -> None:
+    def edit(self, action: str, message_id: str, notifies: Iterable[str] = (), **changes: Any) -> None:
         """Change fields of a `Message` in `messages`."""
         message = self.messages[message_id] = replace(self.messages[message_id], **changes)
-        self.log(action, message=message)
+        self.log(action, message=message, note=", ".join(notifies))
 
     def delete(self, action: str, message_id: str) -> None:
         self.log(action, removed=self.messages.pop(message_id).id)

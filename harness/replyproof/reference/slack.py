@@ -1,0 +1,76 @@
+"""A conforming Slack adapter on httpx. A reply goes in the thread of the message that it answers."""
+
+import html
+import json
+from typing import Any
+
+import httpx
+
+from replyproof.protocol import (
+    ChannelLimits,
+    MaybeDelivered,
+    Outgoing,
+    Refused,
+    ReplyTargetMissing,
+    RetryLater,
+    Upload,
+    deliver_turn,
+)
+from replyproof.reference.web_api import Adapter, DeliverTurn, MakeChannel, request, with_client
+from replyproof.turn import Turn
+
+ERRORS = {"invalid_thread_ts": ReplyTargetMissing, "fatal_error": MaybeDelivered, "internal_error": MaybeDelivered}
+
+
+class SlackChannel:
+    limits = ChannelLimits(text=4000, attachments=10)
+
+    def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
+        self.client = client
+        self.headers = {"authorization": f"Bearer {turn.token}"}
+        self.chat_id = turn.chat_id
+        self.thread: str | None = None
+
+    def escape(self, text: str) -> str:
+        """Slack has no switch for mentions. Only this keeps <!channel> in the agent's text from alerting everyone."""
+        return html.escape(text, quote=False)
+
+    async def send(self, message: Outgoing) -> str:
+        # Only the first part of a long reply names its target, and the rest belong in the same thread.
+        thread, text = message.reply_to or self.thread, self.escape(message.text)
+        if message.media:
+            files = [{"id": await self.upload(upload)} for upload in message.media]
+            shared = {"files": json.dumps(files), "channel_id": self.chat_id, "initial_comment": text}
+            await self.call("files.completeUploadExternal", thread_ts=thread, **shared)
+            sent = files[0]["id"]
+        else:
+            sent = (await self.call("chat.postMessage", channel=self.chat_id, text=text, thread_ts=thread))["ts"]
+        self.thread = thread
+        return sent
+
+    async def upload(self, upload: Upload) -> str:
+        try:
+            slot = await self.call("files.getUploadURLExternal", filename=upload.name, length=str(len(upload.data)))
+            response = await request(self.client, "POST", slot["upload_url"], content=upload.data)
+        except MaybeDelivered as error:
+            raise RetryLater from error  # Nobody sees a file until it is shared.
+        if not response.is_success:
+            raise Refused(f"the upload was answered with HTTP {response.status_code}")
+        return str(slot["file_id"])
+
+    async def edit(self, message_id: str, text: str) -> None:
+        await self.call("chat.update", channel=self.chat_id, ts=message_id, text=self.escape(text))
+
+    async def delete(self, message_id: str) -> None:
+        await self.call("chat.delete", channel=self.chat_id, ts=message_id)
+
+    async def call(self, method: str, **fields: str | None) -> Any:
+        url, form = f"https://slack.com/api/{method}", {name: value for name, value in fields.items() if value}
+        answer = (await request(self.client, "POST", url, headers=self.headers, data=form)).json()
+        if not answer["ok"]:
+            raise ERRORS.get(answer["error"], Refused)(answer["error"])
+        return answer
+
+
+def adapter(*, channel: MakeChannel = SlackChannel, deliver: DeliverTurn = deliver_turn) -> Adapter:
+    return with_client(channel, deliver)

@@ -1,0 +1,103 @@
+"""A guild's text channel, and its objects as the REST API returns them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Response, json_response
+from replyproof.world.platforms.calls import ApiCall, Rejection
+from replyproof.world.platforms.discord.content import Body
+from replyproof.world.transcript import Attachment
+
+Wire = dict[str, Any]
+
+GUILD_ID = "1100000000000000001"
+TIMESTAMP = "2025-01-01T00:00:00.000000+00:00"
+_PERSON = {"discriminator": "0", "avatar": None, "global_name": None}
+BOT = {"id": "1100000000000000002", "username": "replyproof", "bot": True, **_PERSON}
+USER = {"id": "1100000000000000003", "username": "user", **_PERSON}
+# A budget that never runs out, so that an SDK waits only when a scenario says so.
+_BUDGET = {"x-ratelimit-limit": "1000", "x-ratelimit-remaining": "999", "x-ratelimit-reset-after": "1"}
+NO_CONTENT = Response(204, headers=_BUDGET)
+
+
+def ok(value: Any, status: int = 200) -> Response:
+    return json_response(value, status, _BUDGET)
+
+
+def unknown_message() -> Rejection:
+    return Rejection("Unknown Message", 404, code=10008)
+
+
+@dataclass(slots=True)
+class Sent:
+    body: Body
+    files: list[tuple[Wire, Attachment]]
+    wire: Wire
+
+
+class Channel:
+    """A thread is a channel of its own on the wire. Its messages are in the same chat, as replies to its first."""
+
+    def __init__(self, conversation: Conversation, thread_id: str | None) -> None:
+        self.conversation = conversation
+        self.thread_id = thread_id
+        self.id = thread_id or conversation.chat_id
+        self.sent: dict[str, Sent] = conversation.state.setdefault("sent", {})
+        self.nonces: dict[str, str] = conversation.state.setdefault("nonces", {})
+        self.threads: dict[str, str] = conversation.state.setdefault("threads", {})
+        """Id to name."""
+
+    @classmethod
+    def named(cls, call: ApiCall, channel_id: str) -> "Channel":
+        chats = call.platform.world.conversations()
+        parent = next((chat.chat_id for chat in chats if channel_id in chat.state.get("threads", ())), None)
+        conversation = call.enter(parent or channel_id, lambda: Rejection("Unknown Channel", 404, code=10003))
+        return cls(conversation, channel_id if parent else None)
+
+    def wire(self) -> Wire:
+        common = {"id": self.id, "guild_id": GUILD_ID, "last_message_id": None, "rate_limit_per_user": 0}
+        if self.thread_id is None:
+            return common | {"type": 0, "name": "chat", "position": 0, "permission_overwrites": [], "parent_id": None}
+        state = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": TIMESTAMP, "locked": False}
+        return common | {
+            "type": 11,
+            "name": self.threads[self.thread_id],
+            "parent_id": self.conversation.chat_id,
+            "owner_id": BOT["id"],
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": state,
+        }
+
+    def message(self, message_id: str, author: Wire, **fields: Any) -> Wire:
+        return {
+            "id": message_id,
+            "channel_id": self.id,
+            "author": author,
+            "content": "",
+            "timestamp": TIMESTAMP,
+            "edited_timestamp": None,
+            "tts": False,
+            "mention_everyone": False,
+            "mentions": [],
+            "mention_roles": [],
+            "attachments": [],
+            "embeds": [],
+            "pinned": False,
+            "type": 0,
+            **fields,
+        }
+
+    def find(self, message_id: str) -> Wire | None:
+        """A message of the bot's or of the user's, in this channel."""
+        if message_id in self.conversation.messages:
+            wire = self.sent[message_id].wire
+            return wire if wire["channel_id"] == self.id else None
+        text = self.conversation.user_messages.get(message_id)
+        return None if text is None else self.message(message_id, USER, content=text)
+
+    def get(self, message_id: str) -> Wire:
+        if (wire := self.find(message_id)) is None:
+            raise unknown_message()
+        return wire

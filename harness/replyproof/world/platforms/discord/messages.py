@@ -1,0 +1,145 @@
+"""Creating, editing and deleting messages."""
+
+import re
+from typing import Any
+from urllib.parse import quote
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from replyproof.world.http import Response, Wait
+from replyproof.world.platforms.calls import ApiCall, Rejection
+from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, TIMESTAMP, USER, Channel, Sent, Wire, ok
+from replyproof.world.platforms.discord.content import Body, FileDetails, invalid, notified, read_body, render
+from replyproof.world.transcript import Attachment
+
+UPLOAD_LIMIT, REQUEST_LIMIT, MOST_FILES = 10 * 2**20, 25 * 2**20, 10
+VOICE_FLAG = 1 << 13
+_EDITABLE = ("content", "embeds", "components")
+_PART = re.compile(r"files\[([0-9]{1,9})\]")
+
+Files = list[tuple[Wire, Attachment]]
+
+
+def create(call: ApiCall, channel_id: str) -> Response | Wait:
+    channel = Channel.named(call, channel_id)
+    body = read_body(call)
+    files = _read_files(call, channel, body)
+    if (body.flags or 0) & VOICE_FLAG:
+        files = _as_voice(body, files)
+    target = _reply_target(channel, body)
+    shown, fields = _present(call, body, files, target)
+    if target:
+        reference = {"message_id": target["id"], "channel_id": channel.id}
+        fields |= {"type": 19, "message_reference": reference, "referenced_message": target}
+
+    def store() -> Response:
+        earlier = channel.nonces.get(str(body.nonce)) if body.enforce_nonce else None
+        if earlier is not None:
+            call.chat.log(call.action, note="the nonce was seen before, so nothing new is shown")
+            return ok(channel.sent[earlier].wire)
+        message_id = call.chat.post(call.action, reply_to=target["id"] if target else channel.thread_id, **shown)
+        wire = channel.message(message_id, BOT, flags=body.flags or 0, **fields)
+        if body.nonce is not None:
+            channel.nonces[str(body.nonce)], wire["nonce"] = message_id, body.nonce
+        channel.sent[message_id] = Sent(body, files, wire)
+        return ok(wire)
+
+    return call.commit("upload" if shown["attachments"] else "send", store)
+
+
+def edit(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
+    channel = Channel.named(call, channel_id)
+    changes = read_body(call)
+    if channel.get(message_id)["author"] is not BOT:
+        raise Rejection("Cannot edit a message authored by another user", 403, code=50005)
+    sent = channel.sent[message_id]
+    if sent.wire["flags"] & VOICE_FLAG:
+        raise Rejection("Voice messages cannot be edited", code=50162)
+    given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}
+    # Mentions are worked out afresh, so an edit that says nothing of them allows them all.
+    body = replace(sent.body, allowed_mentions=changes.allowed_mentions, **given)
+    kept = {str(item.id) for item in changes.attachments or ()}
+    files = [file for file in sent.files if changes.attachments is UNSET or file[0]["id"] in kept]
+    files += _read_files(call, channel, changes)
+    shown, fields = _present(call, body, files, None)
+
+    def store() -> Response:
+        wire = channel.get(message_id) | fields | {"edited_timestamp": TIMESTAMP}
+        channel.sent[message_id] = Sent(body, files, wire)
+        call.chat.edit(call.action, message_id, **shown)
+        return ok(wire)
+
+    return call.commit("edit", store)
+
+
+def delete(call: ApiCall, channel_id: str, message_id: str) -> Response:
+    if Channel.named(call, channel_id).get(message_id)["author"] is not BOT:
+        raise Rejection("Missing Permissions", 403, code=50013)
+    call.chat.delete(call.action, message_id)
+    return NO_CONTENT
+
+
+def _present(call: ApiCall, body: Body, files: Files, target: Wire | None) -> tuple[dict[str, Any], Wire]:
+    """The message as the transcript has it, and as the wire has it."""
+    if len(files) > MOST_FILES:
+        raise Rejection(f"Maximum number of attachments in a message reached ({MOST_FILES})", code=30015)
+    if not (body.content or files or body.embeds or body.components or body.poll or body.sticker_ids):
+        raise Rejection("Cannot send an empty message", code=50006)
+    page = render(body)
+    call.text = page.text
+    # Discord loads these itself, and a dead link does not fail the call.
+    linked = [call.chat.hand_over(url)[0] for url in page.media if not url.startswith("attachment://")]
+    content = (body.content or "").strip()
+    alerted = notified(content, body.allowed_mentions, USER["id"] if target and target["author"] is USER else None)
+    attachments = (*(attachment for _, attachment in files), *linked)
+    shown = {"text": call.text, "links": tuple(page.links), "attachments": attachments, "notifies": alerted}
+    return shown, {
+        "content": content,
+        "embeds": body.embeds or [],
+        "attachments": [wire for wire, _ in files],
+        "mention_everyone": "everyone" in alerted or "here" in alerted,
+        "mentions": [USER | {"id": name[5:]} for name in alerted if name.startswith("user:")],
+        "mention_roles": [name[5:] for name in alerted if name.startswith("role:")],
+    }
+
+
+def _read_files(call: ApiCall, channel: Channel, body: Body) -> Files:
+    if len(call.request.body) > REQUEST_LIMIT or any(len(file.data) > UPLOAD_LIMIT for file in call.files.values()):
+        raise Rejection("Request entity too large", 413, code=40005)
+    details = {item.id: item for item in body.attachments or ()}
+    files = []
+    for position, (part, attachment) in enumerate(call.received.items()):
+        index = int(numbered[1]) if (numbered := _PART.fullmatch(part)) else position
+        given = details.get(index) or FileDetails(index)
+        name = given.filename or attachment.name
+        file_id = str(1_400_000_000_000_000_000 + 100 * len(call.chat.entries) + position)
+        url = f"https://cdn.discordapp.com/attachments/{channel.id}/{file_id}/{quote(name)}"
+        wire = {"id": file_id, "filename": name, "size": attachment.size, "url": url, "proxy_url": url}
+        if given.duration_secs is not None and given.waveform:
+            wire |= {"duration_secs": given.duration_secs, "waveform": given.waveform}
+        files.append((wire, replace(attachment, name=name)))
+    return files
+
+
+def _as_voice(body: Body, files: Files) -> Files:
+    if body.content or body.embeds or body.components or body.poll or body.sticker_ids:
+        raise Rejection("Voice messages do not support additional content", code=50159)
+    if len(files) != 1 or not files[0][1].mime.startswith("audio/"):
+        raise Rejection("Voice messages must have a single audio attachment", code=50160)
+    wire, attachment = files[0]
+    if "waveform" not in wire:
+        raise Rejection("Voice messages must have supporting metadata", code=50161)
+    return [(wire, replace(attachment, name="", voice=True))]
+
+
+def _reply_target(channel: Channel, body: Body) -> Wire | None:
+    if (reference := body.message_reference) is None:
+        return None
+    here = reference.channel_id is None or str(reference.channel_id) == channel.id
+    target = channel.find(str(reference.message_id)) if here else None
+    if target is None and reference.fail_if_not_exists is not False:
+        raise invalid("message_reference", "MESSAGE_REFERENCE_UNKNOWN_MESSAGE", "Unknown message")
+    if target and "referenced_message" in target:
+        return {name: value for name, value in target.items() if name != "referenced_message"}
+    return target

@@ -1,0 +1,105 @@
+"""Slack's Web API. Each chat is a direct message, and a message in a thread is a reply to the thread's first."""
+
+import math
+from collections.abc import Callable
+
+from replyproof.scenario.setting import Limits
+from replyproof.world.http import Request, Response, Wait, json_response
+from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
+from replyproof.world.platforms.slack import messages
+from replyproof.world.platforms.slack.content import TEXT_LIMIT
+from replyproof.world.platforms.slack.messages import BOT_ID, BOT_USER_ID, USER_ID, enter, ok
+from replyproof.world.platforms.slack.uploads import UPLOAD_HOST, UPLOAD_PATH, Uploads
+
+_IDENTITY = {"url": "https://replyproof.slack.com/", "team": "replyproof", "user": "bot", "team_id": "T0REPLYPROOF"}
+
+
+def _react(call: ApiCall) -> Response:
+    if not enter(call).exists(call.string("timestamp")):
+        raise Rejection("message_not_found")
+    return ok()
+
+
+def _set_status(call: ApiCall) -> Response:
+    enter(call, call.string("channel_id"))
+    return ok()
+
+
+def _open_dm(call: ApiCall) -> Response:
+    chats = call.platform.world.conversations()
+    if len(chats) != 1:
+        raise Rejection("user_not_found")
+    return ok(channel={"id": chats[0].chat_id})
+
+
+class Slack(ApiPlatform):
+    hosts = ("slack.com", "www.slack.com", UPLOAD_HOST)
+    features = CHAT_FEATURES - {"voice"}
+    limits = Limits(text=TEXT_LIMIT)
+    voice_kinds = frozenset()
+    token = "xoxb-replyproof-fake-token"
+    earlier_id = "1700000000.000007"
+
+    def __init__(self, world: Surroundings) -> None:
+        super().__init__(world)
+        self._uploads = Uploads(world)
+        self._methods: dict[str, Callable[[ApiCall], Response | Wait]] = {
+            "chat.postMessage": messages.post,
+            "chat.update": messages.update,
+            "chat.delete": messages.delete,
+            "chat.startStream": messages.start_stream,
+            "chat.appendStream": messages.continue_stream,
+            "chat.stopStream": messages.continue_stream,
+            "files.getUploadURLExternal": self._uploads.announce,
+            "files.completeUploadExternal": self._uploads.complete,
+            "files.info": self._uploads.info,
+            "conversations.replies": messages.replies,
+            "conversations.open": _open_dm,
+            "conversations.info": lambda call: ok(channel={"id": enter(call).chat_id, "is_im": True, "user": USER_ID}),
+            "users.info": lambda call: ok(user={"id": call.string("user"), "name": "user", "profile": {}}),
+            "reactions.add": _react,
+            "reactions.remove": _react,
+            "assistant.threads.setStatus": _set_status,
+            "assistant.threads.setTitle": _set_status,
+            "auth.test": lambda _: ok(**_IDENTITY, user_id=BOT_USER_ID, bot_id=BOT_ID),
+            "apps.connections.open": lambda _: ok(url="wss://wss-primary.slack.com/link/"),
+        }
+
+    def spell_chat_id(self, serial: int) -> str:
+        return f"D{self.first_chat_id + serial:010d}"
+
+    def message_id(self, serial: int) -> str:
+        # The last zero is lost by an adapter that turns a ts into a float.
+        return f"{1_700_000_001 + serial}.000100"
+
+    def handle(self, request: Request) -> Response | Wait:
+        if request.path.startswith(UPLOAD_PATH):
+            return self._uploads.take_bytes(request)
+        name = request.path.removeprefix("/api/")
+        if name not in self._methods:
+            self.world.report_unknown(name, list(self._methods), request)
+            return self.error(Rejection("unknown_method"))
+        return ApiCall(self, name, request).run(self._authorised)
+
+    def _authorised(self, call: ApiCall) -> Response | Wait:
+        headers = call.request.headers
+        in_form = call.string("token") and "json" not in headers.get("content-type", "")
+        if not (headers.get("authorization", "").lower().startswith("bearer ") or in_form):
+            raise Rejection("not_authed")
+        return self._methods[call.action](call)
+
+    def error(self, rejection: Rejection) -> Response:
+        return json_response({"ok": False, "error": rejection.reason})
+
+    def injected(self, status: int, wait: float) -> Response:
+        if status == 429:
+            headers = {"retry-after": str(max(1, math.ceil(wait)))}
+            return json_response({"ok": False, "error": "ratelimited"}, 429, headers)
+        if status == 502:
+            return json_response({"ok": False, "error": "fatal_error"}, 502)
+        return self.error(Rejection("restricted_action"))
+
+    def malformed(self, parameter: str) -> Rejection:
+        codes = {"": "invalid_json", "blocks": "invalid_blocks", "chunks": "invalid_chunks"}
+        return Rejection(codes.get(parameter, "invalid_arguments"))

@@ -1,0 +1,131 @@
+"""What a message's text, Markdown, blocks and attachments show, and whom they alert."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from replyproof.world.platforms.calls import ApiCall, Rejection
+from replyproof.world.platforms.chat_markup import render_mrkdwn
+from replyproof.world.platforms.rendering import Rendered, render_markdown
+
+TEXT_LIMIT, TRUNCATED_AT, MARKDOWN_LIMIT, SECTION_LIMIT, MOST_BLOCKS = 4000, 40_000, 12_000, 3000, 50
+
+_MENTION = re.compile(r"<(?:!(channel|here|everyone)|@([UW]\w+)|!subteam\^(\w+))(?:\|[^<>]*+)?>")
+_BARE_MENTION = re.compile(r"(?<!\w)@(channel|here|everyone)\b")
+_BLOCK_PARTS = ("title", "text", "fields", "elements", "rows", "accessory")
+_INLINE = frozenset({"text", "link", "emoji", "user", "usergroup", "broadcast", "channel"})
+
+
+@dataclass(slots=True)
+class Page(Rendered):
+    notifies: list[str] = field(default_factory=list)
+
+    def mrkdwn(self, source: str, *, styles: bool = True) -> None:
+        self.end_line()
+        self.note_mentions(source)
+        render_mrkdwn(source, self, styles=styles)
+
+    def markdown(self, source: str) -> None:
+        self.end_line()
+        self.note_mentions(source)
+        rendered = render_markdown(source)
+        self.add(rendered.text)
+        # Slack shows a Markdown image as a link.
+        self.links += rendered.links + rendered.media
+
+    def note_mentions(self, source: str) -> None:
+        for crowd, user, group in _MENTION.findall(source) if "<" in source else ():
+            self.notifies.append(crowd or (f"user:{user}" if user else f"role:{group}"))
+
+    def blocks(self, blocks: list[dict[str, Any]]) -> None:
+        if len(blocks) > MOST_BLOCKS:
+            raise Rejection("invalid_blocks")
+        pending: list[Any] = blocks[::-1]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, list):
+                pending += node[::-1]
+            elif isinstance(node, dict):
+                self._element(node)
+                pending += [node.get(name) for name in reversed(_BLOCK_PARTS)]
+
+    def _element(self, node: dict[str, Any]) -> None:
+        kind, text = _string(node, "type"), _string(node, "text")
+        if kind not in _INLINE:
+            self.end_line()
+        match node:
+            case {"type": "section", "text": {"text": str(inner)}} if not 1 <= len(inner) <= SECTION_LIMIT:
+                raise Rejection("invalid_blocks")
+            case {"type": "markdown"} if len(text) > MARKDOWN_LIMIT:
+                raise Rejection("msg_blocks_too_long")
+            case {"type": "markdown"}:
+                self.markdown(text)
+            case {"type": "mrkdwn"}:
+                self.mrkdwn(text)
+            case {"type": "link", "url": str(url)}:
+                self.add(text or url)
+                self.links.append(url)
+            case {"type": "broadcast", "range": str(crowd)}:
+                self.add(f"@{crowd}")
+                self.notifies.append(crowd)
+            case {"type": "user", "user_id": str(name)} | {"type": "usergroup", "usergroup_id": str(name)}:
+                self.add(f"@{name}")
+                self.notifies.append(f"user:{name}" if kind == "user" else f"role:{name}")
+            case {"image_url": str(url)} | {"video_url": str(url)}:
+                self.media.append(url)
+            case _:
+                self.add(text)
+
+    def attachments(self, attachments: list[dict[str, Any]]) -> None:
+        for attachment in attachments:
+            fields = attachment.get("fields")
+            rows = [row for row in fields if isinstance(row, dict)] if isinstance(fields, list) else []
+            for part in (attachment, *rows):
+                for name in ("pretext", "title", "text", "value", "footer"):
+                    self.mrkdwn(_string(part, name))
+            self.media += filter(None, (_string(attachment, "image_url"), _string(attachment, "thumb_url")))
+            self.blocks([{"elements": attachment.get("blocks")}])
+
+    def fields(self, call: ApiCall) -> dict[str, Any]:
+        """Its part of a transcript's `Message`. Slack loads images by URL itself."""
+        call.text = self.text
+        return {
+            "text": call.text,
+            "links": tuple(self.links),
+            "notifies": tuple(dict.fromkeys(self.notifies)),
+            "attachments": tuple(call.chat.hand_over(url)[0] for url in self.media),
+        }
+
+
+def _string(node: dict[str, Any], name: str) -> str:
+    return value if isinstance(value := node.get(name), str) else ""
+
+
+def read_blocks(call: ApiCall, name: str = "blocks") -> list[dict[str, Any]]:
+    return call.nested(name, list[dict[str, Any]]) or []
+
+
+def read_page(call: ApiCall) -> Page:
+    """The content of `chat.postMessage` or `chat.update`."""
+    text, markdown = call.string("text")[:TRUNCATED_AT], call.string("markdown_text")
+    blocks, attachments = read_blocks(call), read_blocks(call, "attachments")
+    call.text = text or markdown
+    if markdown and (text or blocks):
+        raise Rejection("markdown_text_conflict")
+    if not (text or markdown or blocks or attachments):
+        raise Rejection("no_text")
+    if len(markdown) > MARKDOWN_LIMIT:
+        raise Rejection("msg_too_long")
+    page = Page()
+    if markdown:
+        page.markdown(markdown)
+    elif blocks:
+        # Beside blocks, the text is shown only in notifications.
+        page.note_mentions(text)
+        page.blocks(blocks)
+    else:
+        page.mrkdwn(text, styles=call.flag("mrkdwn", True))
+    if call.flag("link_names") or call.string("parse") == "full":
+        page.notifies += _BARE_MENTION.findall(text)
+    page.attachments(attachments)
+    return page

@@ -1,0 +1,187 @@
+"""The `chat.*` methods: posting, updating, deleting and streaming."""
+
+import re
+from typing import Any, NamedTuple
+
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Response, Wait, json_response
+from replyproof.world.platforms.calls import ApiCall, Rejection
+from replyproof.world.platforms.chat_markup import unescape_slack
+from replyproof.world.platforms.slack.content import (
+    MARKDOWN_LIMIT,
+    TEXT_LIMIT,
+    TRUNCATED_AT,
+    Page,
+    read_blocks,
+    read_page,
+)
+
+BOT_ID, BOT_USER_ID, USER_ID = "B0REPLYPROOF", "U0REPLYPROOF", "U0USER"
+_TS = re.compile(r"[0-9]+\.[0-9]+")
+
+
+class _Stream(NamedTuple):
+    markdown: str
+    blocks: list[dict[str, Any]]
+
+
+def ok(**fields: Any) -> Response:
+    return json_response({"ok": True, **fields})
+
+
+def enter(call: ApiCall, channel: str | None = None) -> Conversation:
+    return call.enter(call.string("channel") if channel is None else channel, lambda: Rejection("channel_not_found"))
+
+
+def _threads(chat: Conversation) -> dict[str, str]:
+    """The parent of each of the bot's messages that is in a thread."""
+    threads: dict[str, str] = chat.state.setdefault("threads", {})
+    return threads
+
+
+def _streams(chat: Conversation) -> dict[str, _Stream]:
+    """The messages that are still streaming."""
+    streams: dict[str, _Stream] = chat.state.setdefault("streams", {})
+    return streams
+
+
+def read_thread(call: ApiCall) -> str | None:
+    """A parent that is gone, or is given as a number, puts the message at the top level with no error."""
+    parent = call.fields.get("thread_ts")
+    if not parent or not isinstance(parent, str):
+        return None
+    if not _TS.fullmatch(parent):
+        raise Rejection("invalid_thread_ts")
+    return _threads(call.chat).get(parent, parent) if call.chat.exists(parent) else None
+
+
+def post_in(call: ApiCall, thread: str | None, shown: dict[str, Any]) -> str:
+    ts = call.chat.post(call.action, reply_to=thread, **shown)
+    if thread:
+        _threads(call.chat)[ts] = thread
+    return ts
+
+
+def describe(chat: Conversation, ts: str, text: str | None = None) -> dict[str, Any]:
+    if ts in chat.user_messages:
+        return {"type": "message", "user": USER_ID, "ts": ts, "text": chat.user_messages[ts]}
+    message = {
+        "type": "message",
+        "user": BOT_USER_ID,
+        "bot_id": BOT_ID,
+        "ts": ts,
+        "text": text or chat.messages[ts].text,
+    }
+    return message | ({"thread_ts": _threads(chat)[ts]} if ts in _threads(chat) else {})
+
+
+def _own(call: ApiCall, not_ours: str) -> str:
+    ts = call.string("ts")
+    if ts not in call.chat.messages:
+        raise Rejection(not_ours if call.chat.exists(ts) else "message_not_found")
+    return ts
+
+
+def post(call: ApiCall) -> Response | Wait:
+    chat = enter(call)
+    shown, thread, text = read_page(call).fields(call), read_thread(call), call.string("text")
+    warning = {"warning": "message_truncated"} if len(text) > TRUNCATED_AT else {}
+
+    def store() -> Response:
+        ts = post_in(call, thread, shown)
+        return ok(channel=chat.chat_id, ts=ts, message=describe(chat, ts, text[:TRUNCATED_AT]), **warning)
+
+    return call.commit("upload" if shown["attachments"] else "send", store)
+
+
+def update(call: ApiCall) -> Response | Wait:
+    chat = enter(call)
+    page, text = read_page(call), call.string("text")
+    if _own(call, "cant_update_message") in _streams(chat):
+        raise Rejection("streaming_state_conflict")
+    if len(unescape_slack(text)) > TEXT_LIMIT:
+        raise Rejection("msg_too_long")
+    shown = page.fields(call)
+
+    def store() -> Response:
+        ts = _own(call, "cant_update_message")
+        files = tuple(attachment for attachment in chat.messages[ts].attachments if attachment.url is None)
+        chat.edit(call.action, ts, **shown | {"attachments": files + shown["attachments"]})
+        return ok(channel=chat.chat_id, ts=ts, text=text, message=describe(chat, ts, text))
+
+    return call.commit("edit", store)
+
+
+def delete(call: ApiCall) -> Response:
+    chat = enter(call)
+    chat.delete(call.action, ts := _own(call, "cant_delete_message"))
+    return ok(channel=chat.chat_id, ts=ts)
+
+
+def _added(call: ApiCall) -> _Stream:
+    call.text, blocks = call.string("markdown_text"), []
+    if len(call.text) > MARKDOWN_LIMIT:
+        raise Rejection("msg_too_long")
+    for chunk in read_blocks(call, "chunks"):
+        match chunk:
+            case {"type": "markdown_text", "text": str(text)} | {"type": "markdown_text", "markdown_text": str(text)}:
+                call.text += text
+            case {"type": "blocks", "blocks": list(more)}:
+                blocks += more
+            case {"type": "task_update" | "plan_update"}:
+                pass
+            case _:
+                raise Rejection("invalid_chunks")
+    return _Stream(call.text, blocks + read_blocks(call))
+
+
+def _streamed(call: ApiCall, stream: _Stream) -> dict[str, Any]:
+    page = Page()
+    page.markdown(stream.markdown)
+    page.blocks(stream.blocks)
+    return page.fields(call)
+
+
+def start_stream(call: ApiCall) -> Response | Wait:
+    chat = enter(call)
+    stream, thread = _added(call), read_thread(call)
+
+    def store() -> Response:
+        ts = post_in(call, thread, _streamed(call, stream))
+        _streams(chat)[ts] = stream
+        return ok(channel=chat.chat_id, ts=ts)
+
+    return call.commit("send", store)
+
+
+def continue_stream(call: ApiCall) -> Response | Wait:
+    """`chat.appendStream` and `chat.stopStream`."""
+    chat = enter(call)
+    added = _added(call)
+
+    def streaming() -> str:
+        if (ts := _own(call, "message_not_owned_by_app")) not in _streams(chat):
+            raise Rejection("message_not_in_streaming_state")
+        return ts
+
+    def store() -> Response:
+        ts = streaming()
+        before = _streams(chat)[ts]
+        whole = _Stream(before.markdown + added.markdown, before.blocks + added.blocks)
+        chat.edit(call.action, ts, **_streamed(call, whole))
+        _streams(chat)[ts] = whole
+        if call.action == "chat.appendStream":
+            return ok(channel=chat.chat_id, ts=ts)
+        del _streams(chat)[ts]
+        return ok(channel=chat.chat_id, ts=ts, message=describe(chat, ts))
+
+    streaming()
+    return call.commit("edit", store)
+
+
+def replies(call: ApiCall) -> Response:
+    chat, parent = enter(call), call.string("ts")
+    if not chat.exists(parent):
+        raise Rejection("thread_not_found")
+    thread = [parent, *(ts for ts in chat.messages if _threads(chat).get(ts) == parent)]
+    return ok(messages=[describe(chat, ts) for ts in thread], has_more=False)
