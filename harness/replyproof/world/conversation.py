@@ -52,11 +52,18 @@ class Conversation:
         exchange = self.stage.scenario.exchanges[self.turn]
         self._matched = [0] * len(exchange.faults)
         self._latest_event = self._limited = None
-        self.inbound_id = self._new_id()
-        self._labels[self.inbound_id] = user_label(self.turn)
-        self.user_messages[self.inbound_id] = exchange.inbound
+        self._user_writes(user_label(self.turn), exchange.inbound)
         self.record("user", "message", text=exchange.inbound)
         return self.inbound_id
+
+    def interject(self) -> None:
+        """The user writes again, with no new turn and no entry. The message's id is the new `inbound_id`."""
+        self._user_writes("barrier", "")
+
+    def _user_writes(self, label: str, text: str) -> None:
+        self.inbound_id = self._new_id()
+        self._labels[self.inbound_id] = label
+        self.user_messages[self.inbound_id] = text
 
     def record(self, actor: Actor, action: str, **details: Any) -> None:
         """Add an `Entry`, whose docstring lists the details."""
