@@ -4,6 +4,7 @@ import time
 import traceback
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -150,7 +151,7 @@ class Runner:
             result = replace(result, transcript=transcript, findings=tuple(judge.findings(transcript)), plays=1)
             if self.options.splits and not transcript.cut_short:
                 others = splits_of(stage.scenario, sweep=self._session.sweeps)
-                result = replay(result, stage.scenario, others, play, judge)
+                result = replay(result, stage.scenario, others, partial(self._session.play_each, play), judge)
         # Side by side, a scenario first waits for its place, and that time is not its own.
         seconds = time.perf_counter() - started if self._session.width > 1 else 0
         return replace(result, outcome="failed" if result.findings else "passed", seconds=seconds)

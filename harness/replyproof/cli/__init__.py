@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `configure(parser)` and `main(arguments)`, imported only if used."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Imports, scenarios and results are many objects that all stay; at the default, collecting takes a tenth of a run.
+    gc.set_threshold(50_000)
     words = sys.argv[1:] if argv is None else list(argv)
     parser = argparse.ArgumentParser(
         prog="replyproof",

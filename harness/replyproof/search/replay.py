@@ -1,7 +1,7 @@
 """Replays a scenario under other splits, and reports the simplest one that shows something new."""
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -13,52 +13,61 @@ from replyproof.scenario.model import Scenario
 from replyproof.search.splits import describe, simpler
 from replyproof.world.transcript import Transcript
 
+PlayEach = Callable[[Sequence[Split]], Iterable[Transcript]]
+
 _MOST_SHRINKS = 60
+# Bounds the transcripts in memory at once.
+_BATCH = 64
 
 
-def replay(
-    result: Result, scenario: Scenario, splits: Sequence[Split], play: Callable[[Split], Transcript], judge: Judge
-) -> Result:
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    split: Split
+    transcript: Transcript
+    findings: list[Finding]
+
+    @property
+    def rules(self) -> set[str]:
+        return {finding.rule for finding in self.findings}
+
+
+def replay(result: Result, scenario: Scenario, splits: Sequence[Split], play_each: PlayEach, judge: Judge) -> Result:
     """Every split is played, so that one fault, perhaps a known one, cannot hide another."""
-    reported = {finding.rule for finding in result.findings}
-    findings: list[Finding] = []
-    first: Transcript | None = None
-    plays = result.plays
-
-    def attempt(split: Split) -> tuple[Split, Transcript, list[Finding]]:
-        nonlocal plays
-        plays += 1
-        transcript = play(split)
-        return (
-            split,
-            transcript,
-            [found for found in judge.findings_in_replay(transcript) if found.rule not in reported],
-        )
-
-    for candidate in splits:
-        split, transcript, new = attempt(candidate)
-        if not new:
-            continue
-        budget = plays + (_MOST_SHRINKS if len(splits) > 1 and not transcript.cut_short else 0)
-        while smaller := next(
-            (
-                tried
-                for tried in map(attempt, islice(simpler(split), max(0, budget - plays)))
-                if _rules(new) <= _rules(tried[2])
-            ),
-            None,
-        ):
-            split, transcript, new = smaller
-        reported |= _rules(new)
-        # Only the first failing replay is kept, so later findings cannot point into it.
-        findings += (
-            replace(found, split=describe(split, scenario), entry=None if first else found.entry) for found in new
-        )
-        first = first or transcript
-        if transcript.cut_short:
-            break
-    return replace(result, findings=(*result.findings, *findings), replay=first, plays=plays)
+    search = _Search(play_each, judge, {finding.rule for finding in result.findings})
+    findings, first = list(result.findings), None
+    for attempt in search.attempts(splits):
+        if attempt.findings:
+            simplest = attempt if len(splits) == 1 or attempt.transcript.cut_short else search.shrink(attempt)
+            search.reported |= simplest.rules
+            # Only the first failing replay is kept, so later findings cannot point into it.
+            cut = describe(simplest.split, scenario)
+            findings += (replace(found, split=cut, entry=None if first else found.entry) for found in simplest.findings)
+            first = first or simplest.transcript
+    return replace(result, findings=tuple(findings), replay=first, plays=result.plays + search.plays)
 
 
-def _rules(findings: list[Finding]) -> set[str]:
-    return {finding.rule for finding in findings}
+@dataclass
+class _Search:
+    play_each: PlayEach
+    judge: Judge
+    reported: set[str]
+    plays: int = 0
+
+    def attempts(self, splits: Sequence[Split]) -> Iterator[_Attempt]:
+        for start in range(0, len(splits), _BATCH):
+            batch = splits[start : start + _BATCH]
+            for split, transcript in zip(batch, self.play_each(batch), strict=False):
+                self.plays += 1
+                found = self.judge.findings_in_replay(transcript)
+                yield _Attempt(split, transcript, [finding for finding in found if finding.rule not in self.reported])
+                if transcript.cut_short:
+                    return
+
+    def shrink(self, attempt: _Attempt) -> _Attempt:
+        budget = self.plays + _MOST_SHRINKS
+        candidates = simpler(attempt.split)
+        while self.plays < budget and (candidate := next(candidates, None)):
+            tried = next(self.attempts([candidate]))
+            if attempt.rules <= tried.rules:
+                attempt, candidates = tried, simpler(candidate)
+        return attempt

@@ -1,7 +1,7 @@
 """What the runner needs from a started target, of whichever kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal
@@ -43,6 +43,10 @@ class Session(ABC):
 
         A crash, hang or flood of the target is an entry in the transcript, not an exception.
         """
+
+    def play_each(self, play: Play, splits: Sequence[Split]) -> Iterable[Transcript]:
+        """Many plays of what is staged. It may end after one that is cut short."""
+        return map(play, splits)
 
     @abstractmethod
     def close(self) -> None: ...

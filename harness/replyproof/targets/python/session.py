@@ -1,25 +1,24 @@
 """Plays scenarios into a Python adapter."""
 
-import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, suppress
+from functools import partial
 from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
 from typing import TypeVar
 
-from replyproof.agent import Split, script, scripted_waits
+from replyproof.agent import Split
 from replyproof.errors import SetupError
 from replyproof.targets.config import Target
 from replyproof.targets.python.adapter import Adapter, import_adapter
 from replyproof.targets.python.output import Output
+from replyproof.targets.python.performance import Performance
 from replyproof.targets.python.tracebacks import describe, format_stack
 from replyproof.targets.python.worker import TimedOut, Worker
 from replyproof.targets.session import Play, Session
-from replyproof.turn import Turn
-from replyproof.world.conversation import Conversation, Flooded
+from replyproof.world.conversation import Flooded
 from replyproof.world.files import Files, real_files
 from replyproof.world.inprocess.clients import intercept_clients
 from replyproof.world.inprocess.clock import Hung, VirtualClock
@@ -34,9 +33,6 @@ from replyproof.world.world import World
 T = TypeVar("T")
 
 START_TIMEOUT = 120
-VIRTUAL_TURN_LIMIT = 3600
-# How long work that outlives a turn has to reach the chat.
-SETTLE_VIRTUAL, SETTLE_REAL = 30.0, 0.5
 
 
 class PythonSession(Session):
@@ -124,90 +120,38 @@ class PythonSession(Session):
 
     @contextmanager
     def staged(self, stage: Stage) -> Iterator[Play]:
-        played = False
-
-        def play(split: Split) -> Transcript:
-            nonlocal played
-            if played and not self._files.is_intact(stage):
-                self._files.clear(stage)
-                self._files.lay(stage)
-            played = True
-            return self._play(stage, split)
-
         with self._inside(), ExitStack() as stack:
             stack.callback(self._files.clear, stage)
             self._files.lay(stage)
             if stage.scenario.cwd:
                 stack.enter_context(chdir(stage.resources.absolute(stage.scenario.cwd)))
-            yield play
+            self._performance = Performance(
+                stage, self._world, self._files, self._output, self._target.settings.timeout
+            )
+            yield partial(self._play_one, self._performance)
 
-    def _play(self, stage: Stage, split: Split) -> Transcript:
+    def _play_one(self, performance: Performance, split: Split) -> Transcript:
+        return self._perform(performance, [split])[0]
+
+    def play_each(self, play: Play, splits: Sequence[Split]) -> Iterable[Transcript]:
+        return self._perform(self._performance, splits)
+
+    def _perform(self, performance: Performance, splits: Sequence[Split]) -> list[Transcript]:
         if self._residence.evicted:
             self._move_in()
             Occupied.by = self._residence
             self._adapter = None
         if self._adapter is None:
             self._enter_adapter()
-        with self._world.open(stage) as conversation:
-            for turn in range(len(stage.scenario.exchanges)):
-                if turn:
-                    self._files.lay(stage, turn)
-                if not self._play_turn(conversation, split):
-                    break
-            if printed := self._output.take():
-                conversation.record("target", "output", text=printed)
-            return conversation.transcript()
-
-    def _play_turn(self, conversation: Conversation, split: Split) -> bool:
-        """Returns whether the adapter finished."""
-        turn = self._turn(conversation, split)
-        waits = scripted_waits(conversation, split)
-        allowance = self._target.settings.timeout + (0 if self._virtual else waits + SETTLE_REAL)
-        try:
-            self._worker.call(lambda: self._deliver(turn, waits), allowance)
-        except TimedOut as error:
-            note = f"it did not finish within {self._target.settings.timeout:g} s"
-            conversation.record("target", "hang", note=note, text=format_stack(error.stack))
-        except Hung as error:
-            conversation.record("target", "hang", note=str(error), text=describe(error)[1])
-            self._stop()
-        except Flooded as error:
-            if not conversation.flooded:
-                conversation.record("target", "flood", note=str(error))
-            self._stop()
-        except BaseException as error:
-            if self._residence.evicted or isinstance(error, SetupError):
-                raise
-            cause, place = describe(error)
-            conversation.record("target", "crash", note=cause, text=place)
-        else:
-            return True
-        return False
-
-    def _turn(self, conversation: Conversation, split: Split) -> Turn:
-        stage, platform = conversation.stage, self._world.platform
-        return Turn(
-            message_id=conversation.begin_turn(),
-            chat_id=conversation.chat_id,
-            inbound_text=stage.scenario.exchanges[conversation.turn].inbound,
-            workspace=Path(self.setting.workspace),
-            home=Path(self.setting.home),
-            readable=tuple(map(Path, stage.resources.readable)),
-            token=platform.token,
-            _script=script(conversation, split),
-            _chat=lambda: platform.chat(conversation),
-        )
-
-    def _deliver(self, turn: Turn, waits: float) -> None:
         assert self._adapter is not None
-        clock = self._residence.clock
-        if clock is None:
-            return self._adapter.deliver(turn, SETTLE_REAL)
-        clock.deadline = clock.now + VIRTUAL_TURN_LIMIT + waits
+        performance.transcripts, performance.needs_restart = [], False
         try:
-            return self._adapter.deliver(turn, SETTLE_VIRTUAL)
-        finally:
-            clock.deadline = math.inf
+            self._worker.call(partial(performance.run, splits, self._adapter, self._worker), START_TIMEOUT)
+        except TimedOut as error:
+            performance.give_up(format_stack(error.stack))
+        if performance.needs_restart:
+            self._stop()
+        return performance.transcripts
 
     def _stop(self) -> None:
         """Let the adapter shut down. The next play, if there is one, starts it afresh."""

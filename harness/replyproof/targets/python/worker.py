@@ -6,7 +6,8 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
+from time import monotonic
 from typing import Any, TypeVar
 
 from replyproof.world.inprocess.clock import Hung
@@ -15,6 +16,7 @@ from replyproof.world.inprocess.residents import Residence
 T = TypeVar("T")
 
 _GRACE = 0.25
+_BOOKKEEPING = 120
 
 
 class TimedOut(Exception):
@@ -24,8 +26,11 @@ class TimedOut(Exception):
 
 class Worker:
     def __init__(self, residence: Residence) -> None:
-        self._residence = residence
+        self.residence = residence
         self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        self._deadline = 0.0
+        self._abandoned = False
+        self._deciding = threading.Lock()
         self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
         residence.admit(self._thread)
         self._thread.start()
@@ -41,25 +46,40 @@ class Worker:
     def call(self, function: Callable[[], T], timeout: float) -> T:
         """Raises what `function` raises. After `TimedOut`, or Ctrl-C, this worker is of no more use."""
         future: Future[T] = Future()
+        self.allow(timeout)
         self._jobs.put((function, future))
         try:
-            future.exception(timeout)
-        except TimeoutError:
-            stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
-            self._abandon(future)
-            raise TimedOut(stack) from None
+            while not self._abandoned and not wait([future], min(_GRACE, self._deadline - monotonic())).done:
+                with self._deciding:
+                    self._abandoned = monotonic() > self._deadline
         except BaseException:
             self._abandon(future)
             raise
+        if self._abandoned:
+            stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
+            self._abandon(future)
+            raise TimedOut(stack)
         return future.result()
 
+    def allow(self, seconds: float) -> None:
+        """Move the deadline of the running call."""
+        self._deadline = monotonic() + seconds
+
+    def check_in(self) -> None:
+        """Called by the running function before it records anything: it must not, once it has been given up on."""
+        with self._deciding:
+            if self._abandoned:
+                raise Hung
+            self.allow(_BOOKKEEPING)
+
     def _abandon(self, future: Future[Any]) -> None:
+        self._abandoned = True
         self._jobs.put(None)
         if not future.done():
             # Ends a busy loop, which would slow all that follows. A call that blocks in C is just left.
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Hung))
         self._thread.join(_GRACE)
-        self._residence.evicted = True
+        self.residence.evicted = True
 
     def stop(self) -> None:
         self._jobs.put(None)
