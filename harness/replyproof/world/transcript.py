@@ -48,6 +48,8 @@ class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     canvas: tuple[dict[str, Any], ...] = ()
     links: tuple[str, ...] = ()
     """Where the text's links lead, when the text itself does not show it."""
+    notifies: tuple[str, ...] = ()
+    """Whom its mentions would alert, on Discord and Slack: everyone, here, channel, user:ID or role:ID."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
