@@ -130,15 +130,16 @@ class Conversation:
         self._sent += 1
         label = self._labels[message_id] = f"#{self._sent}"
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
-        message = Message(label, self.turn, text, target, tuple(attachments), tuple(map(dict, canvas)), tuple(links))
+        shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
+        message = Message(label, self.turn, text, target, *shown)
         self.messages[message_id] = message
-        self.log(action, message=message, note=", ".join(notifies))
+        self.log(action, message=message)
         return message_id
 
-    def edit(self, action: str, message_id: str, notifies: Iterable[str] = (), **changes: Any) -> None:
+    def edit(self, action: str, message_id: str, **changes: Any) -> None:
         """Change fields of a `Message` in `messages`."""
         message = self.messages[message_id] = replace(self.messages[message_id], **changes)
-        self.log(action, message=message, note=", ".join(notifies))
+        self.log(action, message=message)
 
     def delete(self, action: str, message_id: str) -> None:
         self.log(action, removed=self.messages.pop(message_id).id)
