@@ -21,7 +21,6 @@ from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.rules import RULES
 from replyproof.scenario.loader import Case
-from replyproof.scenario.setting import Setting
 from replyproof.search.replay import replay
 from replyproof.search.splits import splits_of
 from replyproof.targets.config import Target
@@ -84,7 +83,7 @@ class Runner:
             self._session = start_session(target)
         except SetupError as error:
             # It may quote what the target printed.
-            raise SetupError(Scrubber(Setting("\0"), target.settings.env.items()).text(str(error))) from None
+            raise SetupError(Scrubber(None, target.settings.env.items()).text(str(error))) from None
         self._scrubber = Scrubber(self._session.setting, target.settings.env.items())
 
     def __enter__(self) -> Self:

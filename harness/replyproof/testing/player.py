@@ -15,7 +15,6 @@ from replyproof.plan import Options, in_shard, keywords_of, load_suite, parse_sh
 from replyproof.results.baseline import Baseline
 from replyproof.results.describe import describe_result
 from replyproof.results.model import Result
-from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.results.verdict import fails
 from replyproof.results.visible import visible, visible_lines
@@ -158,7 +157,7 @@ class Player:
             try:
                 self._runner = Runner(group.target, group.options, group.snapshots)
             except ReplyproofError as error:
-                group.failure = Scrubber().text(str(error))
+                group.failure = str(error)
         return self._runner.run_case(case) if self._runner else replace(unplayed(case), reason=group.failure)
 
     @pytest.hookimpl(wrapper=True)
