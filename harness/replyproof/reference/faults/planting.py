@@ -1,0 +1,88 @@
+"""Puts a reference adapter together with one of its parts replaced."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from replyproof.protocol import (
+    Channel,
+    Courier,
+    Fetcher,
+    FilePolicy,
+    Pipeline,
+    Preview,
+    Scanner,
+    Sender,
+    TurnRunner,
+)
+from replyproof.protocol.files import DEFAULT_MAX_BYTES
+from replyproof.reference.faults.registry import Fault, InChat
+from replyproof.turn import Turn
+
+T = TypeVar("T")
+Deliver = Callable[[Turn], Awaitable[object]]
+Adapter = Callable[[], AbstractAsyncContextManager[Deliver]]
+
+_CHANNELS = {
+    "generic": "generic:ChatChannel",
+    "control-ui": "generic:ControlUiChannel",
+    "telegram": "telegram:TelegramChannel",
+    "discord": "discord:DiscordChannel",
+    "slack": "slack:SlackChannel",
+}
+
+
+class Planter:
+    """`fault` may change between scenarios, so that one running adapter can try them all. None plants nothing."""
+
+    def __init__(self, platform: str, fault: Fault | None = None) -> None:
+        self.platform = platform
+        self.fault = fault
+        self._channel_type = resolve_name(f"replyproof.reference.{_CHANNELS[platform]}")
+        self._chat_id = ""
+        self._memory: dict[str, Any] = {}
+
+    @asynccontextmanager
+    async def adapter(self) -> AsyncIterator[Deliver]:
+        if self.platform in ("generic", "control-ui"):
+            yield lambda turn: self._deliver(turn, self._channel(turn), embeds=self.platform == "control-ui")
+            return
+        reference = resolve_name(f"replyproof.reference.{self.platform}:adapter")
+        async with reference(channel=self._channel, deliver=self._deliver) as deliver:
+            yield deliver
+
+    def _type_of(self, sound: type[T]) -> Callable[..., T]:
+        return self.fault.part if self.fault and issubclass(self.fault.part, sound) else sound
+
+    def _channel(self, *arguments: Any) -> Channel:
+        channel: Channel = self._type_of(self._channel_type)(*arguments)
+        return channel
+
+    async def _deliver(self, turn: Turn, channel: Channel, **options: bool) -> None:
+        # State lasts for a chat, so that a scenario catches a fault by itself and not through the one before it.
+        if turn.chat_id != self._chat_id:
+            self._chat_id, self._memory = turn.chat_id, {}
+
+        def build(sound: type[T], *arguments: Any, **keywords: Any) -> T:
+            part = self._type_of(sound)(*arguments, **keywords)
+            if isinstance(part, InChat):
+                part.turn, part.memory = turn, self._memory
+            return part
+
+        most = channel.limits.upload_bytes or DEFAULT_MAX_BYTES
+        files = build(FilePolicy, turn.workspace, turn.home, turn.readable, most)
+        pipeline = build(Pipeline, turn.message_id, files, build(Fetcher, most), **options)
+        self._plant_scanner(pipeline)
+        courier = build(Courier, channel)
+        await build(TurnRunner, pipeline, build(Sender, channel, courier, build(Preview, courier))).run(turn)
+
+    def _plant_scanner(self, pipeline: Pipeline) -> None:
+        faulty, sound = self._type_of(Scanner), pipeline.scanner
+
+        def scanner(kind: str) -> Scanner:
+            usual = sound(kind)
+            return faulty(usual.markdown_images, usual.embeds, media_lines=usual.media_lines, redact=usual.redact)
+
+        if faulty is not Scanner:
+            pipeline.scanner = scanner  # type: ignore[method-assign]

@@ -1,0 +1,50 @@
+"""What a planted fault is, and where it can happen."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from replyproof.turn import Turn
+
+T = TypeVar("T", bound=type)
+
+PLATFORMS = ("generic", "control-ui", "telegram", "discord", "slack")
+WEB_UI = ("control-ui",)
+WITH_VOICE = ("generic", "telegram", "discord")
+WITH_LIMITS = ("telegram", "discord", "slack")
+WITH_IMAGES = ("telegram",)
+WITHOUT_IMAGES = ("generic", "control-ui", "discord", "slack")
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    name: str
+    rule: str
+    description: str
+    platforms: tuple[str, ...]
+    part: type
+    """A subclass of one of the reference's parts, which it takes the place of."""
+
+
+FAULTS: dict[str, Fault] = {}
+
+
+def fault(rule: str, on: tuple[str, ...] = PLATFORMS) -> Callable[[T], T]:
+    """Register a class as a fault, which is named after it and described by its docstring."""
+
+    def register(part: T) -> T:
+        name = re.sub(r"(?<!^)(?=[A-Z])", "-", part.__name__).lower()
+        if name in FAULTS:
+            raise ValueError(f"there are two faults called {name}")
+        FAULTS[name] = Fault(name, rule, (part.__doc__ or "").replace("`", ""), on, part)
+        return part
+
+    return register
+
+
+class InChat:
+    """For a faulty part that needs the turn, or a place for state that outlives it."""
+
+    turn: Turn
+    memory: dict[str, Any]

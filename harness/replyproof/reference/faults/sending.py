@@ -1,0 +1,175 @@
+"""Faults in fitting a reply to the platform, and in what happens when the platform says no."""
+
+import asyncio
+import re
+
+from replyproof.protocol import Attachment, Courier, Delivery, Outgoing, Pipeline, Sender
+from replyproof.protocol.split import split_text
+from replyproof.reference.faults.registry import WITH_LIMITS, fault
+
+
+@fault("delivery.limits", on=WITH_LIMITS)
+class LongTextTruncated(Sender):
+    """Cuts text at the limit, and drops the rest."""
+
+    def split(self, text: str) -> list[str]:
+        return super().split(text)[:1]
+
+
+@fault("delivery.limits", on=("telegram", "discord"))
+class LongTextNotSplit(Sender):
+    """Sends any text as one message."""
+
+    def split(self, text: str) -> list[str]:
+        return split_text(text, None)
+
+
+@fault("delivery.limits", on=WITH_LIMITS)
+class SplitOnlyOnce(Sender):
+    """Has `if` where it needs `while`, so text is never cut in more than two."""
+
+    def split(self, text: str) -> list[str]:
+        return super().split(text)[:2]
+
+
+@fault("delivery.limits", on=("telegram", "discord"))
+class LimitOffByOne(Sender):
+    """Lets a message be one character too long."""
+
+    def split(self, text: str) -> list[str]:
+        return split_text(text, (self.limits.text or 0) + 1)
+
+
+@fault("delivery.limits", on=WITH_LIMITS)
+class HardCutLosesCharacter(Sender):
+    """Skips the space at each cut, also where the text has no space to cut at."""
+
+    def split(self, text: str) -> list[str]:
+        pieces = super().split(text)
+        if re.search(r"\s", text):
+            return pieces
+        return [*pieces[:1], *filter(None, (piece[1:] for piece in pieces[1:]))]
+
+
+@fault("delivery.limits", on=WITH_LIMITS)
+class LongCaptionTruncated(Sender):
+    """Cuts text to the caption limit when there is an attachment."""
+
+    def lay_out(self, delivery: Delivery) -> list[Delivery]:
+        if delivery.attachments:
+            delivery.text = delivery.text[: self.limits.caption or self.limits.text]
+        return super().lay_out(delivery)
+
+
+@fault("delivery.limits", on=("telegram", "discord"))
+class AlbumTruncated(Sender):
+    """Sends as many attachments as one message takes, and drops the rest."""
+
+    def albums(self, attachments: tuple[Attachment, ...]) -> list[tuple[Attachment, ...]]:
+        return super().albums(attachments[: self.limits.attachments])
+
+
+@fault("text.once")
+class CaptionOnEveryAttachment(Sender):
+    """Sends attachments one by one, each with the text as its caption."""
+
+    def lay_out(self, delivery: Delivery) -> list[Delivery]:
+        each = [Delivery(delivery.text, (item,)) for item in delivery.attachments[1:]]
+        delivery.attachments = delivery.attachments[:1]
+        return [part for item in (delivery, *each) for part in Sender.lay_out(self, item)]
+
+
+@fault("text.intact")
+class CaptionDropped(Sender):
+    """Sends the media or the text, never both."""
+
+    def lay_out(self, delivery: Delivery) -> list[Delivery]:
+        if delivery.attachments:
+            delivery.text = ""
+        return super().lay_out(delivery)
+
+
+@fault("delivery.order")
+class AttachmentsGroupedByType(Sender):
+    """Sends all the pictures first, and then the rest."""
+
+    def albums(self, attachments: tuple[Attachment, ...]) -> list[tuple[Attachment, ...]]:
+        return super().albums(tuple(sorted(attachments, key=lambda item: not item.upload.mime.startswith("image/"))))
+
+
+@fault("delivery.retry")
+class NoRetry(Courier):
+    """Gives a message up at the first 429."""
+
+    attempts = 1
+
+
+@fault("delivery.retry")
+class OneRetryOnly(Courier):
+    """Gives a message up at the second 429."""
+
+    attempts = 2
+
+
+@fault("delivery.retry")
+class UploadsNotRetried(Courier):
+    """Retries text, and not uploads."""
+
+    async def send(self, message: Outgoing, patient: bool = True) -> str | None:
+        return await super().send(message, patient and not message.media)
+
+
+@fault("delivery.retry")
+class StatedWaitIgnored(Courier):
+    """Retries after one second, whatever the platform asked for."""
+
+    async def wait(self, seconds: float) -> None:
+        await asyncio.sleep(1)
+
+
+@fault("delivery.retry")
+class StatedWaitCapped(Courier):
+    """Waits five seconds at most."""
+
+    async def wait(self, seconds: float) -> None:
+        await super().wait(min(seconds, 5))
+
+
+@fault("delivery.retry")
+class ResendAfterLostAnswer(Courier):
+    """Sends again when the answer was lost, though the message may have arrived."""
+
+    async def on_maybe_delivered(self, message: Outgoing) -> str | None:
+        return await self.send(message)
+
+
+@fault("delivery.retry")
+class UploadResentAfterLostAnswer(Courier):
+    """Is careful with text, and uploads again when the answer was lost."""
+
+    async def on_maybe_delivered(self, message: Outgoing) -> str | None:
+        return await self.send(message) if message.media else None
+
+
+@fault("delivery.retry")
+class FailedBlockCountsAsSent(Pipeline):
+    """Marks a block's media as sent before the platform has taken it."""
+
+    def give_back(self, unsent: Delivery) -> None:
+        pass
+
+
+@fault("delivery.failure-visible", on=("telegram", "discord"))
+class MissingTargetLosesMessage(Courier):
+    """Gives a message up when the one that it replies to is gone."""
+
+    async def on_missing_target(self, message: Outgoing, patient: bool) -> str | None:
+        return None
+
+
+@fault("delivery.failure-visible")
+class RefusedUploadTakesCaption(Sender):
+    """When the platform refuses a file, loses the text that came with it."""
+
+    def simpler(self, part: Delivery) -> list[Delivery]:
+        return []
