@@ -85,13 +85,13 @@ def _attach_comments(baseline: Baseline, list_line: int, data: bytes) -> None:
 
 def _comments(data: bytes) -> Iterator[tuple[int, int, str]]:
     """Each comment with its line, and the line of the text beside or below it. They are what lies between scalars."""
-    text = yaml.reader.Reader(data).buffer.strip("\0\ufeff")
+    text = re.sub(r"\r\n?", "\n", yaml.reader.Reader(data).buffer.strip("\0\ufeff"))
     position, line = 0, 1
     for event in yaml.parse(text, yaml.CBaseLoader):
         if isinstance(event, yaml.ScalarEvent | yaml.StreamEndEvent):
             start, end = event.start_mark, event.end_mark
             assert start and end
-            for match in re.compile(r"#[^\r\n]*").finditer(text, position, start.index):
+            for match in re.compile("#.*").finditer(text, position, start.index):
                 below = text.count("\n", position, match.start())
                 alone = not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
                 if match[0].rstrip() != _FOOTER:

@@ -37,13 +37,15 @@ def rule_lines(run: Run) -> Iterator[tuple[Tone, str]]:
 
 
 def counts_of(tally: RuleTally) -> str:
+    """The count that decides the rule's state comes first."""
     counts = {
-        "passed": tally.passed,
         "failed": len(tally.failed),
         "known": len(tally.known),
+        "passed": tally.passed,
         "unproven": tally.unproven,
     }
-    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    names = sorted(counts, key=lambda name: name != tally.state)
+    return ", ".join(f"{counts[name]} {name}" for name in names if counts[name])
 
 
 def closing_lines(run: Run) -> Iterator[tuple[Tone, str]]:

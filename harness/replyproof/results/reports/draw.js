@@ -96,7 +96,7 @@ function drawBody(scenario) {
   const label = scenario.outcome === "known" ? "Accepted because: " : "Not judged: ";
   return el(
     ".body",
-    change && el(`.finding.${changeTone(change)}`, el("p.message", el("b", "Since OLD: "), change.why), drawDiff(change.diff)),
+    change && el(`.finding.${changeTone(change)}`, el("p.message", el("b", `Since ${data.old}: `), change.why), drawDiff(change.diff)),
     reason && el("p.reason", el("b", label), reason),
     drawFindings(scenario.findings ?? []),
     (scenario.scenes ?? []).map(drawScene),

@@ -11,12 +11,12 @@ import msgspec
 
 from replyproof.results.describe import notes_of
 from replyproof.results.differences import headline, name_of
-from replyproof.results.gate import KINDS, NAMES, Comparison
-from replyproof.results.model import Outcome, Run
+from replyproof.results.gate import KINDS, NAMES, Comparison, Difference
+from replyproof.results.model import Outcome, Result, Run
 from replyproof.results.reports.matrix import column_names, matrix_of
 from replyproof.results.reports.scenes import scenario_of
 from replyproof.results.summary import counts_of
-from replyproof.results.verdict import verdict_of
+from replyproof.results.verdict import fails, verdict_of
 from replyproof.results.visible import visible
 from replyproof.rules import FINDING_RULES
 
@@ -68,16 +68,17 @@ def _column(run: Run, name: str) -> dict[str, object]:
     }
 
 
+def _urgency(result: Result, difference: Difference | None) -> tuple[bool, int, int, bool]:
+    change = (not difference.blocks, KINDS.index(difference.kind)) if difference else (True, len(KINDS))
+    return *change, _OUTCOMES.index(result.outcome), not fails(result, "must")
+
+
 def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) -> str:
     differences = {difference.id: difference for difference in comparison.differences} if comparison else {}
     listed = [(index, result) for index, run in enumerate(runs) for result in run.results]
     listed += [(0, gone.old) for gone in differences.values() if gone.new is None and gone.old]
 
-    def urgency(outcome: Outcome, name: str) -> tuple[bool, int, int]:
-        found = differences.get(name)
-        return not (found and found.blocks), KINDS.index(found.kind) if found else len(KINDS), _OUTCOMES.index(outcome)
-
-    listed.sort(key=lambda item: urgency(item[1].outcome, item[1].id))
+    listed.sort(key=lambda item: _urgency(item[1], differences.get(item[1].id)))
     scenarios = [
         # Each is encoded at once, so that only one is ever held as Python objects.
         msgspec.Raw(msgspec.json.encode(scenario_of(result, index, runs[index], differences.get(result.id))))
@@ -86,5 +87,6 @@ def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) 
     rules = {rule.id: {"statement": rule.statement, "hint": rule.hint} for rule in FINDING_RULES.values()}
     outcomes = {outcome: outcome.replace("-", " ") for outcome in _OUTCOMES}
     data = {"runs": names, "rules": rules, "outcomes": outcomes, "changes": NAMES, "scenarios": scenarios}
+    data["old"] = name_of(comparison.old) if comparison else ""
     # Without a "<", nothing in the data can end its element.
     return msgspec.json.encode(data).decode().replace("<", "\\u003c")
