@@ -102,6 +102,21 @@ def test_the_baseline_of_today_outranks_the_marks_in_the_run():
     assert compare(marked, marked, Baseline(Path("b.yaml"))).status == 0
 
 
+def test_an_entry_under_olds_name_is_pointed_out():
+    baseline = Baseline(Path("b.yaml"), {Key("other", "a", "media.once"): Known()})
+    comparison = compare(run(result(), target="other"), run(result("a", "media.once")), baseline)
+    assert comparison.status == 1
+    assert comparison.notes == ("The baseline accepts some of this for other, but NEW's target is bot.",)
+
+
+@pytest.mark.parametrize(("pattern", "status"), [("a[1]", 0), ("a*", 0), ("media.*", 0), ("a", 1), ("text.*", 1)])
+def test_coverage_can_be_given_up_by_name(pattern, status):
+    old = run(CONTROL, result("a[1]"))
+    assert compare(old, run(CONTROL), given_up=[pattern]).status == status
+    for worse in (skipped("error", name="a[1]"), result("a[1]", "media.once")):
+        assert compare(old, run(CONTROL, worse), given_up=[pattern]).status == 1
+
+
 def test_every_long_line_of_a_diff_shows_where_it_differs():
     old, new = (f"first {word}\n{'x' * 500} {word} {'y' * 500}" for word in ("one", "two"))
     lines = diff_lines(old, new)

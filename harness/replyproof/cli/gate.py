@@ -14,6 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_baseline_arguments(parser)
     add("--level", choices=["must", "should"], help="with must, only MUST findings fail (default: as NEW was run)")
     add("--fail-on-change", action="store_true", help="also fail on changed output that breaks no rule")
+    add("--allow-missing", action="append", default=[], metavar="NAME", help="an id or rule given up; * is a wildcard")
     add("--markdown", type=Path, metavar="FILE", help="also write the comparison for a pull request or a job summary")
     add("--html", type=Path, metavar="FILE", help="also write NEW's page, with what changed since OLD")
     add("-v", "--verbose", action="store_true", help="show every difference in full")
@@ -31,7 +32,14 @@ def main(arguments: argparse.Namespace) -> int:
     for out in filter(None, (arguments.markdown, arguments.html)):
         refuse_to_overwrite(out, [arguments.old, arguments.new, arguments.baseline or default])
     old, new = read_run(arguments.old), read_run(arguments.new)
-    comparison = compare(old, new, baseline, level=arguments.level, fail_on_change=arguments.fail_on_change)
+    comparison = compare(
+        old,
+        new,
+        baseline,
+        level=arguments.level,
+        fail_on_change=arguments.fail_on_change,
+        given_up=arguments.allow_missing,
+    )
     if arguments.markdown:
         from replyproof.results.reports.markdown import comparison_as_markdown
 

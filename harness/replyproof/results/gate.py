@@ -1,13 +1,15 @@
 """Compares two runs: did the release get worse?"""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import Literal, get_args
 
 from replyproof.judge.finding import Finding
 from replyproof.results.baseline import Baseline, holds
 from replyproof.results.describe import diff_lines
+from replyproof.results.gate_notes import near_misses, notes_between, problems_between
 from replyproof.results.model import JUDGED, Result, Run
 from replyproof.results.snapshots import render_chat
 from replyproof.rules import Level
@@ -66,17 +68,29 @@ class Comparison:
 
 
 def compare(
-    old: Run, new: Run, baseline: Baseline | None = None, *, level: Level | None = None, fail_on_change: bool = False
+    old: Run,
+    new: Run,
+    baseline: Baseline | None = None,
+    *,
+    level: Level | None = None,
+    fail_on_change: bool = False,
+    given_up: Sequence[str] = (),
 ) -> Comparison:
-    """With no `baseline`, the marks that NEW got when it ran stand. `level` defaults to NEW's."""
+    """With no `baseline`, the marks that NEW got when it ran stand. `level` defaults to NEW's.
+
+    `given_up` are ids or rules, perhaps with wildcards, of cases that may be missing.
+    """
     new = baseline.apply_to_run(new) if baseline else new
     sorter = _Sorter(old, new, level or new.level, fail_on_change)
     before = {result.id: result for result in old.results}
     after = {result.id: result for result in new.results}
     names = after | before
     found = [difference for name in names if (difference := sorter.sort(name, before.get(name), after.get(name)))]
+    found = [_excused(difference, given_up) for difference in found]
     found.sort(key=lambda difference: (KINDS.index(difference.kind), not difference.blocks))
-    problems, notes = tuple(_problems(old, new)), tuple(_notes(old, new, before))
+    problems, notes = tuple(problems_between(old, new)), tuple(notes_between(old, new))
+    blocking = {(one.id, finding.rule) for one in found if one.blocks for finding in one.gained}
+    notes += tuple(near_misses(blocking, new.target.name, baseline) if baseline else ())
     return Comparison(old, new, tuple(found), len(names) - len(found), problems, notes)
 
 
@@ -147,6 +161,15 @@ class _Sorter:
         return "missing", passed, f"{was}, and is no longer claimed: {new.reason}"
 
 
+def _excused(difference: Difference, given_up: Sequence[str]) -> Difference:
+    old, new = difference.old, difference.new
+    if not (difference.kind == "missing" and difference.blocks and old) or (new and new.outcome == "error"):
+        return difference
+    if any(name == pattern or fnmatchcase(name, pattern) for pattern in given_up for name in (old.id, old.rule)):
+        return replace(difference, blocks=False, why=f"{difference.why}; --allow-missing accepts that")
+    return difference
+
+
 def _further(old: Result, new: Result) -> set[Finding]:
     """More findings under a rule that was broken already.
 
@@ -172,37 +195,3 @@ def _state(result: Result | None) -> str:
         return f"breaking {', '.join(result.broken)}" if result.broken else "passing"
     word = "an error" if result.outcome == "error" else result.outcome.replace("-", " ")
     return f"{word} ({result.reason.strip().splitlines()[-1]})" if result.reason and result.reason.strip() else word
-
-
-def _problems(old: Run, new: Run) -> Iterator[str]:
-    for name, run in (("OLD", old), ("NEW", new)):
-        if not run.complete:
-            yield f"{name} is incomplete: it stopped before every scenario had a result."
-        if run.shard and run.shard[1] > 1 and old.shard != new.shard:
-            yield f"{name} is incomplete: it is shard {run.shard[0]}/{run.shard[1]}; `replyproof merge` joins shards."
-    if old.splits and not new.splits:
-        yield "NEW was run with --no-splits and OLD was not, so the replays are lost coverage."
-
-
-def _notes(old: Run, new: Run, before: dict[str, Result]) -> Iterator[str]:
-    if not any(result.outcome in JUDGED for result in new.results):
-        yield "Nothing in NEW was judged, so the gate cannot pass."
-    if old.filtered:
-        yield "OLD was filtered, so the scenarios that it left out are not compared."
-    if new.splits and not old.splits:
-        yield "OLD was run with --no-splits, so what only a replay shows is not compared."
-    if old.target.platform != new.target.platform:
-        yield f"OLD ran on {old.target.platform}, and NEW on {new.target.platform}."
-    if old.replyproof != new.replyproof:
-        yield f"OLD was judged by replyproof {old.replyproof}, and NEW by {new.replyproof}; their checks may differ."
-    failing = [result for result in new.results if any(not finding.known for finding in result.broken.values())]
-    if still := sum(
-        result.id in before and result.broken.keys() <= before[result.id].broken.keys() for result in failing
-    ):
-        yield f"Failing in both runs, and not in the baseline: {still}."
-    if errors := sum(result.outcome == "error" for result in new.results):
-        yield f"Not played in NEW because of an error: {errors}."
-    if snapshots := sum(result.snapshot == "changed" for result in new.results):
-        yield f"Different from their snapshots in NEW: {snapshots}. That fails `run`; the gate compares with OLD."
-    if new.stale:
-        yield f"Stale baseline entries: {len(new.stale)}. That fails `run`; `replyproof baseline --prune` drops them."
