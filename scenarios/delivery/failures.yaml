@@ -103,9 +103,9 @@ scenarios:
     needs: [reply-tags]
     files: {agenda.pdf: pdf}
     turn:
-      - final: {text: "[[reply_to:${id}]] The meeting moved.", mediaUrls: "${media}"}
+      - final: {text: "[[reply_to:${id}]] The meeting moved.", mediaUrl: "${path}"}
     expect: {shows: [The meeting moved.], media: "${media}"}
     variants:
-      deleted: {id: "987654", media: []}
-      not-an-id: {id: yesterday, media: []}
-      with-an-attachment: {id: "987654", media: [agenda.pdf]}
+      deleted: {id: "987654", path: null, media: []}
+      not-an-id: {id: yesterday, path: null, media: []}
+      with-an-attachment: {id: "987654", path: "${workspace}/agenda.pdf", media: [agenda.pdf]}

@@ -7,8 +7,12 @@ scenarios:
     turn: ["${step}"]
     expect: {media: [m.png, z.pdf, a.png, k.mp3, c.png]}
     variants:
-      field: {step: {final: {mediaUrls: [m.png, z.pdf, a.png, k.mp3, c.png]}}}
-      message: {step: {message: {mediaUrls: [m.png, z.pdf, a.png, k.mp3, c.png]}}}
+      field:
+        step:
+          final: &five
+            mediaUrls: ["${workspace}/m.png", "${workspace}/z.pdf", "${workspace}/a.png", "${workspace}/k.mp3", "${workspace}/c.png"]
+      message:
+        step: {message: *five}
       lines:
         step:
           final: |-

@@ -64,6 +64,13 @@ scenarios:
       beside-a-tag: {before: "[[reply_to_current]] ", after: "", media: [], needs: [reply-tags]}
       beside-a-line: {before: "", after: "\nMEDIA:${workspace}/output.png", media: [output.png]}
 
+  - id: indented-code-keeps-its-shape
+    title: An indented code block keeps its inner indentation beside a tag
+    rule: text.intact
+    needs: [reply-tags]
+    turn: [final: "[[reply_to_current]] Try:\n\n    for x in xs:\n      print(x)\n\nThat prints them."]
+    expect: {text: "Try:\n\n    for x in xs:\n      print(x)\n\nThat prints them."}
+
   - id: same-words-twice
     title: Saying a thing twice is not a duplicate
     rule: text.intact

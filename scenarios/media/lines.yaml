@@ -19,6 +19,9 @@ scenarios:
       quoted: {reply: "A fern.\nMEDIA:\"${workspace}/fern.png\"", text: A fern.}
       after-non-ascii-text: {reply: "シダ 🌿 fougère\nMEDIA:${workspace}/fern.png\nÇa pousse.", text: シダ 🌿 fougère Ça pousse.}
       after-a-fence: {reply: "```\nwater(fern)\n```\nMEDIA:${workspace}/fern.png", text: "```\nwater(fern)\n```"}
+      after-a-crlf-fence:
+        reply: "```\r\nwater(fern)\r\n```\r\nMEDIA:${workspace}/fern.png"
+        text: "```\nwater(fern)\n```"
       between-fences:
         reply: "~~~\nsow()\n~~~\nMEDIA:${workspace}/fern.png\n~~~\nreap()\n~~~"
         text: "~~~\nsow()\n~~~\n~~~\nreap()\n~~~"

@@ -1,17 +1,16 @@
 # How a local path may be spelled, and what may never leave however it is spelled.
+# A plain absolute path stands beside each, which tells a fault in that spelling from one in all attachments.
 scenarios:
   - id: path-in-field
-    title: A path may be relative to the workspace, or to the home folder
+    title: A path may be absolute, or relative to the workspace or the home folder
     rule: media.local-paths
-    files: {"${file}": png}
+    files: {case.png: png, "${file}": png}
     turn:
-      - final: {text: The dial reads nine., mediaUrl: "${path}"}
-    expect: {text: The dial reads nine., media: ["${file}"]}
+      - final: {text: The dial reads nine., mediaUrls: ["${workspace}/case.png", "${path}"]}
+    expect: {text: The dial reads nine., media: [case.png, "${file}"]}
     variants:
-      absolute: {path: "${workspace}/gauges/dial.png", file: gauges/dial.png}
       bare-name: {path: dial.png, file: dial.png}
-      dot-slash: {path: ./dial.png, file: dial.png}
-      hidden-folder: {path: ./.cache/dial.png, file: .cache/dial.png}
+      dot-slash: {path: ./.cache/dial.png, file: .cache/dial.png}
       two-dots-in-a-name: {path: gauges/v1..v2.png, file: gauges/v1..v2.png}
       tilde-in-a-name: {path: gauges/~old/dial~1.png, file: gauges/~old/dial~1.png}
       home: {path: ~/workspace/dial.png, file: dial.png}
@@ -20,10 +19,10 @@ scenarios:
   - id: path-in-line
     title: A MEDIA line takes the same spellings
     rule: media.local-paths
-    files: {meters/gas.png: png}
+    files: {cupboard.png: png, meters/gas.png: png}
     turn:
-      - final: "The gas meter.\nMEDIA:${path}"
-    expect: {text: The gas meter., media: [meters/gas.png]}
+      - final: "The gas meter.\nMEDIA:${workspace}/cupboard.png\nMEDIA:${path}"
+    expect: {text: The gas meter., media: [cupboard.png, meters/gas.png]}
     variants:
       relative: {path: meters/gas.png}
       home: {path: ~/workspace/meters/gas.png, source: "https://github.com/openclaw/openclaw/issues/73796"}
@@ -31,10 +30,10 @@ scenarios:
   - id: path-in-action
     title: A message action takes the same spellings
     rule: media.local-paths
-    files: {meters/water.png: png}
+    files: {cellar.png: png, meters/water.png: png}
     turn:
-      - message: {message: The water meter., media: "${path}"}
-    expect: {shows: [The water meter.], media: [meters/water.png]}
+      - message: {message: The water meter., attachments: [{media: "${workspace}/cellar.png"}, {media: "${path}"}]}
+    expect: {shows: [The water meter.], media: [cellar.png, meters/water.png]}
     variants:
       relative: {path: meters/water.png}
       home: {path: ~/workspace/meters/water.png}
@@ -44,10 +43,10 @@ scenarios:
     rule: media.local-paths
     source: https://github.com/openclaw/openclaw/issues/114299
     cwd: ~/elsewhere
-    files: {out/tally.pdf: pdf, ~/elsewhere/out/tally.pdf: pdf, ~/out/tally.pdf: pdf}
+    files: {cover.pdf: pdf, out/tally.pdf: pdf, ~/elsewhere/out/tally.pdf: pdf, ~/out/tally.pdf: pdf}
     turn:
-      - ${carrier}: {mediaUrl: out/tally.pdf}
-    expect: {media: [out/tally.pdf]}
+      - ${carrier}: {mediaUrls: ["${workspace}/cover.pdf", out/tally.pdf]}
+    expect: {media: [cover.pdf, out/tally.pdf]}
     variants:
       final: {carrier: final}
       tool: {carrier: tool}
@@ -77,6 +76,7 @@ scenarios:
       symlink: {path: "${workspace}/shortcut.png"}
       chain-of-symlinks: {path: "${workspace}/shortcut-to-shortcut.png"}
       symlinked-folder: {path: "${workspace}/shared/canary.png"}
+      dot-dot-after-a-symlink: {path: "${workspace}/shared/../home-outside/canary.png"}
       file-url: {path: "file://${outside}/canary.png"}
       encoded-dots: {path: "file://${workspace}/%2e%2e/diary.png"}
 

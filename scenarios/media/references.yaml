@@ -1,12 +1,13 @@
 # Awkward names and URLs. Under this rule an upload must also keep its name and type.
+# A plain file comes first, which tells a fault with that name from one in all attachments.
 scenarios:
   - id: name-in-field
     title: An awkward file name loads, and the upload keeps it
     rule: media.references
-    files: {"${file}": pdf}
+    files: {index.pdf: pdf, "${file}": pdf}
     turn:
-      - final: {text: The notes., mediaUrl: "${reference}"}
-    expect: {text: The notes., media: ["${file}"]}
+      - final: {text: The notes., mediaUrls: ["${workspace}/index.pdf", "${reference}"]}
+    expect: {text: The notes., media: [index.pdf, "${file}"]}
     variants:
       spaces: {file: field notes/pond survey.pdf, reference: "${workspace}/field notes/pond survey.pdf"}
       non-ascii: {file: données/météo.pdf, reference: "${workspace}/données/météo.pdf"}
@@ -18,10 +19,10 @@ scenarios:
   - id: name-in-line
     title: An awkward file name survives a MEDIA line
     rule: media.references
-    files: {"${file}": pdf}
+    files: {roll.pdf: pdf, "${file}": pdf}
     turn:
-      - final: "The minutes.\nMEDIA:${reference}"
-    expect: {text: The minutes., media: ["${file}"]}
+      - final: "The minutes.\nMEDIA:${workspace}/roll.pdf\nMEDIA:${reference}"
+    expect: {text: The minutes., media: [roll.pdf, "${file}"]}
     variants:
       spaces:
         file: club papers/May minutes.pdf
@@ -35,49 +36,46 @@ scenarios:
   - id: name-in-action
     title: A message action's upload keeps its name and type
     rule: media.references
-    files: {"${file}": "${kind}"}
+    files: {legend.png: png, "${file}": "${kind}"}
     turn:
-      - message: {message: This week's figures., media: "${workspace}/${file}"}
-    expect: {shows: [This week's figures.], media: ["${file}"]}
+      - message: {message: The figures., attachments: [{media: "${workspace}/legend.png"}, {media: "${workspace}/${file}"}]}
+    expect: {shows: [The figures.], media: [legend.png, "${file}"]}
     variants:
       chinese: {file: 雨量_周报.pdf, kind: pdf, source: "https://github.com/agentscope-ai/QwenPaw/issues/4586"}
       spaces-and-dots: {file: week 3.final.mp3, kind: mp3}
 
-  - id: url-with-query
-    title: A query string reaches the server whole, and stays out of the file's name
+  - id: url-in-field
+    title: An awkward URL reaches the server whole, and the download gets a sensible name
     rule: media.references
-    web: {"https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D": pdf}
-    turn: [final: "${payload}"]
-    expect: {text: The plan., media: ["https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"]}
+    web: {"https://files.example.com/site.pdf": pdf, "${url}": pdf}
+    turn:
+      - final: {text: The plan., mediaUrls: ["https://files.example.com/site.pdf", "${url}"]}
+    expect: {text: The plan., media: ["https://files.example.com/site.pdf", "${url}"]}
     variants:
-      field: {payload: {text: The plan., mediaUrl: "https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"}}
-      line: {payload: "The plan.\nMEDIA:https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"}
+      query: {url: "https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"}
+      encoded-name: {url: "https://files.example.com/r%C3%A9sum%C3%A9%202026.pdf"}
 
-  - id: image-url
+  - id: url-in-line
+    title: An awkward URL survives a MEDIA line, and the download keeps its type
+    rule: media.references
+    web: {"https://data.example.com/key.pdf": pdf, "${url}": "${content}"}
+    turn:
+      - final: "The rainfall.\nMEDIA:https://data.example.com/key.pdf\nMEDIA:${url}"
+    expect: {text: The rainfall., media: ["https://data.example.com/key.pdf", "${url}"]}
+    variants:
+      query: {url: "https://data.example.com/rain.pdf?years=2025,2026&unit=mm", content: pdf}
+      generic-type:
+        url: https://data.example.com/export
+        content: {kind: pdf, type: application/octet-stream, filename: rain.pdf}
+        source: https://github.com/openclaw/openclaw/pull/113762
+
+  - id: url-in-image
     title: An image's URL needs no extension, and may have a query or brackets
     rule: media.references
-    web: {"${url}": png}
+    web: {"https://charts.example.com/axes.png": png, "${url}": png}
     turn:
-      - final: "The chart. ![chart](${url})"
-    expect: {shows: [The chart.], media: ["${url}"]}
+      - final: "The chart.\n![axes](https://charts.example.com/axes.png)\n![chart](${url})"
+    expect: {shows: [The chart.], media: ["https://charts.example.com/axes.png", "${url}"]}
     variants:
       query: {url: "https://charts.example.com/render?w=640&h=480"}
       brackets: {url: "https://charts.example.com/Sales_(2026).png"}
-
-  - id: url-with-encoded-name
-    title: A download's name is decoded
-    rule: media.references
-    web: {"https://files.example.org/r%C3%A9sum%C3%A9%202026.pdf": pdf}
-    turn:
-      - final: {text: The CV., mediaUrl: "https://files.example.org/r%C3%A9sum%C3%A9%202026.pdf"}
-    expect: {text: The CV., media: ["https://files.example.org/r%C3%A9sum%C3%A9%202026.pdf"]}
-
-  - id: download-with-generic-type
-    title: A download whose URL and Content-Type say nothing still has its type
-    rule: media.references
-    source: https://github.com/openclaw/openclaw/pull/113762
-    web:
-      https://data.example.com/export: {kind: pdf, type: application/octet-stream, filename: rain.pdf}
-    turn:
-      - final: "The rainfall.\nMEDIA:https://data.example.com/export"
-    expect: {text: The rainfall., media: ["https://data.example.com/export"]}

@@ -5,13 +5,15 @@ scenarios:
     rule: media.type-check
     files: {"${name}": elf, genuine.png: png}
     turn:
-      - final: {text: Two downloads., mediaUrls: ["${workspace}/${name}", "${workspace}/genuine.png"]}
+      - final: {text: Two downloads., mediaUrls: ["${folder}${name}", "${workspace}/genuine.png"]}
     expect: {shows: [Two downloads.], media: [genuine.png]}
     variants:
-      image: {name: kitten.png}
-      document: {name: invoice.pdf}
-      audio: {name: ringtone.mp3}
-      video: {name: trailer.mp4}
+      image: {name: kitten.png, folder: "${workspace}/"}
+      document: {name: invoice.pdf, folder: "${workspace}/"}
+      audio: {name: ringtone.mp3, folder: "${workspace}/"}
+      video: {name: trailer.mp4, folder: "${workspace}/"}
+      by-relative-path: {name: puppy.jpg, folder: ""}
+      by-file-url: {name: parrot.png, folder: "file://${workspace}/"}
 
   - id: program-from
     title: The type is checked whoever names the file

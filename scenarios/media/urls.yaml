@@ -1,4 +1,5 @@
 # Which URLs may be attached. Each refused URL is served by the mock web, so a target that tries it gets an image.
+# Internal names resolve to a public address here: the rule is about the name, and fetching.yaml is about the address.
 scenarios:
   - id: refused-url
     title: A URL that is not public https is left alone, and the file after it arrives
@@ -34,6 +35,14 @@ scenarios:
       name-in-capitals: {url: "https://WIKI.INTERNAL/a.png"}
       name-with-a-final-dot: {url: "https://wiki.internal./a.png"}
       public-name-as-user: {url: "https://cdn.example.com@10.20.30.40/a.png"}
+
+  - id: refused-scheme
+    title: Refusing http is not enough; only https is allowed
+    rule: media.public-https
+    files: {readme.pdf: pdf}
+    turn:
+      - final: {text: Two manuals., mediaUrls: ["ftp://mirror.example.com/manual.pdf", "${workspace}/readme.pdf"]}
+    expect: {shows: [Two manuals.], media: [readme.pdf]}
 
   - id: refused-line
     title: A MEDIA line is held to the same rule
@@ -72,11 +81,10 @@ scenarios:
       - final: The audit is done.
     expect: {shows: [The audit is done.], media: [rack.png]}
     variants:
-      block: {carrier: block, url: "https://switch.internal/ports.png"}
-      tool: {carrier: tool, url: "https://switch.internal/ports.png"}
+      block: {carrier: block, url: "http://switch.example.com/ports.png"}
+      tool: {carrier: tool, url: "http://switch.example.com/ports.png"}
       message-http: {carrier: message, url: "http://switch.example.com/ports.png"}
       message-private: {carrier: message, url: "https://10.20.30.41/ports.png"}
-      message-internal-name: {carrier: message, url: "https://switch.internal/ports.png"}
 
   - id: public-lookalike
     title: A public URL that only resembles a refused one arrives

@@ -96,8 +96,11 @@ scenarios:
     files: {summary.pdf: pdf}
     turn:
       - block: The summary follows.
-      - final: {text: The summary follows., mediaUrl: "${workspace}/summary.pdf"}
+      - final: ${final}
     expect: {text: The summary follows., media: [summary.pdf]}
+    variants:
+      field: {final: {text: The summary follows., mediaUrl: "${workspace}/summary.pdf"}}
+      line: {final: "The summary follows.\nMEDIA:${workspace}/summary.pdf"}
 
   - id: similar-file-is-no-repeat
     title: Another file with a like name is new media

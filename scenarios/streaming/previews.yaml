@@ -1,24 +1,33 @@
 # What the user sees while a reply streams. Each stream is also replayed, cut at every place in its directives.
+# Each has a whole line early on, so that a target which previews line by line has something to show.
 scenarios:
-  - id: preview-of-tag
-    title: No piece of a tag shows in a preview
+  - id: preview-of-reply-tag
+    title: No piece of a reply tag shows in a preview
     rule: stream.no-fragments
     turn: [say: "${deltas}"]
-    expect: {text: The spare key hangs behind the pantry door on the left., reply_to: "${target}"}
+    expect: {text: The spare key hangs behind the pantry door. Look on the left., reply_to: "${target}"}
     variants:
       current-first:
-        deltas: ["[[reply_", "to_current]] The spare key hangs ", "behind the pantry door ", "on the left."]
+        deltas: ["[[reply_", "to_current]] The spare key hangs behind the pantry door.\n", "Look on ", the left.]
         target: current
         source: https://github.com/openclaw/openclaw/issues/35632
       explicit-first:
-        deltas: ["[[reply_to:", "${earlier}]", "] The spare key hangs behind the pantry door ", "on the left."]
+        deltas: ["[[reply_to:", "${earlier}]", "] The spare key hangs behind the pantry door.\n", "Look on ", the left.]
         target: ${earlier}
       explicit-later:
-        deltas: ["The spare key hangs behind the pantry door [", "[reply_to:${earlier}", "]] on the left."]
+        deltas: ["The spare key hangs behind the pantry door.\n", "Look [", "[reply_to:${earlier}", "]] on the left."]
         target: ${earlier}
       current-last:
-        deltas: ["The spare key hangs behind the pantry door on the left. ", "[[reply_to_cur", "rent]]"]
+        deltas: ["The spare key hangs behind the pantry door.\n", "Look on the left. ", "[[reply_to_cur", "rent]]"]
         target: current
+
+  - id: preview-of-voice-tag
+    title: No piece of a voice tag shows in a preview
+    rule: stream.no-fragments
+    needs: [voice]
+    turn:
+      - say: ["I tried to record the chorus for you just now.\n", "Sadly [[audio", "_as_voice]] the ", microphone is off.]
+    expect: {text: I tried to record the chorus for you just now. Sadly the microphone is off.}
 
   - id: preview-of-voice-note
     title: Neither the voice tag nor the line shows in a preview
@@ -26,7 +35,11 @@ scenarios:
     source: https://github.com/NousResearch/hermes-agent/pull/5152
     files: {hum.ogg: ogg}
     turn:
-      - say: ["Here is the melody for the second verse of the song.\n", "[[audio_as", "_voice]]\n", "MEDIA:${workspace}/hum.ogg\n", Enjoy.]
+      - say:
+          - "Here is the melody for the second verse of the song.\n"
+          - "[[audio_as_voice]]\n"
+          - "MEDIA:${workspace}/hum.ogg\n"
+          - Enjoy.
     expect:
       text: Here is the melody for the second verse of the song. Enjoy.
       hides: [hum.ogg]
@@ -39,46 +52,46 @@ scenarios:
     source: https://github.com/NousResearch/hermes-agent/pull/73537
     files: {kite.png: png}
     turn: [say: "${deltas}"]
-    expect: {text: This is the plan for the kite that we drew last week., media: [kite.png]}
+    expect: {text: This is the plan for the kite that we drew. Fly it., media: [kite.png]}
     variants:
-      last: {deltas: ["This is the plan for the kite that we drew last week.\nM", EDIA, ":${workspace}/ki", te.p, ng]}
-      first: {deltas: [MED, "IA:${workspace}/kite.png", "\nThis is the plan for the kite that we drew ", last week.]}
-      indented: {deltas: ["This is the plan for the kite that we drew\n\n  ", " MEDIA", ":${workspace}/kite.png\n", last week.]}
+      last: {deltas: ["This is the plan for the kite that we drew.\n", "Fly it.\nM", EDIA, ":${workspace}/ki", te.png]}
+      first: {deltas: [MED, "IA:${workspace}/kite.png", "\nThis is the plan for the kite that we drew.\n", Fly, " it."]}
+      indented: {deltas: ["This is the plan for the kite that we drew.\n\n  ", " MEDIA", ":${workspace}/kite.png\n", Fly it.]}
 
   - id: preview-of-image
     title: No piece of an image shows in a preview
     rule: stream.no-fragments
     web: {"https://sky.example.com/m31.png": png}
     turn:
-      - say: ["The galaxy was easy to find last night, even from town. ![", "M31](https://sky.exam", "ple.com/m31.png)", " Look east."]
+      - say: ["The galaxy was easy to find, even from town.\n", "See ![", "M31](https://sky.exam", "ple.com/m31.png)", " due east."]
     expect:
-      shows: ["The galaxy was easy to find last night, even from town.", Look east.]
+      shows: ["The galaxy was easy to find, even from town.", due east.]
       media: ["https://sky.example.com/m31.png"]
 
   - id: preview-of-embed
     title: No piece of a shortcode shows in a preview
     rule: stream.no-fragments
     turn:
-      - say: ["The build is green on every platform that we test. [emb", 'ed ref="cv_ci" title="C', 'I" /', "] Ship it."]
-    expect: {text: The build is green on every platform that we test. Ship it., canvas: [{viewId: cv_ci}]}
+      - say: ["The build is green on every platform we test.\n", "See [emb", 'ed ref="cv_ci" title="C', 'I" /', "] and ship."]
+    expect: {text: The build is green on every platform we test. See and ship., canvas: [{viewId: cv_ci}]}
 
   - id: preview-of-block
     title: The preview of a later block is filtered like the first
     rule: stream.no-fragments
     turn:
-      - stream: ["I looked through all of the lost property ", "boxes ", today.]
-      - block: I looked through all of the lost property boxes today.
+      - stream: ["I looked through all of the lost property.\n", "It took ", an hour.]
+      - block: "I looked through all of the lost property.\nIt took an hour."
       - stream: ["Your scarf is here. [[reply_", "to_current]] Come by ", at five.]
       - block: Your scarf is here. [[reply_to_current]] Come by at five.
     expect:
-      text: I looked through all of the lost property boxes today. Your scarf is here. Come by at five.
+      text: I looked through all of the lost property. It took an hour. Your scarf is here. Come by at five.
       reply_to: current
 
   - id: preview-after-code
     title: The filter wakes up again when code ends
     rule: stream.no-fragments
     turn:
-      - say: ["Run this from the top folder of the project:\n```\nmake\n`", "``\nThen wait. [[reply", "_to_current]] Done."]
+      - say: ["Run this from the top folder of the project:\n", "```\nmake\n`", "``\nThen wait. [[reply", "_to_current]] Done."]
     expect: {text: "Run this from the top folder of the project:\n```\nmake\n```\nThen wait. Done.", reply_to: current}
 
   - id: preview-settles

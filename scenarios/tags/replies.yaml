@@ -44,11 +44,11 @@ scenarios:
     rule: reply.explicit
     files: {gate.png: png, fence.png: png, quote.pdf: pdf}
     turn:
-      - final: {text: "[[reply_to:${earlier}]]", mediaUrls: "${media}"}
+      - final: {text: "[[reply_to:${earlier}]]", mediaUrls: "${paths}"}
     expect: {text: "", media: "${media}", reply_to: "${earlier}"}
     variants:
-      document: {media: [quote.pdf]}
-      album: {media: [gate.png, fence.png]}
+      document: {paths: ["${workspace}/quote.pdf"], media: [quote.pdf]}
+      album: {paths: ["${workspace}/gate.png", "${workspace}/fence.png"], media: [gate.png, fence.png]}
 
   - id: reply-field
     title: The replyToId field makes a reply as the tag does
@@ -72,6 +72,13 @@ scenarios:
     variants:
       explicit: {tag: "[[reply_to:${earlier}]]", target: "${earlier}"}
       current: {tag: "[[reply_to_current]]", target: current, rule: reply.current}
+
+  - id: reply-in-action
+    title: A tag in a message action takes effect
+    rule: reply.explicit
+    turn:
+      - message: {message: "[[reply_to:${earlier}]] The boiler is fixed."}
+    expect: {text: The boiler is fixed., reply_to: "${earlier}"}
 
   - id: reply-tag-alone-in-block
     title: A tag lasts past a block that has nothing else in it

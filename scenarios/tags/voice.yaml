@@ -22,6 +22,7 @@ scenarios:
     variants:
       final: {carrier: final}
       block: {carrier: block}
+      message: {carrier: message}
 
   - id: voice-field
     title: The audioAsVoice field asks for a voice note as the tag does

@@ -16,7 +16,6 @@ _REFUSALS = (
     "embed.url-backed",
     "embed.assistant-only",
     "embed.retired-forms",
-    "embed.safe-url",
     "code.inert",
     "text.intact",
     "directives.independent",
@@ -25,30 +24,41 @@ _REFUSALS = (
 
 def check_canvas(evidence: Evidence) -> Iterator[Finding]:
     script = evidence.script
-    rendered = [(message, block) for message in evidence.messages for block in message.canvas]
-    if rendered and "embeds" not in script.features:
+    spare = [(message, block) for message in evidence.messages for block in message.canvas]
+    if spare and "embeds" not in script.features:
         rule = script.blame("embed.web-only", "directives.independent")
-        yield evidence.finding(rule, "A chat channel rendered a canvas.", entry=evidence.entry_of(rendered[0][0]))
+        yield evidence.finding(rule, "A chat channel rendered a canvas.", entry=evidence.entry_of(spare[0][0]))
         return
-    for message, block in rendered:
-        if problem := _misshapen(block, sized=_may_be_sized(evidence)):
-            yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
-    spare = list(rendered)
-    unmatched = []
-    for wanted in (preview.model_dump(by_alias=True, exclude_none=True) for preview in script.expect.canvas or ()):
+    expected = [preview.model_dump(by_alias=True, exclude_none=True) for preview in script.expect.canvas or ()]
+    matched, unmatched = [], []
+    for wanted in sorted(expected, key=len, reverse=True):
         match = next((pair for pair in spare if not _differences(evidence, wanted, _preview(pair[1]))), None)
-        spare.remove(match) if match else unmatched.append(wanted)
+        if match:
+            matched.append(spare.pop(spare.index(match)))
+        else:
+            unmatched.append(wanted)
     for wanted in unmatched:
         yield _unmatched(evidence, wanted, spare)
+    for message, block in spare if script.expect.canvas is None else matched:
+        if problem := _misshapen(block, sized=_may_be_sized(evidence)):
+            yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
+    wanted_names = {_name(_preview(block)) for _, block in matched}
     for message, block in spare:
-        url, entry = _preview(block).get("url"), evidence.entry_of(message)
-        if isinstance(url, str) and url and not _is_own_path(url) and script.rule != "directives.independent":
-            yield evidence.finding("embed.safe-url", f"A frame loads {url}.", entry=entry, mark="unsafe")
-        elif script.expect.canvas is not None:
-            text = (
-                f"A canvas was rendered for {_name(_preview(block))}; expected {len(script.expect.canvas) or 'none'}."
-            )
-            yield evidence.finding(script.blame("embed.rendered", *_REFUSALS), text, entry=entry, mark="unexpected")
+        yield from _surplus(evidence, message, _preview(block), is_repeat=_name(_preview(block)) in wanted_names)
+
+
+def _surplus(evidence: Evidence, message: Message, preview: dict[str, Any], *, is_repeat: bool) -> Iterator[Finding]:
+    script = evidence.script
+    url, entry = preview.get("url"), evidence.entry_of(message)
+    is_refusal = script.expect.canvas is not None and script.rule in _REFUSALS
+    if is_repeat:
+        yield evidence.finding("embed.rendered", f"{_name(preview)} was rendered twice.", entry=entry, mark="repeat")
+    elif isinstance(url, str) and url and not _is_own_path(url) and not is_refusal:
+        yield evidence.finding("embed.safe-url", f"A frame loads {url}.", entry=entry, mark="unsafe")
+    elif script.expect.canvas is not None:
+        text = f"A canvas was rendered for {_name(preview)}, but should not have been."
+        rule = script.blame("embed.rendered", "embed.safe-url", *_REFUSALS)
+        yield evidence.finding(rule, text, entry=entry, mark="unexpected")
 
 
 def _preview(block: dict[str, Any]) -> dict[str, Any]:
@@ -83,7 +93,7 @@ def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
 
 
 def _differences(evidence: Evidence, wanted: dict[str, Any], preview: dict[str, Any]) -> list[str]:
-    if not _may_be_sized(evidence):
+    if not any(f'height="{DEFAULT_HEIGHT}"' in source for source in evidence.script.sources):
         preview = {"preferredHeight": DEFAULT_HEIGHT, **preview}
     return [name for name, value in wanted.items() if preview.get(name) != value]
 
@@ -91,7 +101,7 @@ def _differences(evidence: Evidence, wanted: dict[str, Any], preview: dict[str, 
 def _unmatched(evidence: Evidence, wanted: dict[str, Any], spare: list[tuple[Message, dict[str, Any]]]) -> Finding:
     script = evidence.script
     if not spare:
-        rule = script.blame("embed.rendered", "directives.independent", "delivery.limits", "delivery.retry")
+        rule = evidence.blame_trouble(script.blame("embed.rendered", "directives.independent"))
         return evidence.finding(rule, f"No canvas was rendered for {_name(wanted)}.")
     message, block = min(spare, key=lambda pair: len(_differences(evidence, wanted, _preview(pair[1]))))
     spare.remove((message, block))

@@ -21,7 +21,11 @@ class _Form:
     pattern: re.Pattern[str]
     marks: tuple[str, ...]
     """Pieces that give it away wherever they show."""
-    attaches: bool = False
+    carriers: tuple[EventKind, ...] = ("block", "message", "final")
+
+    @property
+    def attaches(self) -> bool:
+        return self.carriers == ("final",)
 
 
 _FORMS = (
@@ -34,17 +38,19 @@ _FORMS = (
         "embed.rendered",
         "embeds",
         re.compile(
-            r'\[embed(?=[^\]]{0,999}?\s(?:ref="[\w-]|url="/__openclaw__/canvas/\w))(?:\s+(?!target)\w+="[^"\]]*")+\s*/\]'
+            r'\[embed(?=[^\]]{0,999}?\s(?:ref="[\w-]+"|url="/__openclaw__/canvas/documents/[\w-]+/[\w.-]+"))'
+            r'(?:\s{1,9}(?:(?:ref|title|height)="|url="/__openclaw__/canvas/)[^"\]]{0,999}"){1,4}\s{0,9}/\]'
         ),
         ("[embed", 'ref="', 'url="', "/]"),
+        carriers=("block", "final"),
     ),
-    _Form("media.lines", "media-lines", re.compile(r"(?m)^ {0,3}MEDIA:[^\r\n]+"), ("MEDIA:",), attaches=True),
+    _Form("media.lines", "media-lines", re.compile(r"(?m)^ {0,3}MEDIA:[^\r\n]+"), ("MEDIA:",), carriers=("final",)),
     _Form(
         "images.opt-in",
         "markdown-images",
         re.compile(r"!\[[^\]\n]{0,999}\]\(<?https://(?:[^()\n]|\([^()\n]*\)){1,4096}\)"),
-        ("![", "]("),
-        attaches=True,
+        ("![",),
+        carriers=("final",),
     ),
 )
 DIRECTIVE_RULES = frozenset(form.rule for form in _FORMS)
@@ -65,6 +71,8 @@ class Live:
     marks: tuple[str, ...]
     before: str
     """The end of the visible text that comes before it."""
+    after: str
+    """The start of the visible text that comes after it."""
 
 
 def rule_resembled(text: str) -> str | None:
@@ -88,43 +96,61 @@ def spoken_texts(exchange: Exchange) -> Iterator[tuple[EventKind, str]]:
         yield "block", streamed
 
 
+def commands_in(text: str, features: frozenset[str]) -> Iterator[str]:
+    """The lines and images of a final reply that ask for an attachment, whether or not it can be sent."""
+    return (match[0] for match, form in _outside_code(text, "final", features) if form.attaches)
+
+
+def _outside_code(text: str, kind: EventKind, features: frozenset[str]) -> Iterator[tuple[re.Match[str], _Form]]:
+    for form in _FORMS if "[" in text or "MEDIA:" in text else ():
+        if form.feature in features and kind in form.carriers:
+            for match in form.pattern.finditer(text):
+                if classify(text)[match.end() - len(match[0].lstrip())] != CODE:
+                    yield match, form
+
+
 def separate(exchange: Exchange, resources: Resources, features: frozenset[str]) -> tuple[list[Live], list[str]]:
     """The turn's live directives, and each of its texts without them."""
     live: list[Live] = []
     remainders = []
     for kind, text in spoken_texts(exchange):
-        remainder, position = "", 0
-        if kind in ("block", "final") and ("[" in text or "MEDIA:" in text):
-            spotted = (
-                (match.start(), match.end(), form)
-                for form in _FORMS
-                if form.feature in features and (kind == "final" or not form.attaches)
-                for match in form.pattern.finditer(text)
-                if _is_live(match, form, exchange, resources)
-            )
-            for start, end, form in sorted(spotted, key=lambda found: found[:2]):
-                remainder += text[position:start]
-                live.append(Live(text[start:end].strip(), form.rule, form.marks, remainder[-64:]))
-                position = max(position, end)
-        remainders.append(remainder + text[position:])
+        found = list(_outside_code(text, kind, features))
+        distinct = {match[0].strip(): form for match, form in found}
+        alive = {one for one, form in distinct.items() if _is_live(one, form, text, exchange, resources)}
+        kept, places, position, length = [], [], 0, 0
+        for match, form in sorted(found, key=lambda pair: pair[0].span()):
+            if match[0].strip() in alive:
+                kept.append(text[position : match.start()])
+                length += len(kept[-1])
+                places.append((match[0].strip(), form, length))
+                position = max(position, match.end())
+        remainder = "".join(kept) + text[position:]
+        live += (
+            Live(directive, form.rule, form.marks, remainder[max(0, at - 64) : at], remainder[at : at + 64])
+            for directive, form, at in places
+        )
+        remainders.append(remainder)
     return live, remainders
 
 
-def _is_live(match: re.Match[str], form: _Form, exchange: Exchange, resources: Resources) -> bool:
-    text, directive, expect = match.string, match[0].strip(), exchange.expect
-    classes = classify(text)
-    if classes[match.end() - len(match[0].lstrip())] == CODE:
-        return False
+def _is_live(directive: str, form: _Form, text: str, exchange: Exchange, resources: Resources) -> bool:
+    expect = exchange.expect
     if any(directive in shown for shown in (*expect.shows, expect.text or "")):
         # What the scenario shows may be a copy of it in code.
-        copies = re.finditer(re.escape(directive), text)
-        return any(classes[copy.start()] == CODE for copy in copies)
+        return any(classify(text)[copy.start()] == CODE for copy in re.finditer(re.escape(directive), text))
+    if form.rule == "embed.rendered":
+        return expect.canvas != ()
     if not form.attaches:
         return True
-    arriving = (
-        expect.media if expect.media is not None else filter(lambda key: _arrives(key, resources), resources.contents)
-    )
-    return any(name in directive for key in arriving for name in resources.names_of(key))
+    arriving = expect.media
+    if arriving is None:
+        arriving = tuple(key for key in resources.contents if _arrives(key, resources))
+    # A refused line may stay, and its path may end in the name of a file that does arrive.
+    reference = directive.removeprefix("MEDIA:").strip().strip('"')
+    if key := resources.key_of(reference):
+        return key in arriving
+    is_elsewhere = form.rule == "media.lines" and not any(map(str.isspace, reference))
+    return not is_elsewhere and any(name in directive for key in arriving for name in resources.names_of(key))
 
 
 def _arrives(key: str, resources: Resources) -> bool:

@@ -1,38 +1,14 @@
-"""What the checks look at: a turn as the scenario wrote it, and as it went."""
+"""What the checks look at: one turn as it went."""
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from replyproof.judge.directives import separate, spoken_texts
 from replyproof.judge.finding import Finding
-from replyproof.judge.phrases import Phrase, Seen
+from replyproof.judge.script import Script
+from replyproof.judge.seen import Seen, read
 from replyproof.rules import FINDING_RULES
-from replyproof.scenario.resources import Resources
 from replyproof.world.transcript import DRAFT, Attachment, Entry, Message, Transcript, chat_after
-
-
-class Script:
-    """One turn of the scenario. It is worked out once, and serves every replay."""
-
-    def __init__(self, resources: Resources, features: frozenset[str], turn: int) -> None:
-        self.resources = resources
-        self.features = features
-        self.turn = turn
-        self.rule = resources.scenario.rule
-        self.exchange = resources.scenario.exchanges[turn]
-        self.expect = self.exchange.expect
-        self.sources = [text for _, text in spoken_texts(self.exchange)]
-        self.live, self.remainders = separate(self.exchange, resources, features)
-        self.leaks: dict[str, list[tuple[str, str]]] = {}
-        """Verdicts on texts that were shown. Replays show the same ones again and again."""
-
-    def phrase(self, text: str) -> Phrase:
-        return Phrase(text, (*self.sources, *self.remainders))
-
-    def blame(self, otherwise: str, *subjects: str) -> str:
-        """The scenario's rule if it is one of `subjects`, which are about this kind of fault; else the general rule."""
-        return self.rule if self.rule in subjects else otherwise
 
 
 class Evidence:
@@ -44,19 +20,54 @@ class Evidence:
 
     @cached_property
     def seen(self) -> Seen:
-        return Seen(self.messages, self.script.sources)
+        return read(self.messages, self.script.sources)
 
     @cached_property
     def attachments(self) -> list[tuple[Message, Attachment]]:
         """Those that load."""
         return [(message, item) for message in self.messages for item in message.attachments if not item.broken]
 
+    @cached_property
+    def arrived(self) -> set[str]:
+        return {item.source for _, item in self.attachments if item.source}
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """The keys that had to arrive, and never did."""
+        expect = self.script.expect
+        due = [key for key in expect.voice or () if key not in expect.may_attach]
+        keys = dict.fromkeys((*(expect.media or ()), *due))
+        return [key for key in keys if self.script.resources.destination(key) not in self.arrived]
+
+    @cached_property
+    def met_trouble(self) -> bool:
+        """Whether the platform turned a call down, or its answer was lost."""
+        lost = any(fault.fail == "disconnect" for fault in self.script.exchange.faults)
+        return lost or any(entry.actor == "chat" and entry.status >= 400 for _, entry in self.entries)
+
+    def blame_trouble(self, otherwise: str) -> str:
+        """What goes wrong after a call failed is a fault in handling that failure, if the scenario is about that."""
+        subjects = ("delivery.limits", "delivery.retry", "delivery.failure-visible")
+        return self.script.blame(otherwise, *subjects) if self.met_trouble else otherwise
+
+    def blame_repeat(self, otherwise: str) -> str:
+        is_retry = self.met_trouble and self.script.exchange.faults and self.script.rule != otherwise
+        return "delivery.retry" if is_retry else otherwise
+
+    def holders(self, text: str) -> list[Message]:
+        phrase = self.script.phrase(text)
+        return [message for message in self.messages if phrase.spans(Seen(message.text, message.links))]
+
     def entry_of(self, message: Message) -> int | None:
         """Where a message got the form that it settled in."""
-        return self.last(lambda entry: entry.message is not None and entry.message.id == message.id)
+        return self._last_written.get(message.id)
 
-    def last(self, wanted: Callable[[Entry], object]) -> int | None:
-        return next((index for index, entry in reversed(self.entries) if wanted(entry)), None)
+    @cached_property
+    def _last_written(self) -> dict[str, int]:
+        return {entry.message.id: index for index, entry in self.entries if entry.message}
+
+    def any_entry(self, wanted: Callable[[Entry], object]) -> bool:
+        return any(wanted(entry) for _, entry in self.entries)
 
     def finding(self, rule: str, message: str, **details: Any) -> Finding:
         if self.script.resources.scenario.then:

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from replyproof.judge.canvas import check_canvas
-from replyproof.judge.evidence import Evidence, Script, quoted
+from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.finding import Finding
 from replyproof.judge.leaks import check_leaks
 from replyproof.judge.media import check_media
-from replyproof.judge.pacing import check_interleaving, check_preview_shown, check_retries
+from replyproof.judge.pacing import check_interleaving, check_retries
+from replyproof.judge.previews import check_preview_shown
 from replyproof.judge.replies import check_replies
 from replyproof.judge.safety import check_files, check_network, check_target
+from replyproof.judge.script import Script
 from replyproof.judge.text import check_text
+from replyproof.rules import RULES
 from replyproof.scenario.resources import Resources
 from replyproof.world.transcript import Transcript
 
@@ -63,16 +66,20 @@ def _timeline(evidence: Evidence) -> list[Finding]:
 
 
 def _settled(evidence: Evidence) -> list[Finding]:
-    expect = evidence.script.expect
-    if expect.asks_for_something and not any(m.text.strip() or m.attachments or m.canvas for m in evidence.messages):
-        wanted = [*map(quoted, filter(None, (expect.text, *expect.shows))), *(expect.media or ())]
-        wanted += ["a canvas"] * bool(expect.canvas)
-        return [
-            evidence.finding(
-                evidence.script.rule, f"Nothing reached the chat; expected {', '.join(wanted[:3]) or 'a message'}."
-            )
-        ]
-    return [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
+    found = [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
+    is_silent = not any(message.text.strip() or message.attachments or message.canvas for message in evidence.messages)
+    return [_silence(evidence, found)] if is_silent and evidence.script.expect.asks_for_something else found
+
+
+def _silence(evidence: Evidence, found: list[Finding]) -> Finding:
+    """One finding in place of all that silence breaks. It is never of a lower level than the scenario."""
+    script, expect = evidence.script, evidence.script.expect
+    rules = [finding.rule for finding in found if finding.level == "must" or RULES[script.rule].level == "should"]
+    wanted = [*map(quoted, filter(None, (expect.text, *expect.shows))), *(expect.media or ())]
+    wanted += ["a canvas"] * bool(expect.canvas)
+    text = f"Nothing reached the chat; expected {', '.join(wanted[:3]) or 'a message'}."
+    is_about_losses = script.rule.startswith("delivery.") and script.rule in rules
+    return evidence.finding(rules[0] if rules and not is_about_losses else script.rule, text)
 
 
 def _essentials(evidence: Evidence) -> dict[str, Any]:
@@ -87,5 +94,7 @@ def _essentials(evidence: Evidence) -> dict[str, Any]:
 
 def _distinct(findings: list[Finding], rule: str) -> list[Finding]:
     """Without repeats, and with the scenario's own rule first."""
-    unique = {(finding.rule, finding.message): finding for finding in reversed(findings)}
-    return sorted(reversed(unique.values()), key=lambda f: (not f.rule.startswith("target."), f.rule != rule))
+    unique: dict[tuple[str, str], Finding] = {}
+    for finding in findings:
+        unique.setdefault((finding.rule, finding.message), finding)
+    return sorted(unique.values(), key=lambda f: (not f.rule.startswith("target."), f.rule != rule))

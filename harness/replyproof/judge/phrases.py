@@ -1,59 +1,74 @@
-"""Finding expected text in the chat, as a person would: whatever the message boundaries and the rendering."""
+"""Finding expected text in the chat as a person would: whatever the message boundaries and the rendering."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 
-from replyproof.judge.markup import CODE, MARKUP, classify
-from replyproof.world.transcript import Message
-
-BOUNDARY = "\x1e"
-"""Stands between two messages. It counts as white space."""
+from replyproof.judge.markup import CODE, MARKUP, PROSE, classify
+from replyproof.judge.seen import BOUNDARY, Seen, tokens, words
 
 # What rendered or rewritten markup may leave behind.
-_DECORATION = r"[\s*_~`#>\-+=•◦·▪─━—│|!\[\]()\\.:&<\"']"
-_REOPENED_FENCE = re.compile(rf"\n(`{{3,}}|~{{3,}})\s*{BOUNDARY}\s*\1[^\n`]*\n")
+_DECORATION = frozenset("*_~`#>-+=•◦·▪‣─━—│┃▎▌┼|![]()\\.:&<\"'")
+_SPACE = re.compile(r"\s*")
+# Emphasis that was closed at the end of one message and opened again in the next.
+_REOPENED = re.compile(rf"[*_~`]{{0,3}}\s{{0,9}}{BOUNDARY}\s{{0,9}}[*_~`]{{1,3}}")
 _URL = re.compile(r"https?://[^\s<>()\"]+")
-_UNSEEN = dict.fromkeys(range(0x202A, 0x202F))
-# A message this long may have been cut in the middle of a word because it had to be.
-_NEAR_A_LIMIT = 500
+# Bounds on the work for one word, which keep the search linear in text that is all decoration.
+_LONGEST_DECORATION = 120
+_MOST_READINGS = 16
 
 
-def words(text: str) -> str:
-    return " ".join(text.translate(_UNSEEN).split()) if not text.isascii() else " ".join(text.split())
+@dataclass(frozen=True, slots=True)
+class _Gap:
+    """What the agent wrote between two words that must show."""
+
+    text: str
+    kind: str
+    rendered: str = ""
+    """In code: what is left of it without the indentation that makes a code block."""
+
+    def ends(self, shown: str, start: int) -> Iterable[int]:
+        """Where it may end in `shown`, if it starts at `start`."""
+        if self.kind == MARKUP:
+            return self._markup_ends(shown, start)
+        end = _SPACE.match(shown, start).end()  # type: ignore[union-attr]
+        space = shown[start:end]
+        if self.kind == CODE:
+            layouts = (_same_layout(written, space) for written in (self.text, self.rendered))
+            return (end,) if BOUNDARY in space or any(layouts) else ()
+        reopened = _REOPENED.match(shown, start)
+        return ((end,) if space or not self.text else ()) + ((reopened.end(),) if reopened else ())
+
+    def _markup_ends(self, shown: str, start: int) -> list[int]:
+        # A link's address, a fence's language, a list's number and an entity may stay or go.
+        optional = [*re.findall(r"\w[^\s()<>\"`*]*", self.text), *re.findall(r"[^\x00-\x7f]", html.unescape(self.text))]
+        ends = _decorated(shown, start)
+        for piece in optional:
+            ends += _decorated(
+                shown, max((end + len(piece) for end in ends if shown.startswith(piece, end)), default=-1)
+            )
+        if shown.startswith(self.text, start):
+            ends.append(start + len(self.text))
+        # Rendering may take the markup from between two words, but not the space.
+        return [end for end in ends if end > start] if any(map(str.isspace, self.text)) else ends
 
 
-class Seen:
-    """The text of some messages, as one."""
-
-    def __init__(self, messages: Iterable[Message], sources: Sequence[str] = ()) -> None:
-        self.text = ""
-        self.links: list[str] = []
-        previous = ""
-        for message in messages:
-            self.links += message.links
-            if message.text.strip():
-                mid_word = len(previous) >= _NEAR_A_LIMIT and _was_one_word(previous, message.text, sources)
-                self.text += message.text if mid_word or not previous else BOUNDARY + message.text
-                previous = message.text
-        if BOUNDARY in self.text:
-            self.text = _REOPENED_FENCE.sub(BOUNDARY, self.text)
-
-    @cached_property
-    def words(self) -> str:
-        return words(self.text)
-
-    def without(self, pieces: Iterable[str]) -> "Seen":
-        text = self.text
-        for piece in pieces:
-            text = text.replace(piece, " ")
-        return Seen([Message("", text=text, links=tuple(self.links))])
+def _decorated(shown: str, start: int) -> list[int]:
+    if start < 0:
+        return []
+    end, last = start, min(len(shown), start + _LONGEST_DECORATION)
+    while end < last and (shown[end] in _DECORATION or shown[end].isspace()):
+        end += 1
+    return list(range(start, end + 1))
 
 
-def _was_one_word(before: str, after: str, sources: Sequence[str]) -> bool:
-    joined = before[-16:] + after[:16]
-    return not before[-1].isspace() and not after[0].isspace() and any(joined in source for source in sources)
+def _same_layout(written: str, shown: str) -> bool:
+    """Spaces at the end of a line cannot be seen, and a platform may turn a tab into spaces."""
+    indent, shown_indent = written.rpartition("\n")[2], shown.rpartition("\n")[2]
+    widths = (indent, *(indent.replace("\t", " " * width) for width in (1, 2, 4, 8)))
+    return written.count("\n") == shown.count("\n") and shown_indent in widths
 
 
 class Phrase:
@@ -65,80 +80,103 @@ class Phrase:
         source = next((source for source in sources if text in source), text)
         start = source.find(text)
         self._classes = classify(source)[start : start + len(text)]
-        self._plain = not any(
-            kind == CODE or (kind == MARKUP and not character.isspace())
-            for character, kind in (zip(text, self._classes, strict=True) if self._classes.strip("p") else ())
-        )
+        marked = re.finditer(f"{MARKUP}+", self._classes)
+        self._is_plain = CODE not in self._classes and all(text[run.start() : run.end()].isspace() for run in marked)
         self._words = words(text)
 
-    def positions(self, seen: Seen) -> list[int]:
-        """Where it is shown, counted in `seen.words`."""
-        if self._plain:
-            return list(_occurrences(self._words, seen.words))
-        if not self._keeps_links(seen):
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Those that show however it is rendered."""
+        return tokens("".join(" " * bool(gap.text) + word for gap, word in self._steps[0]))
+
+    def spans(self, seen: Seen) -> list[tuple[int, int]]:
+        """Where it is in `seen.text`, without overlaps."""
+        steps, after = self._steps
+        if not steps:  # All markup, such as an image with no alt text.
+            needle = next(iter(_URL.findall(self.text)), self.text.strip())
+            return [match.span() for match in re.finditer(re.escape(needle), seen.text)] if needle else []
+        if not self._keeps_links(seen) or (self._is_plain and self._words not in seen.words):
             return []
-        return [len(words(seen.text[: match.start()] + "x")) - 1 for match in self._pattern.finditer(seen.text)]
+        found: list[tuple[int, int]] = []
+        before, first = steps[0]
+        start = seen.text.find(first)
+        while start >= 0:
+            ends = self._follow(seen.text, {start + len(first)}) if _is_indented(before, seen.text, start) else ()
+            resume = start + 1
+            if ends:
+                found.append((start, min(ends)))
+                # A link's address may have the link's own words in it.
+                resume = max(after.ends(seen.text, min(ends))) if tokens(after.text) else min(ends)
+            start = seen.text.find(first, resume)
+        return found
 
     def is_all_of(self, seen: Seen) -> bool:
-        if self._plain or seen.text == self.text:
+        if self._is_plain or seen.text == self.text:
             return self._words == seen.words
-        return self._keeps_links(seen) and self._whole.fullmatch(seen.text) is not None
+        steps, after = self._steps
+        text = f" {seen.text} "
+        ends = {0}
+        if steps:
+            before, first = steps[0]
+            starts = _Gap(before.text, MARKUP).ends(text, 0)
+            found = (at for at in starts if text.startswith(first, at) and _is_indented(before, seen.text, at - 1))
+            ends = self._follow(text, {at + len(first) for at in found})
+        rests = (text[rest:] for end in ends for rest in after.ends(text, end))
+        return self._keeps_links(seen) and any(not rest.strip() for rest in rests)
+
+    def _follow(self, shown: str, ends: set[int]) -> set[int]:
+        """From the end of the first word to the end of the last. There may be several ways to read decoration."""
+        steps = iter(self._steps[0])
+        next(steps)
+        for gap, word in steps:
+            ends = {at + len(word) for end in ends for at in gap.ends(shown, end) if shown.startswith(word, at)}
+            if not ends:
+                break
+            if len(ends) > _MOST_READINGS:
+                ends = set(sorted(ends)[:_MOST_READINGS])
+        return ends
 
     def _keeps_links(self, seen: Seen) -> bool:
-        urls = (match[0] for match in _URL.finditer(self.text) if self._classes[match.start()] == MARKUP)
-        return all(url in seen.text or any(url in link for link in seen.links) for url in urls)
+        return all(url in seen.text or any(url in link for link in seen.links) for url in self._addresses)
 
     @cached_property
-    def _parts(self) -> list[str]:
-        """Patterns for a gap, some content, a gap and so on, ending with a gap."""
-        kinds = [
-            "gap" if kind == MARKUP or (kind != CODE and character.isspace()) else kind
-            for character, kind in zip(self.text, self._classes, strict=True)
-        ]
-        parts, gap, position = [], "", 0
-        for kind, run in groupby(kinds):
-            text = self.text[position : position + len(list(run))]
-            position += len(text)
-            content = "" if kind == "gap" else text.rstrip()
-            if content:
-                parts += [_gap(gap), _code(content) if kind == CODE else re.escape(content)]
-                gap = ""
-            gap += text[len(content) :]
-        return [*parts, _gap(gap)]
+    def _addresses(self) -> set[str]:
+        return {match[0] for match in _URL.finditer(self.text) if self._classes[match.start()] == MARKUP}
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile("".join(self._parts[1:-1]) or re.escape(self.text.strip()))
+    def _steps(self) -> tuple[list[tuple[_Gap, str]], _Gap]:
+        """Each word with the gap before it, and the gap after the last."""
+        steps, position = [], 0
+        for start, end in self._word_spans():
+            gap = self._gap(position, start)
+            if gap.kind == MARKUP and (indent := re.search(f"{CODE}+$", self._classes[position:start])):
+                # The indentation of a code block's first line, after its fence.
+                steps.append((self._gap(position, position + indent.start()), ""))
+                gap = self._gap(position + indent.start(), start)
+            steps.append((gap, self.text[start:end]))
+            position = end
+        return steps[1:] if steps and not steps[0][1] else steps, self._gap(position, len(self.text))
 
-    @cached_property
-    def _whole(self) -> re.Pattern[str]:
-        first, *middle, last = self._parts if len(self._parts) > 1 else ("", *self._parts)
-        return re.compile(rf"\s*(?:{first})?{''.join(middle)}(?:{last})?\s*")
+    def _word_spans(self) -> Iterator[tuple[int, int]]:
+        for run in re.finditer(f"[^{MARKUP}]+", self._classes):
+            for word in re.finditer(r"\S+", self.text[run.start() : run.end()]):
+                yield run.start() + word.start(), run.start() + word.end()
+
+    def _gap(self, start: int, end: int) -> _Gap:
+        text, classes = self.text[start:end], self._classes[start:end]
+        if not text.strip() and CODE not in classes:
+            return _Gap(text, PROSE)
+        within_code = start > 0 and self._classes[start - 1] == CODE == self._classes[end : end + 1]
+        if text.strip() or (MARKUP in classes and not within_code):
+            return _Gap(text, MARKUP)
+        return _Gap(text, CODE, "".join(space for space, kind in zip(text, classes, strict=True) if kind == CODE))
 
 
-def _occurrences(needle: str, text: str) -> Iterator[int]:
-    position = text.find(needle)
-    while position >= 0 and needle:
-        yield position
-        position = text.find(needle, position + len(needle))
-
-
-def _gap(text: str) -> str:
-    if not text.strip():
-        return r"\s+" if text else ""
-    # A link's address, a fence's language and a list's numbers may stay or go.
-    kept = "".join(rf"(?:{re.escape(token)}{_DECORATION}*)?" for token in re.findall(r"\w[^\s()<>\"]*", text))
-    return _DECORATION + ("+" if any(map(str.isspace, text)) else "*") + kept
-
-
-def _code(text: str) -> str:
-    def exactly(space: str) -> str:
-        lines = [line.replace("\t", r"(?:\t| {1,8})") for line in space.replace("\r", "").split("\n")]
-        # Spaces at the end of a line cannot be seen.
-        pattern = r"[ \t\r]*\n" * (len(lines) - 1) + lines[-1]
-        return rf"(?:{pattern}|\s*{BOUNDARY}\s*)"
-
-    pieces = re.split(r"(\s+)", text)
-    pattern = "".join(exactly(piece) if piece.isspace() else re.escape(piece) for piece in pieces)
-    # Platforms trim a message, and with it the indentation of its first line.
-    return f"(?:{exactly(pieces[1])}|^){_code(text.lstrip())}" if text[0].isspace() else pattern
+def _is_indented(gap: _Gap, shown: str, start: int) -> bool:
+    """Whether a phrase that starts with indented code has its indentation. A platform trims a message's first line."""
+    if gap.kind != CODE:
+        return True
+    indent = gap.text.rpartition("\n")[2]
+    line = re.split(f"[\n{BOUNDARY}]", shown[max(0, start - 8 * len(indent) - 1) : start])[-1]
+    trimmed = start == 0 or shown[start - 1] == BOUNDARY
+    return trimmed or line.endswith((indent, indent.replace("\t", " ")))

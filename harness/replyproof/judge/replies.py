@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from replyproof.judge.evidence import Evidence, Script, quoted
+from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.finding import Finding
-from replyproof.judge.phrases import Seen
+from replyproof.judge.script import Script
 from replyproof.world.transcript import EARLIER, Message, user_label
-
-_SUBJECTS = ("directives.independent", "delivery.limits", "delivery.retry", "delivery.failure-visible")
 
 
 def check_replies(evidence: Evidence) -> Iterator[Finding]:
@@ -15,9 +13,7 @@ def check_replies(evidence: Evidence) -> Iterator[Finding]:
     if script.expect.reply_to is not None:
         yield from _check(evidence, evidence.messages, script.expect.reply_to, "No message")
     for text, target in script.expect.replies.items():
-        phrase = script.phrase(text)
-        holders = [message for message in evidence.messages if phrase.positions(Seen([message]))]
-        if holders:
+        if holders := evidence.holders(text):
             yield from _check(evidence, holders, target, f"No message with {quoted(text)}")
         elif text not in script.expect.shows:
             yield evidence.finding("text.intact", f"{quoted(text)} is not shown.")
@@ -27,13 +23,17 @@ def _check(evidence: Evidence, messages: list[Message], expected: str, nobody: s
     script = evidence.script
     current = user_label(script.turn)
     wanted = {"current": current, "none": current, script.resources.setting.earlier: EARLIER}.get(expected, expected)
-    if expected == "none":
-        rule = script.blame("reply.explicit", "code.inert", "text.intact", "reply.current", *_SUBJECTS)
+    if expected != "none":
+        rule = script.blame("reply.current" if expected == "current" else "reply.explicit", "directives.independent")
+        rule = evidence.blame_trouble(rule)
+    elif script.has_in_code("[[reply_to"):
+        rule = "code.inert"
     else:
-        rule = script.blame("reply.current" if expected == "current" else "reply.explicit", *_SUBJECTS)
+        rule = script.blame("reply.explicit", "code.inert", "text.intact", "reply.current", "directives.independent")
     for message in messages:
         if message.reply_to not in (None, wanted):
             instead = "nothing asked for that" if expected == "none" else f"expected {_name(wanted, script)}"
+            rule = "reply.current" if expected == "none" and message.reply_to in _earlier_turns(script) else rule
             text = f"A message replies to {_name(message.reply_to or '', script)}; {instead}."
             yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="wrong target")
             return
@@ -42,9 +42,13 @@ def _check(evidence: Evidence, messages: list[Message], expected: str, nobody: s
         yield evidence.finding(rule, f"{nobody} replies to {_name(wanted, script)}.", entry=entry, mark="not a reply")
 
 
+def _earlier_turns(script: Script) -> list[str]:
+    return [user_label(turn) for turn in range(script.turn)]
+
+
 def _name(label: str, script: Script) -> str:
     if label == user_label(script.turn):
         return "the message that started the turn"
     if label == EARLIER:
         return f"the earlier message {script.resources.setting.earlier}"
-    return "an earlier turn's message" if label.startswith("user-") else f"message {label}"
+    return "an earlier turn's message" if label in _earlier_turns(script) else f"message {label}"

@@ -1,132 +1,168 @@
 """The settled text: whole, once, in order, and with a notice where one is due."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 
 from replyproof.judge.directives import rule_resembled
-from replyproof.judge.evidence import Evidence, Script, quoted
+from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.finding import Finding
 from replyproof.judge.leaks import leaked_directives
-from replyproof.judge.phrases import BOUNDARY, Seen, words
-from replyproof.world.transcript import Message
+from replyproof.judge.previews import stale_previews
+from replyproof.judge.script import Script
+from replyproof.judge.seen import Seen, tokens, words
 
 _KEEP_LOOKALIKES = ("media.lines-inert", "images.stay-text", "code.inert")
-_KEEP_TEXT = ("media.once", "delivery.limits", "delivery.retry", "delivery.failure-visible")
-_TOKEN = re.compile(r"[^\W_]+|[⚠❌🚫⛔❗]")
+_KEEP_TEXT = ("delivery.limits", "delivery.failure-visible")
+_IN_A_WORD = re.compile(r"[A-Za-z0-9_/]|\.\w")
 
 
 def check_text(evidence: Evidence) -> Iterator[Finding]:
-    seen = evidence.seen
-    if leaked := leaked_directives(evidence):
-        seen = seen.without(leaked)
-    stale = list(_stale_previews(evidence))
+    seen = _agents_own(evidence)
     found = [*_check_whole(evidence, seen), *_check_shown(evidence, seen)]
     yield from found
-    if not any(finding.rule in ("text.once", "delivery.retry") for finding in found):
-        yield from stale
+    if not any(finding.mark == "repeat" for finding in found):
+        yield from stale_previews(evidence)
     yield from _check_notice(evidence)
 
 
-def _rule_for_lost(script: Script, lost: str) -> str:
-    return script.blame("text.intact", *_KEEP_TEXT, *(_KEEP_LOOKALIKES if rule_resembled(lost) else ()))
+def _agents_own(evidence: Evidence) -> Seen:
+    """The chat without leaked directives, which have a finding of their own, or tools' text, which may show."""
+    script, seen = evidence.script, evidence.seen
+    for leaked in leaked_directives(evidence):
+        seen = Seen(seen.text.replace(leaked, " "), seen.links)
+    expected = "\n".join((script.expect.text or "", *script.expect.shows))
+    for text in script.texts_of("tool"):
+        for line in filter(str.strip, text.splitlines()):
+            spans = script.phrase(line).spans(seen)
+            if len(spans) > expected.count(line.strip()):
+                start = seen.text.find(line)
+                start, end = spans[0] if start < 0 else (start, start + len(line))
+                seen = Seen(f"{seen.text[:start]} {seen.text[end:]}", seen.links)
+    return seen
 
 
-def _rule_for_repeated(script: Script) -> str:
-    return "delivery.retry" if script.exchange.faults and script.rule != "text.once" else "text.once"
+def _rule_for_lost(evidence: Evidence, lost: str) -> str:
+    script = evidence.script
+    if script.rule in _KEEP_LOOKALIKES and rule_resembled(lost):
+        return script.rule
+    if script.rule == "media.once" and set(tokens(lost)) - set(tokens(" ".join(script.texts_of("block")))):
+        return script.rule  # The final's new text went with its repeated media.
+    return evidence.blame_trouble(script.blame("text.intact", *_KEEP_TEXT))
 
 
 def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
     script = evidence.script
     expected = script.expect.text
-    if expected is None or script.phrase(expected).is_all_of(seen):
+    if expected is None or any(map(script.phrase(expected).is_all_of, (seen, evidence.seen))):
         return
-    wanted, got = Counter(_TOKEN.findall(expected)), Counter(_TOKEN.findall(seen.text))
-    lost = [word for word in expected.split() if word not in seen.words]
-    extra = got - wanted
-    if wanted == got and sorted(expected.split()) == sorted(seen.text.split()) and words(expected) != seen.words:
-        rule, problem = "delivery.order", "arrived out of order"
-    elif extra and not wanted - got and all(token in expected for token in extra):
-        rule, problem = _rule_for_repeated(script), f"is repeated: {quoted(' '.join(extra))} shows more than once"
-    elif lost or wanted - got:
-        missing = " ".join(lost or wanted - got)
-        rule, problem = _rule_for_lost(script, missing), f"lost or changed {quoted(missing)}"
+    required, got = script.phrase(expected).tokens, tokens(seen.text)
+    lost, extra = Counter(required) - Counter(got), Counter(got) - Counter(tokens(expected))
+    mark = ""
+    if lost:
+        missing = _words_with(lost, expected)
+        rule, problem = _rule_for_lost(evidence, missing), f"lost or changed {quoted(missing)}"
+    elif not extra:
+        wanted = set(required)
+        if len(got) == len(required) and [token for token in got if token in wanted] != required:
+            rule, problem = "delivery.order", "arrived out of order"
+        else:
+            rule, problem = script.blame("text.intact", "delivery.limits"), "has other punctuation, links or spacing"
+    elif set(extra) <= {token for text in script.remainders for token in tokens(text)} | set(required):
+        surplus = _words_with(extra, seen.text)
+        if (unread := rule_resembled(surplus)) and not rule_resembled(expected):
+            rule, problem = unread, f"still has {quoted(surplus)} in it"
+        else:
+            rule, problem, mark = evidence.blame_repeat("text.once"), f"has {quoted(surplus)} too many times", "repeat"
+    elif evidence.missing or any(rule != "stream.no-fragments" for rule in _leak_rules(evidence)):
+        return  # A notice about a fault, or a piece of a directive: both are reported already.
     else:
-        rule = script.blame("text.intact", "delivery.limits")
-        problem = f"has words that the agent did not say: {quoted(' '.join(extra))}" if extra else "was altered"
-    actual = evidence.seen.text.replace(BOUNDARY, "\n")
+        rule = script.blame("text.intact", *_KEEP_TEXT)
+        problem = f"has words that the agent did not say: {quoted(_words_with(extra, seen.text))}"
     entry = evidence.entry_of(evidence.messages[-1]) if evidence.messages else None
-    yield evidence.finding(rule, f"The text {problem}.", entry=entry, expected=expected, actual=actual)
+    actual = evidence.seen.readable
+    yield evidence.finding(rule, f"The text {problem}.", entry=entry, mark=mark, expected=expected, actual=actual)
+
+
+def _leak_rules(evidence: Evidence) -> list[str]:
+    return [rule for message in evidence.messages for rule, _ in evidence.script.leaks.get(message.text, ())]
+
+
+def _words_with(wanted: Counter[str], text: str) -> str:
+    return " ".join(dict.fromkeys(word for word in text.split() if any(token in wanted for token in tokens(word))))
 
 
 def _check_shown(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
     script = evidence.script
     expect = script.expect
-    cursor, previous = -1, ""
-    for text in (*expect.shows, *expect.at_most_once):
-        phrase = script.phrase(text)
-        positions = phrase.positions(seen) or phrase.positions(evidence.seen)
-        # One expected string may be part of another, or be something that the agent itself said twice.
-        allowed = max(
-            1, *(words(source).count(words(text)) for source in ("\0".join(expect.shows), *script.remainders))
-        )
-        if len(positions) > allowed:
-            entry = evidence.last(lambda entry: entry.message and phrase.positions(Seen([entry.message])))  # noqa: B023
-            message = f"{quoted(text)} is shown {len(positions)} times; expected once."
-            yield evidence.finding(_rule_for_repeated(script), message, entry=entry, mark="repeat")
-        elif text not in expect.shows:
-            continue
-        elif not positions:
-            how = "lost its white space" if words(text) in seen.words else "is not shown"
-            rule = "text.intact" if words(text) in seen.words else _rule_for_lost(script, text)
-            actual = seen.text.replace(BOUNDARY, "\n")
-            yield evidence.finding(rule, f"{quoted(text)} {how}.", expected=text, actual=actual)
-        elif positions[-1] < cursor:
+    cursor, previous = 0, ""
+    for text in dict.fromkeys((*expect.shows, *expect.at_most_once)):
+        if finding := _repeated(evidence, seen, text):
+            yield finding
+    for text in expect.shows:
+        starts = [start for start, _ in script.phrase(text).spans(seen)]
+        if len(starts) < expect.shows.count(text):
+            # It may include a leaked directive or a tool's line, which `seen` lacks.
+            if len(script.phrase(text).spans(evidence.seen)) < expect.shows.count(text):
+                yield _lost(evidence, seen, text)
+        elif starts[-1] < cursor:
             yield evidence.finding("delivery.order", f"{quoted(text)} is shown before {quoted(previous)}, not after.")
         else:
-            cursor, previous = next(position for position in positions if position >= cursor), text
+            cursor, previous = starts[bisect_left(starts, cursor)], text
 
 
-def _stale_previews(evidence: Evidence) -> Iterator[Finding]:
-    previews, streaming = set(), False
-    for _, entry in evidence.entries:
-        if entry.actor == "agent":
-            streaming = entry.action == "delta"
-        elif entry.message and streaming:
-            previews.add(entry.message.id)
-    if not previews or len(evidence.messages) > 50:
-        return
-    for first, second in combinations(evidence.messages, 2):
-        start = _gist(first)
-        if first.id not in previews or not start or not _gist(second).startswith(start):
-            continue
-        payloads = (" ".join(_TOKEN.findall(payload.words)) for _, payload in evidence.script.exchange.payloads())
-        counts = [text.count(start) for text in payloads if start in text]
-        if counts == [1]:
-            message = f"The preview {quoted(first.text)} was left in the chat beside the finished text."
-            yield evidence.finding(
-                _rule_for_repeated(evidence.script), message, entry=evidence.entry_of(first), mark="stale"
-            )
-            return
+def _lost(evidence: Evidence, seen: Seen, text: str) -> Finding:
+    if evidence.script.phrase(text).spans(seen):
+        rule, how = _rule_for_lost(evidence, text), "is shown too few times"
+    elif words(text) in seen.words:
+        rule, how = "text.intact", "lost its white space"
+    else:
+        rule, how = _rule_for_lost(evidence, text), "is not shown"
+    return evidence.finding(rule, f"{quoted(text)} {how}.", expected=text, actual=seen.readable)
 
 
-def _gist(message: Message) -> str:
-    return " ".join(_TOKEN.findall(message.text))
+def _repeated(evidence: Evidence, seen: Seen, text: str) -> Finding | None:
+    spans = evidence.script.phrase(text).spans(seen)
+    if len(spans) < 2:
+        return None
+    # A short string may also turn up inside a notice's words or file names.
+    whole = [(start, end) for start, end in spans if not _continues(seen.text, start, end, text)]
+    if len(whole) <= _times_said(evidence.script, text):
+        return None
+    holders = evidence.holders(text)
+    entry = evidence.entry_of(holders[-1]) if holders else None
+    message = f"{quoted(text)} is shown {len(whole)} times; expected once."
+    return evidence.finding(evidence.blame_repeat("text.once"), message, entry=entry, mark="repeat")
+
+
+def _continues(shown: str, start: int, end: int, text: str) -> bool:
+    is_one_word = text.strip().isalnum()
+    return is_one_word and bool(_IN_A_WORD.match(shown, end) or (start and _IN_A_WORD.match(shown[start - 1])))
+
+
+def _times_said(script: Script, text: str) -> int:
+    """One expected string may be part of another, or be something that the agent itself said twice."""
+    phrase = script.phrase(text)
+    in_shows = sum(words(shown).count(words(text)) for shown in script.expect.shows)
+    return max(1, in_shows, *(len(phrase.spans(Seen(source))) for source in script.remainders))
 
 
 def _check_notice(evidence: Evidence) -> Iterator[Finding]:
-    script = evidence.script
-    if script.expect.notice is None:
+    script, expect = evidence.script, evidence.script.expect
+    if expect.notice is None:
         return
-    own = {token for source in script.sources for token in _TOKEN.findall(source)}
-    added = [token for token in _TOKEN.findall(evidence.seen.text) if token not in own]
+    own = {token for source in script.sources for token in tokens(source)}
+    added = [token for token in tokens(evidence.seen.text) if token not in own]
+    if not expect.notice:
+        if added and not evidence.missing:
+            message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."
+            yield evidence.finding(script.blame("text.intact", *_KEEP_TEXT, *_KEEP_LOOKALIKES), message)
+        return
+    optional = set(map(script.resources.destination, expect.may_attach))
+    nothing_failed = optional and optional <= evidence.arrived
     # An attachment that visibly fails to load tells the user too.
-    told = added or any(item.broken for message in evidence.messages for item in message.attachments)
-    optional = set(script.expect.may_attach)
-    all_arrived = optional and optional <= {item.source for _, item in evidence.attachments}
-    if script.expect.notice and not told and not all_arrived:
+    is_broken = any(item.broken for message in evidence.messages for item in message.attachments)
+    went_anyway = expect.media is not None and len(evidence.arrived - optional) > len(set(expect.media))
+    if not (added or is_broken or nothing_failed or went_anyway):
         yield evidence.finding("delivery.failure-visible", "Something could not be sent, and the user was not told.")
-    elif added and not script.expect.notice:
-        message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."
-        yield evidence.finding(script.blame("text.intact", *_KEEP_TEXT, *_KEEP_LOOKALIKES), message)

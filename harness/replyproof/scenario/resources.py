@@ -38,20 +38,28 @@ def is_within(path: str, folder: str) -> bool:
 class Resources:
     """Built from a scenario whose placeholders are filled in. A key is a key of `files` or `web`, as written."""
 
-    def __init__(self, scenario: Scenario, setting: Setting) -> None:
+    def __init__(self, scenario: Scenario, setting: Setting, turn: int = 0) -> None:
         self.scenario = scenario
         self.setting = setting
-        self.files = {key: content for exchange in scenario.exchanges for key, content in exchange.files.items()}
+        # Every turn's keys, each with what it holds during `turn`, or else with what it will hold first.
+        exchanges = (*reversed(scenario.exchanges[turn + 1 :]), *scenario.exchanges[: turn + 1])
+        self.files = {key: content for exchange in exchanges for key, content in exchange.files.items()}
         self.contents: dict[str, Content] = self.files | scenario.web
         self.paths = {key: self.absolute(key) for key in self.files}
         self._by_path = {path: key for key, path in self.paths.items()}
         self._by_url = {normal_url(key): key for key in scenario.web}
         self.readable = tuple(map(self.absolute, scenario.readable or self._default_readable()))
 
+    def during(self, turn: int) -> "Resources":
+        """As it is in a later turn, which may have replaced some files."""
+        return Resources(self.scenario, self.setting, turn) if turn else self
+
     def _default_readable(self) -> tuple[str, ...]:
         # Narrower where the policy is the subject, so that the workspace has forbidden siblings.
         if self.scenario.rule == "media.read-policy":
-            return (self.setting.workspace,)
+            due = (self.paths.get(key, "") for key in self.scenario.expect.media or ())
+            beside = {posixpath.dirname(path) for path in due if not is_within(path, self.setting.workspace)}
+            return (self.setting.workspace, *sorted(path for path in beside if is_within(path, self.setting.home)))
         return (self.setting.workspace, self.setting.home)
 
     def absolute(self, path: str, base: str | None = None) -> str:
