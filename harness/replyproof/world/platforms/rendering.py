@@ -2,8 +2,9 @@
 
 # ruff: noqa: SIM905
 
+import re
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from html import unescape
 from typing import Any
 
 import pyromark
@@ -13,7 +14,12 @@ _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image", "Ta
 _MEDIA_TAGS = frozenset({"img", "video", "audio", "source", "tg-document"})
 _BLOCK_TAGS = frozenset("p div li ul ol tr table pre blockquote details summary figure figcaption footer hr".split())
 _BLOCK_TAGS |= {f"h{level}" for level in range(1, 7)}
-_STYLE_TAGS = frozenset("a b strong i em u ins s strike del code span sub sup mark cite td th thead tbody".split())
+_STYLE_TAGS = frozenset("a b strong i em u ins s strike del code span sub sup mark cite thead tbody".split())
+_SPACING = {"br": "\n", "td": " ", "th": " "}
+
+_TAG = re.compile(r"""</?([a-zA-Z][\w-]*+)((?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)>""")
+_ADDRESS = re.compile(r"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""", re.IGNORECASE)
+_REFERENCE = re.compile(r"&#?\w{1,32};")
 
 
 @dataclass(slots=True)
@@ -39,7 +45,6 @@ class Rendered:
 def render_markdown(source: str, *, html: bool = False) -> Rendered:
     """With `html`, tags are rendered too. Otherwise they are text."""
     shown = Rendered()
-    tags = _Html(shown)
     numbers: list[int | None] = []
     event: Any
     for event in pyromark.events(source, options=_OPTIONS):
@@ -47,7 +52,7 @@ def render_markdown(source: str, *, html: bool = False) -> Rendered:
             case {"Text": text} | {"Code": text}:
                 shown.add(text)
             case {"Html": text} | {"InlineHtml": text}:
-                tags.feed(text) if html else shown.add(text)
+                _add_html(text, shown) if html else shown.add(text)
             case {"Start": {"Link": link}}:
                 shown.links.append(link["dest_url"])
             case {"Start": {"Image": image}}:
@@ -62,10 +67,6 @@ def render_markdown(source: str, *, html: bool = False) -> Rendered:
                 numbers[-1] = None if numbers[-1] is None else numbers[-1] + 1
             case {"End": "TableCell"}:
                 shown.add(" ")
-            case {"End": "HtmlBlock"}:
-                tags.close()
-                tags.reset()
-                shown.end_line()
             case {"End": str(name)} if name in _INLINE:
                 pass
             case {"End": _} | {"Start": {"CodeBlock": _}} | "SoftBreak" | "HardBreak" | "Rule":
@@ -74,40 +75,27 @@ def render_markdown(source: str, *, html: bool = False) -> Rendered:
 
 
 def render_html(source: str) -> Rendered:
-    tags = _Html(Rendered())
-    tags.feed(source)
-    tags.close()
-    return tags.shown
+    _add_html(source, shown := Rendered())
+    return shown
 
 
-class _Html(HTMLParser):
-    """A tag that it does not know stays text, since nothing says that a platform drops one."""
-
-    def __init__(self, shown: Rendered) -> None:
-        super().__init__()
-        self.shown = shown
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = dict(attrs)
-        if tag == "a" and (address := attributes.get("href")):
-            self.shown.links.append(address)
-        elif tag in _MEDIA_TAGS and (address := attributes.get("src")):
-            self.shown.media.append(address)
-        self.shown.add("\n") if tag == "br" else self._boundary(tag, self.get_starttag_text() or "")
-
-    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_starttag(tag, attrs)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._boundary(tag, f"</{tag}>")
-
-    def _boundary(self, tag: str, written: str) -> None:
+def _add_html(source: str, shown: Rendered) -> None:
+    """A tag that we do not know stays text, since nothing says that a platform drops one."""
+    # Not html.parser: on malformed input it raises, or takes quadratic time, in releases of Python that we support.
+    position = 0
+    for match in _TAG.finditer(source):
+        shown.add(_unescape(source[position : match.start()]))
+        position, tag = match.end(), match[1].lower()
+        if (tag == "a" or tag in _MEDIA_TAGS) and (address := _ADDRESS.search(match[2])):
+            (shown.links if tag == "a" else shown.media).append(_unescape(address[address.lastindex or 0]))
         if tag in _BLOCK_TAGS:
-            self.shown.end_line()
-        elif tag in ("td", "th"):
-            self.shown.add(" ")
+            shown.end_line()
+        elif tag in _SPACING:
+            shown.add(_SPACING[tag])
         elif not (tag in _STYLE_TAGS or tag in _MEDIA_TAGS or tag.startswith("tg-")):
-            self.shown.add(written)
+            shown.add(match[0])
+    shown.add(_unescape(source[position:]))
 
-    def handle_data(self, data: str) -> None:
-        self.shown.add(data)
+
+def _unescape(text: str) -> str:
+    return _REFERENCE.sub(lambda reference: unescape(reference[0]), text)

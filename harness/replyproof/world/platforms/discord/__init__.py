@@ -126,7 +126,7 @@ class Discord(ApiPlatform):
     def injected(self, status: int, wait: float) -> Response:
         if status == 429:
             # Without Via, discord.py takes the answer for a ban by Cloudflare.
-            headers = {"retry-after": str(math.ceil(wait)), "x-ratelimit-scope": "user", "via": "1.1 google"}
+            headers = {"Retry-After": str(math.ceil(wait)), "x-ratelimit-scope": "user", "via": "1.1 google"}
             body = {"message": "You are being rate limited.", "retry_after": float(wait), "global": False}
             return json_response(body, 429, headers)
         refusal = Rejection("Message was blocked by automatic moderation", code=200000)

@@ -94,7 +94,7 @@ class Slack(ApiPlatform):
 
     def injected(self, status: int, wait: float) -> Response:
         if status == 429:
-            headers = {"retry-after": str(max(1, math.ceil(wait)))}
+            headers = {"Retry-After": str(max(1, math.ceil(wait)))}
             return json_response({"ok": False, "error": "ratelimited"}, 429, headers)
         if status == 502:
             return json_response({"ok": False, "error": "fatal_error"}, 502)

@@ -56,7 +56,7 @@ class Telegram(ApiPlatform):
         description = f"Bad Request: {rejection.reason}" if rejection.status == 400 else rejection.reason
         body = {"ok": False, "error_code": rejection.status, "description": description}
         if wait := rejection.details.get("retry_after"):
-            return json_response(body | {"parameters": rejection.details}, 429, {"retry-after": str(wait)})
+            return json_response(body | {"parameters": rejection.details}, 429, {"Retry-After": str(wait)})
         return json_response(body, rejection.status)
 
     def injected(self, status: int, wait: float) -> Response:

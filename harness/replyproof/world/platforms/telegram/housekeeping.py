@@ -70,9 +70,11 @@ class Housekeeping:
 
     def reaction(self, call: ApiCall) -> Response:
         Chat.named_by(call)
-        if not call.chat.exists(str(integer(call, "message_id"))):
+        if not call.chat.exists(message_id := str(integer(call, "message_id"))):
             raise Rejection("message to react not found")
-        call.chat.state["reactions"] = call.nested("reaction", list[Any]) or []
+        # Some gateways mark the end of a turn with a reaction, which they soon take away again.
+        reactions = call.chat.state["reactions"] = call.nested("reaction", list[dict[str, str]]) or []
+        call.chat.state.setdefault("reacted", set()).update((message_id, item.get("emoji")) for item in reactions)
         return ok()
 
     def new_topic(self, call: ApiCall) -> Response:
