@@ -144,6 +144,9 @@ class Project:
         name = name or next(iter(targets), "reference")
         if name in targets:
             return Target(name, targets[name], self.root)
+        base, plus, planted = name.partition("+")
+        if plus and base in REFERENCES:
+            return Target(name, _with_planted_fault(REFERENCES[base][0], planted), self.root)
         if name not in REFERENCES:
             hint = "" if self.file else f" (no {CONFIG_FILE} was found; `replyproof init` writes one)"
             raise InputError(unknown("target", name, self.target_names) + hint)
@@ -160,6 +163,15 @@ class Project:
 
     def snapshot_file(self, target: str) -> Path:
         return self.root / self.settings.snapshots / f"{target}.ambr"
+
+
+def _with_planted_fault(platform: str, name: str) -> TargetSettings:
+    from replyproof.reference.faults import FAULTS
+
+    known = [fault.name for fault in FAULTS.values() if platform in fault.platforms]
+    if name not in known:
+        raise InputError(unknown(f"planted fault for {platform}", name, known))
+    return TargetSettings(adapter=f"replyproof.reference.faults:{platform}.{name}".replace("-", "_"), platform=platform)
 
 
 def find_project(start: Path | None = None) -> Project:

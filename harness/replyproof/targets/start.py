@@ -28,6 +28,10 @@ def with_preset(target: Target, name: str) -> Target:
 
 
 def _kind_of(target: Target) -> type[Session]:
+    if (target.settings.preset, target.settings.platform) == ("openclaw", "control-ui"):
+        from replyproof.targets.presets.control_ui import ControlUiSession
+
+        return ControlUiSession
     if target.settings.gateway:
         from replyproof.targets.gateway.session import GatewaySession
 

@@ -8,6 +8,7 @@ from typing import Any
 from replyproof.agent import PAUSE, record_event
 from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.openai_api import Answer, ToolCall
+from replyproof.targets.gateway.scaffolding import SIGN_OFF
 from replyproof.turn import Event
 from replyproof.world.conversation import Conversation
 
@@ -51,7 +52,7 @@ def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Itera
             streamed += len(event.text)
             continue
         if event.kind == "final":
-            yield [*pieces, (event, event.text[streamed:] if event.text else gateway.silence)]
+            yield [*pieces, (event, event.text[streamed:] if event.text or len(events) == 1 else SIGN_OFF)]
             return
         if event.kind == "tool":
             pieces.append((event, read(event.text)))
@@ -65,7 +66,7 @@ def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Itera
             pieces.append((None, read(FILLER)))
         yield pieces
         pieces, streamed = [], 0
-    yield [(None, gateway.silence)]
+    yield [(None, SIGN_OFF)]
 
 
 def _sending(event: Event, tool: MessageTool) -> ToolCall:

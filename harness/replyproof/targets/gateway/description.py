@@ -1,7 +1,7 @@
 """The `gateway` table of a target: how the product is configured, and how a model gets things done in it."""
 
 from pathlib import PurePosixPath
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -29,9 +29,8 @@ class Gateway(Model):
     message_tool: MessageTool | None = None
     read_tool: ReadTool | None = None
     readable: Strings = Field(("${workspace}",), description="With read-policy: the folders that it is confined to.")
-    silence: str = Field("", description="What a model says when it has nothing to add.")
-    barrier: Literal["reply", "request"] = Field(
-        "reply", description="A turn is over when a further message has been answered, or has reached the model."
+    done_reactions: Strings = Field(
+        (), description="Emoji that it puts on the user's message after its last send. They spare a barrier message."
     )
     settle: float = Field(0, ge=0, le=60, description="Seconds of quiet to wait for after the barrier.")
 

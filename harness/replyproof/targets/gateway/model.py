@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from replyproof.targets.gateway.openai_api import Answer, ToolCall, chat_completion, response
+from replyproof.targets.gateway.scaffolding import SIGN_OFF
 from replyproof.world.http import Request, Response, json_response
 
 HOST = "model.replyproof.test"
@@ -48,9 +49,8 @@ class Script:
 
 
 class Model:
-    def __init__(self, silence: str = "", *, with_tools: bool = False) -> None:
+    def __init__(self, *, with_tools: bool = False) -> None:
         """`with_tools` says that a request that offers no tool is a side job, such as naming the chat."""
-        self._silence = silence
         self._with_tools = with_tools
         self._scripts: dict[str, Script] = {}
         self._serials = itertools.count(1)
@@ -80,14 +80,14 @@ class Model:
 
     def _answer(self, body: dict[str, Any]) -> Answer:
         if self._with_tools and not body.get("tools"):
-            return ["A chat"]
+            return [SIGN_OFF]
         history = body.get("messages") or body.get("input")
         # A gateway may quote earlier messages anywhere, so the newest cue counts, not the last.
         cues = _CUE.findall(msgspec.json.encode(history).decode())
         script = self._scripts.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
         with self._lock:
             if script is None or script.started == len(script.answers):
-                return [self._silence]
+                return [SIGN_OFF]
             position, script.started = script.started, script.started + 1
         if position and isinstance(history, list):
             script.results += _tool_results(history)[-1:]

@@ -13,6 +13,7 @@ from replyproof.targets.config import Target
 from replyproof.targets.gateway.acting import answers_for
 from replyproof.targets.gateway.express import Inexpressible, express
 from replyproof.targets.gateway.model import HOST, Model, Script
+from replyproof.targets.gateway.scaffolding import BARRIER_REPLY, is_barrier, without_scaffolding
 from replyproof.targets.gateway.turnstile import Turnstile
 from replyproof.targets.sandbox.namespace import WAYS_OUT
 from replyproof.targets.sandbox.process import Process
@@ -20,14 +21,14 @@ from replyproof.targets.sandbox.session import SandboxedSession
 from replyproof.targets.session import Skip
 from replyproof.world.conversation import Conversation
 from replyproof.world.stage import Stage
-from replyproof.world.transcript import DRAFT, Entry, Transcript
+from replyproof.world.transcript import Entry, Transcript
 
 PARALLEL = 8
 START_TIMEOUT = 180
 TURN_TIMEOUT = 60
 # A gateway that does not bring a tool's result back for this long has ended the turn by itself.
 ABANDONED = 20
-BARRIER_REPLY = "Rpbarrier"
+HEAD_START, LULL = 4, 0.3
 
 _POLL = 0.03
 _WARM_UP = {"id": "warm-up", "title": "", "rule": "text.intact", "turn": [{"final": "Ready."}], "expect": {}}
@@ -49,19 +50,22 @@ class GatewaySession(SandboxedSession):
     def __init__(self, target: Target) -> None:
         assert target.settings.gateway
         self.gateway = target.settings.gateway
-        self.model = Model(self.gateway.silence, with_tools=bool(self.gateway.message_tool or self.gateway.read_tool))
+        self.model = Model(with_tools=bool(self.gateway.message_tool or self.gateway.read_tool))
         self.timeout = target.settings.timeout if "timeout" in target.settings.model_fields_set else TURN_TIMEOUT
         self._turnstile = Turnstile()
         self._broken = threading.Event()
         self._unstartable: SetupError | None = None
         super().__init__(target, PARALLEL)
 
-    def start(self, stack: ExitStack) -> None:
+    def require_namespace(self) -> None:
         if obstacle := self.namespace.obstacle:
             raise SetupError(
                 f"{self.target.name} is a gateway, which may reach for the internet, so it runs only in a network "
                 f"namespace. None can be made here ({obstacle}). {WAYS_OUT}"
             )
+
+    def start(self, stack: ExitStack) -> None:
+        self.require_namespace()
         self.world.services[HOST] = self.model.handle
         self.places["model_url"] = f"{self.server.origin(HOST)}/v1"
         for name, content in self.gateway.files.items():
@@ -86,19 +90,12 @@ class GatewaySession(SandboxedSession):
         if not self.world.platform.hosts:
             raise SetupError('a gateway needs a platform that it can get messages from, such as platform = "telegram"')
         self.wait(polled, "ask the platform for messages", limit, since)
-        # A gateway may drop what was waiting when it started, so the message is repeated until it gets through.
         with self.model.scripted([[BARRIER_REPLY]]) as script:
-            again = 0.0
-
-            def asked() -> bool:
-                nonlocal again
-                if time.monotonic() > again:
-                    again = time.monotonic() + ABANDONED
-                    self._interject(conversation, script)
-                return script.is_consumed
-
-            self.wait(asked, "ask the model at ${model_url}", limit, since)
-            self.wait(lambda: any(map(_is_barrier, conversation.entries)), "send the model's reply", limit, since)
+            self._receive(conversation, script.cue)
+            self.wait(lambda: script.is_consumed, "ask the model at ${model_url}", limit, since)
+            self.wait(lambda: any(map(is_barrier, conversation.entries)), "send the model's reply", limit, since)
+        if self.gateway.done_reactions:
+            self._await_reaction(conversation, self.timeout)
 
     def wait(self, condition: Callable[[], object], what: str, limit: float, since: float | None = None) -> None:
         end = (since or time.monotonic()) + limit
@@ -146,7 +143,7 @@ class GatewaySession(SandboxedSession):
                 self._unstartable = error
                 raise
             self._broken.clear()
-        return _without_barriers(super().play(stage, split))
+        return without_scaffolding(super().play(stage, split))
 
     def converse(self, conversation: Conversation, split: Split) -> None:
         assert isinstance(conversation.stage, Expressed)
@@ -180,8 +177,11 @@ class GatewaySession(SandboxedSession):
         exchange = conversation.stage.scenario.exchanges[conversation.turn]
         self._receive(conversation, f"{exchange.inbound}\n\n{script.cue}")
         self.wait(lambda: script.started, "ask the model", self.timeout)
-        self.wait(lambda: script.is_consumed or _is_abandoned(script), "take the model's answer", limit)
-        self._pass_barrier(conversation, limit)
+        if self.gateway.done_reactions:
+            self._await_reaction(conversation, limit)
+        else:
+            self.wait(lambda: script.is_consumed or _is_abandoned(script), "take the model's answer", limit)
+            self._pass_barrier(conversation, limit)
         if not script.is_consumed:
             conversation.record("target", "note", note="the gateway ended the turn before the model had finished")
         # A call that was turned away may be tried again in the background.
@@ -189,23 +189,29 @@ class GatewaySession(SandboxedSession):
         quiet = max([self.gateway.settle, *(waits if exchange.faults else ())])
         self.wait(_quiet(conversation, quiet), "stop sending", limit + quiet)
 
+    def _await_reaction(self, conversation: Conversation, limit: float) -> None:
+        done = {(conversation.inbound_id, emoji) for emoji in self.gateway.done_reactions}
+        self.wait(
+            lambda: conversation.flooded or done & conversation.state.get("reacted", set()),
+            "mark the user's message as done",
+            limit,
+        )
+
     def _pass_barrier(self, conversation: Conversation, limit: float) -> None:
-        """A gateway takes a chat's messages in order, so once it turns to a further one, this turn is over."""
-        by_reply, seen = self.gateway.barrier == "reply", len(conversation.entries)
-        with self.model.scripted([[BARRIER_REPLY if by_reply else self.gateway.silence]]) as barrier:
-            self._interject(conversation, barrier)
+        """A gateway takes a chat's messages in order, so once it has answered a further one, this turn is over."""
+        # Some gateways fold a message into a turn that is still running, so the turn gets a head start.
+        given_up = time.monotonic() + HEAD_START
+        self.wait(lambda: _has_answered(conversation) or time.monotonic() > given_up, "answer", limit + HEAD_START)
+        self.wait(_quiet(conversation, LULL), "stop sending", limit)
+        seen = len(conversation.entries)
+        with self.model.scripted([[BARRIER_REPLY]]) as barrier:
+            conversation.interject()
+            self._receive(conversation, barrier.cue)
             self.wait(
-                lambda: (
-                    conversation.flooded
-                    or (any(map(_is_barrier, conversation.entries[seen:])) if by_reply else barrier.is_consumed)
-                ),
-                "go on to the next message",
+                lambda: conversation.flooded or any(map(is_barrier, conversation.entries[seen:])),
+                "answer a further message",
                 limit,
             )
-
-    def _interject(self, conversation: Conversation, script: Script) -> None:
-        conversation.interject()
-        self._receive(conversation, script.cue)
 
     def _receive(self, conversation: Conversation, text: str) -> None:
         with self.world.lock:
@@ -214,6 +220,16 @@ class GatewaySession(SandboxedSession):
 
 def _is_abandoned(script: Script) -> bool:
     return script.started == script.finished and time.monotonic() > script.active_at + ABANDONED
+
+
+def _has_answered(conversation: Conversation) -> bool:
+    """Whether something was sent after the final reply."""
+    for entry in reversed(conversation.entries):
+        if entry.actor == "agent":
+            return False
+        if entry.actor == "chat" and (entry.message or entry.status):
+            return next(last.action for last in reversed(conversation.entries) if last.actor == "agent") == "final"
+    return False
 
 
 def _quiet(conversation: Conversation, seconds: float) -> Callable[[], bool]:
@@ -226,14 +242,3 @@ def _quiet(conversation: Conversation, seconds: float) -> Callable[[], bool]:
         return time.monotonic() >= since + seconds
 
     return holds
-
-
-def _is_barrier(entry: Entry) -> bool:
-    return entry.actor == "chat" and BARRIER_REPLY in (entry.message.text if entry.message else entry.text)
-
-
-def _without_barriers(transcript: Transcript) -> Transcript:
-    ours = {entry.message.id for entry in transcript.entries if entry.message and _is_barrier(entry)} - {DRAFT}
-    return Transcript(
-        tuple(entry for entry in transcript.entries if not _is_barrier(entry) and entry.removed not in ours)
-    )

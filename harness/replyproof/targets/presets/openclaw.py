@@ -41,15 +41,14 @@ def settings(target: Target) -> TargetSettings:
         files={".openclaw/openclaw.json": json.dumps(_configuration(target), indent=1)},
         message_tool=_MESSAGE_TOOL if target.settings.platform == "telegram" else None,
         read_tool=ReadTool(name="read"),
-        silence="NO_REPLY",
-        barrier="request",
+        done_reactions=("👍", "😱"),
         # It deletes a preview up to 4 s after the turn.
         settle=0 if target.settings.streaming == "off" else 6,
     )
     environment = {f"OPENCLAW_{name}": "1" for name in _SWITCHES}
     return TargetSettings(
         command=(node(target), str(package / "openclaw.mjs"), "gateway", "run"),
-        env=environment | {"DO_NOT_TRACK": "1", "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0"},
+        env=environment | {"DO_NOT_TRACK": "1", "OPENCLAW_TRAJECTORY": "0", "OPENCLAW_EXEC_SHELL_SNAPSHOT": "0"},
         gateway=gateway,
         version=version,
         timeout=120,
@@ -94,7 +93,12 @@ def _configuration(target: Target) -> dict[str, Any]:
         },
         "channels": {"telegram": telegram} if on_telegram else {},
         "session": {"dmScope": "per-account-channel-peer"},
-        "messages": {"inbound": {"debounceMs": 0}, "queue": {"mode": "followup"}},
+        "messages": {
+            "inbound": {"debounceMs": 0},
+            "queue": {"mode": "followup"},
+            "ackReactionScope": "all",
+            "statusReactions": {"enabled": True},
+        },
         "tools": {
             "toolSearch": False,
             "allow": ["message", "read"],

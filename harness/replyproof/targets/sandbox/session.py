@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 import ada_url
 
@@ -20,10 +21,11 @@ from replyproof.targets.sandbox.process import Process
 from replyproof.targets.sandbox.sharing import Bookings, SharedWorld, non_public_names
 from replyproof.targets.session import Play, Session, Skip
 from replyproof.world.conversation import Conversation
-from replyproof.world.loopback import serve
+from replyproof.world.loopback import Server
 from replyproof.world.platforms import find_platform
 from replyproof.world.stage import Stage
 from replyproof.world.transcript import Transcript
+from replyproof.world.wire import MAX_BODY
 
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
 _AUTHORITY_VARIABLES = ("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
@@ -62,7 +64,8 @@ class SandboxedSession(Session):
     def _serve(self, stack: ExitStack) -> None:
         for folder in (self.setting.workspace, self.setting.outside, f"{self.setting.root}/tmp"):
             os.makedirs(folder)
-        self.server = stack.enter_context(serve(self.world, listen=partial(self._listener, "127.0.0.1")))
+        authority, listen = Path(self.setting.root, "run/ca.pem"), partial(self._listener, "127.0.0.1")
+        self.server = stack.enter_context(closing(Server(self.world, authority, listen, MAX_BODY)))
         self.places = {
             "home": self.setting.home,
             "workspace": self.setting.workspace,

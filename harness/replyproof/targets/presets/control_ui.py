@@ -1,0 +1,177 @@
+"""OpenClaw's Control UI in Chromium. Only the browser turns a shortcode into a canvas, so the page is the chat."""
+
+import json
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from replyproof.errors import SetupError
+from replyproof.scenario.needs import features_of
+from replyproof.targets.gateway.model import Script
+from replyproof.targets.gateway.scaffolding import BARRIER_REPLY
+from replyproof.targets.gateway.session import GatewaySession, Stopped
+from replyproof.targets.presets.browser import PageError, open_page
+from replyproof.targets.presets.openclaw import PORT
+from replyproof.targets.session import Skip
+from replyproof.world.conversation import Conversation
+from replyproof.world.stage import Stage
+
+ORIGIN = f"http://127.0.0.1:{PORT}"
+COMPOSER = ".agent-chat__composer-combobox textarea"
+SEND = ".chat-send-btn--send:enabled"
+
+_DOCUMENT_ID = re.compile(r'(?:ref="|/documents/)(\w[\w-]*)')
+_DOCUMENT_MARK = re.compile(r"replyproof-document:([\w-]+)")
+
+
+class ControlUiSession(GatewaySession):
+    def start(self, stack: ExitStack) -> None:
+        self.width = self.bookings.capacity = 1
+        self.require_namespace()
+        # Playwright's objects belong to one thread, which must have no event loop of its own.
+        self._thread = ThreadPoolExecutor(1)
+        stack.callback(self._thread.shutdown, wait=False)
+        browser = ExitStack()
+        stack.callback(self._thread.submit, browser.close)
+        self._page = self._thread.submit(browser.enter_context, open_page(self.namespace, self.environment())).result()
+        script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        self._thread.submit(self._page.add_init_script, script).result()
+        super().start(stack)
+
+    def cannot_play(self, stage: Stage) -> Skip | None:
+        if "embeds" not in features_of(stage.resources)[0]:
+            return Skip("not-applicable", "only scenarios with embeds are read from the Control UI's page")
+        if stage.scenario.rule == "embed.shape":
+            return Skip("not-applicable", "the stored shape cannot be seen in the page")
+        if any(exchange.faults for exchange in stage.scenario.exchanges):
+            return Skip("not-applicable", "the Control UI has no platform to go wrong")
+        return super().cannot_play(stage)
+
+    def warm_up(self, conversation: Conversation, limit: float) -> None:
+        self.wait(self._is_serving, "serve its Control UI", limit)
+        with self.model.scripted([[BARRIER_REPLY]]) as script:
+            self._in_browser(self._load, "/", limit)
+            self.play_turn(conversation, script, limit)
+        if BARRIER_REPLY not in conversation.transcript().text:
+            raise Stopped("hang", "its page did not show the model's reply where OpenClaw 2026.9.6 shows it")
+
+    def _is_serving(self) -> bool:
+        with self.namespace.socket() as probe:
+            probe.settimeout(5)
+            try:
+                probe.connect(("127.0.0.1", PORT))
+                probe.sendall(b"GET /readyz HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+                return b" 200 " in probe.recv(20)
+            except OSError:
+                return False
+
+    def play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
+        self._write_documents(conversation.stage)
+        self._in_browser(self._play_turn, conversation, script, limit)
+
+    def _in_browser(self, job: Any, *arguments: Any) -> None:
+        try:
+            self._thread.submit(job, *arguments).result()
+        except PageError as error:
+            if cause := self.process.ending():
+                raise Stopped("crash", cause) from None
+            raise SetupError(f"the Control UI could not be driven: {error.message}") from None
+
+    def _write_documents(self, stage: Stage) -> None:
+        """Every canvas that the scenario names exists, also those that must not render, and says which it is."""
+        texts = [payload.words for exchange in stage.scenario.exchanges for _, payload in exchange.payloads()]
+        texts += [exchange.inbound for exchange in stage.scenario.exchanges]
+        for name in _DOCUMENT_ID.findall("\n".join(texts)):
+            folder = Path(self.setting.home, ".openclaw/canvas/documents", name[:200])
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "index.html").write_text(f"<!doctype html><p>replyproof-document:{name}</p>", encoding="utf-8")
+            manifest = {"id": name, "localEntrypoint": "index.html", "cspSandbox": "scripts"}
+            (folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+
+    def _load(self, path: str, limit: float) -> None:
+        self._page.set_default_timeout(limit * 1000)
+        self._page.goto(f"{ORIGIN}{path}#token={self.setting.token}")
+        self._page.wait_for_function("() => replyproof.socket?.readyState === WebSocket.OPEN")
+
+    def _open_chat(self, name: str, limit: float) -> None:
+        page, request = self._page, f"replyproof-{name}"
+        page.wait_for_function("() => replyproof.socket?.readyState === WebSocket.OPEN")
+        frame = {"type": "req", "id": request, "method": "sessions.create", "params": {"key": f"agent:main:{name}"}}
+        page.evaluate("frame => replyproof.socket.send(JSON.stringify(frame))", frame)
+        answer = page.wait_for_function("id => replyproof.answers[id]", arg=request).json_value()
+        if not answer["ok"]:
+            raise SetupError(f"the Control UI could not open a chat: {answer.get('error')}")
+        self._load(f"/chat/main/~key/{name}", limit)
+
+    def _play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
+        page = self._page
+        if conversation.turn == 0:
+            self._open_chat(conversation.chat_id, limit)
+        ends = page.evaluate("replyproof.ends")
+        words = f"{conversation.stage.scenario.exchanges[conversation.turn].inbound}\n\n{script.cue}"
+
+        def is_typed() -> bool:
+            # What is typed while the page starts may vanish.
+            page.fill(COMPOSER, words)
+            page.wait_for_timeout(300)
+            return page.input_value(COMPOSER) == words and page.locator(SEND).count() > 0
+
+        self.wait(is_typed, "take a message", limit)
+        page.click(SEND)
+        shown = ""
+
+        def is_over() -> bool:
+            nonlocal shown
+            text, over = page.evaluate("n => [replyproof.text(), replyproof.ends > n && replyproof.isSettled()]", ends)
+            if script.started and text != shown and not over:
+                conversation.draft("preview", shown := text)
+            return bool(over and script.is_consumed)
+
+        self.wait(is_over, "finish the turn", limit)
+        self._read_settled(conversation, limit)
+
+    def _read_settled(self, conversation: Conversation, limit: float) -> None:
+        last: object = None
+        since = time.monotonic()
+
+        def is_steady() -> bool:
+            nonlocal last, since
+            now = (self._page.evaluate("replyproof.text()"), self._canvases())
+            if now != last:
+                last, since = now, time.monotonic()
+            return time.monotonic() > since + (1 if None not in now[1] else 10)
+
+        self.wait(is_steady, "settle", limit)
+        canvases = [canvas for canvas in self._canvases() if canvas]
+        conversation.post("render", self._page.evaluate("replyproof.text()"), canvas=canvases)
+
+    def _canvases(self) -> list[dict[str, Any] | None]:
+        """For each card: its frame in the stored shape, nothing if it has refused to load one, or None if it may yet."""
+        cards = self._page.evaluate_handle("replyproof.cards()").get_properties().values()
+        return [self._canvas(card.as_element()) for card in cards]
+
+    def _canvas(self, card: Any) -> dict[str, Any] | None:
+        frame = card.query_selector("iframe")
+        if frame is None:
+            return {} if card.query_selector("[role=alert]") else None
+        print("DBG", card.evaluate("c => c.outerHTML")[:1500], [(f.url) for f in self._page.frames])
+        preview = {"kind": "canvas", "surface": "assistant_message", "render": "url"}
+        preview |= {
+            "title": frame.get_attribute("title"),
+            "url": (frame.get_attribute("src") or "").removeprefix(ORIGIN),
+        }
+        # A frame's address does not say which document it shows. Its content does.
+        if name := _document_in(frame.content_frame()):
+            preview |= {"viewId": name, "url": f"/__openclaw__/canvas/documents/{name}/index.html"}
+        return {"type": "canvas", "preview": preview} if preview["url"] else None
+
+
+def _document_in(frame: Any) -> str | None:
+    try:
+        found = frame and _DOCUMENT_MARK.search(frame.content())
+    except PageError:  # It is between two documents.
+        return None
+    return found[1] if found else next(filter(None, map(_document_in, frame.child_frames if frame else ())), None)

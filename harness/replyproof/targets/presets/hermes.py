@@ -1,0 +1,43 @@
+"""The Hermes gateway, unmodified, on Telegram. A model attaches through its text alone."""
+
+import json
+
+from replyproof.targets.config import Target, TargetSettings
+from replyproof.targets.gateway.description import Gateway, ReadTool
+from replyproof.targets.presets.installed import python_program
+
+_ENVIRONMENT = {
+    "TELEGRAM_BOT_TOKEN": "${token}",
+    "TELEGRAM_HOME_CHANNEL": "1",  # Or it offers to make each new chat its home.
+    "GATEWAY_ALLOW_ALL_USERS": "true",
+    "HERMES_DISABLE_LAZY_INSTALLS": "1",
+    "HERMES_TELEGRAM_DISABLE_FALLBACK_IPS": "1",
+    "HERMES_GATEWAY_BUSY_ACK_ENABLED": "false",
+}
+
+
+def features(settings: TargetSettings) -> frozenset[str]:
+    return frozenset({"media", "remote-media", "media-lines", "markdown-images", "voice", "previews"})
+
+
+def settings(target: Target) -> TargetSettings:
+    program, version = python_program(target, "hermes-agent", "hermes")
+    model = {"provider": "custom", "default": "scripted", "base_url": "${model_url}", "api_key": "none"}
+    configuration = {
+        "model": model | {"context_length": 1_000_000},
+        "platforms": {"telegram": {"enabled": True, "extra": {"base_url": "${platform_url}/bot"}}},
+        "platform_toolsets": {"telegram": ["file"]},
+        "terminal": {"cwd": "${workspace}"},
+        "streaming": {"enabled": "previews" in target.features},
+        "display": {"busy_input_mode": "queue", "busy_ack_enabled": False, "tool_progress": "off"},
+        "auxiliary": {"title_generation": {"enabled": False}},
+        "memory": {"memory_enabled": False, "user_profile_enabled": False},
+        "onboarding": {"profile_build": "off"},
+        "security": {"allow_lazy_installs": False, "tirith_enabled": False},
+    }
+    # JSON is YAML too.
+    gateway = Gateway(
+        files={".hermes/config.yaml": json.dumps(configuration, indent=1)},
+        read_tool=ReadTool(name="read_file"),
+    )
+    return TargetSettings(command=(str(program), "gateway", "run"), env=_ENVIRONMENT, gateway=gateway, version=version)
