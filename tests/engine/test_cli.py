@@ -136,6 +136,7 @@ def test_doctor_names_the_set_up_problem(cli, adapter, message):
             '[targets.a]\nadapter = "a:b"\nfeatures = ["vioce"]',
             "replyproof.toml:3: unknown feature 'vioce'; did you mean 'voice'",
         ),
+        ("", "replyproof.toml:1: no targets"),
         ("[targets.a]\nadapter = a:b", "replyproof.toml:2: not valid TOML"),
         ('[targets.a]\nadapter = "a:b"\n[targets.b]\nadapter = "a:b"', "pick one with --target: a, b"),
         ("[targets.a]".encode("utf-16"), "replyproof.toml:1: TOML must be saved as UTF-8"),

@@ -141,6 +141,9 @@ class Project:
         name = name or self.settings.default
         if name is None and len(targets) > 1:
             raise InputError(f"{self.file} has several targets; pick one with --target: {', '.join(targets)}")
+        if name is None and self.file and not targets:
+            # Running the reference instead would pass, whatever became of the user's own target.
+            raise InputError(f"{self.file}:1: no targets; add a [targets.NAME] table, or pick one with --target")
         name = name or next(iter(targets), "reference")
         if name in targets:
             return Target(name, targets[name], self.root)

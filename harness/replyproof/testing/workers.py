@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
@@ -39,13 +40,24 @@ def run_on_workers(
     unsharded = msgspec.structs.replace(options, shard=None)
     order = Order(config, header.target.name, header.paths, tuple(recorder.planned), unsharded)
     arguments = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "no:cacheprovider", "--noconftest"]
-    arguments += ["-c", os.devnull, "--rootdir=.", "--assert=plain", "--tb=short", "--pyargs", f"{__package__}.ordered"]
+    arguments += [
+        f"--config-file={os.devnull}",
+        "--rootdir=.",
+        "--assert=plain",
+        "--tb=short",
+        "--pyargs",
+        f"{__package__}.ordered",
+    ]
     stdout, chatter = sys.stdout, io.StringIO()
     controller = _Controller(order, recorder, take, stdout)
     with redirect_stdout(chatter), mock.patch.dict(os.environ, PYTEST_ADDOPTS=""):
         pytest.main([*arguments, "--capture=no", *xdist], plugins=[controller])
     if recorder.planned and not controller.heard and not controller.interrupted:
-        raise SetupError("the pytest-xdist workers could not run the scenarios:\n" + chatter.getvalue()[-2000:])
+        printed = chatter.getvalue()
+        causes = re.findall(r"(?m)^(?:INTERNALERROR> |E +)?([\w.]+(?:Error|Exception)\b.*)", printed)
+        raise SetupError(
+            f"the pytest-xdist workers could not run the scenarios: {causes[-1] if causes else printed[-2000:]}"
+        )
 
 
 class _Controller:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 class Generic(Platform):
     voice_kinds = frozenset({"ogg", "mp3"})
-    earlier_id = "msg-earlier"
+    earlier_id = "msg-Earlier"  # With a capital, which an adapter must not lose with the case of the tag.
 
     def chat_id(self, serial: int) -> str:
         return f"chat-{serial}"
