@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from replyproof.errors import nearest
@@ -90,8 +91,19 @@ class World:
     def handle(self, request: Request) -> Response | Wait:
         """Answer a request. Raises `Disconnected`, `Unreachable` or `Flooded`."""
         with self.lock:
-            service = self.services.get(request.host) or self.services.get(host_of(request.url))
-            return self._locked(service(request) if service else self._browse(request))
+            name = self.service_of(request)
+            if name is None:
+                return self._locked(self._browse(request))
+            return self._locked(self.services[name](request if name == request.host else replace(request, host=name)))
+
+    def service_of(self, request: Request) -> str | None:
+        """The key in `services` that this request is for."""
+        name = request.host if request.host in self.services else host_of(request.url)
+        return name if name in self.services else None
+
+    def hosts(self) -> set[str]:
+        """Every host that a service or an open scenario names."""
+        return {*self.services, *(host for chat in self.conversations() for host in chat.stage.hosts)}
 
     def _locked(self, answer: Response | Wait) -> Response | Wait:
         if isinstance(answer, Response):

@@ -71,6 +71,7 @@ class Performance:
             self._files.lay(self._stage, index)
         turn = self._begin_turn(conversation, split)
         waits = scripted_waits(conversation, split)
+        worker.residence.begin_turn()
         clock = worker.residence.clock
         worker.allow(self._timeout + (0 if clock else waits + SETTLE_REAL))
         if clock:

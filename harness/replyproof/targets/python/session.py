@@ -20,11 +20,10 @@ from replyproof.targets.python.worker import TimedOut, Worker
 from replyproof.targets.session import Play, Session
 from replyproof.world.conversation import Flooded
 from replyproof.world.files import Files, real_files
-from replyproof.world.inprocess.clients import intercept_clients
-from replyproof.world.inprocess.clock import Hung, VirtualClock
-from replyproof.world.inprocess.guard import guard_network
-from replyproof.world.inprocess.residents import Occupied, Residence, inherit_residence
-from replyproof.world.inprocess.timing import follow_virtual_clock
+from replyproof.world.inprocess.clock import EPOCH, Hung, VirtualClock
+from replyproof.world.inprocess.enclosure import ENCLOSURE
+from replyproof.world.inprocess.other_fakes import without_other_fakes
+from replyproof.world.inprocess.residents import Occupied, Residence, adopt_threads_of
 from replyproof.world.platforms import find_platform
 from replyproof.world.stage import Stage
 from replyproof.world.transcript import Transcript
@@ -41,7 +40,8 @@ class PythonSession(Session):
         self.sweeps = self._virtual = target.settings.clock == "virtual"
         self._output = Output()
         self._adapter: Adapter | None = None
-        with ExitStack() as stack:
+        self._in_memory: Callable[[object], bool] | None = None
+        with without_other_fakes(), ExitStack() as stack:
             self._enclose(stack)
             stack.callback(self._stop)
             self._start()
@@ -52,11 +52,7 @@ class PythonSession(Session):
         self._files = self._open_files(stack)
         self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
         self.setting = self._world.setting
-        inherit_residence(stack)
-        guard_network(stack)
-        intercept_clients(stack)
-        if self._virtual:
-            follow_virtual_clock(stack)
+        stack.enter_context(ENCLOSURE.used(virtual=self._virtual))
         self._move_in()
 
     def _open_files(self, stack: ExitStack) -> Files:
@@ -64,15 +60,14 @@ class PythonSession(Session):
             return stack.enter_context(real_files())
         from replyproof.world.inprocess.fake_files import FakeFiles
 
-        files = FakeFiles(self._target.root, lambda path: self._world.file_opened(path))
-        stack.callback(files.close)
+        files = FakeFiles(self._target.root, lambda path: self._world.file_opened(path), lambda: EPOCH + self._now())
+        self._in_memory = files.in_memory
         return files
 
     def _move_in(self) -> None:
-        clock = VirtualClock() if self._virtual else None
-        if clock and hasattr(self, "_residence"):
-            clock.now = self._now()
-        self._residence: Residence = Residence(self._world, clock)
+        clock = VirtualClock(patience=self._target.settings.timeout / 2) if self._virtual else None
+        self._residence: Residence = Residence(self._world, clock, self._in_memory)
+        adopt_threads_of(self._residence, _package_of(self._target))
         self._worker = Worker(self._residence)
 
     def _now(self) -> float:
@@ -110,9 +105,11 @@ class PythonSession(Session):
     def _inside(self) -> Iterator[None]:
         home = os.environ.get("HOME")
         os.environ["HOME"] = self.setting.home
+        if self._world.services:
+            ENCLOSURE.speed_up_httpx()
         Occupied.by = self._residence
         try:
-            with self._files.visible(), self._output.captured():
+            with without_other_fakes(), self._files.visible(), self._output.captured():
                 yield
         finally:
             Occupied.by = None
@@ -150,7 +147,11 @@ class PythonSession(Session):
         except TimedOut as error:
             performance.give_up(format_stack(error.stack))
         if performance.needs_restart:
+            self._residence.condemn()
             self._stop()
+        problem, self._residence.problem = self._residence.problem, None
+        if problem:
+            raise SetupError(problem)
         return performance.transcripts
 
     def _stop(self) -> None:
@@ -162,16 +163,20 @@ class PythonSession(Session):
             if adapter:
                 self._worker.call(adapter.close, self._target.settings.timeout)
         self._worker.stop()
-        self._residence.evicted = True
+        self._residence.evict()
 
     def close(self) -> None:
-        with self._exits, self._inside():
+        with without_other_fakes(), self._exits, self._inside():
             self._stop()
 
 
-def _version_of(target: Target) -> str | None:
+def _package_of(target: Target) -> str:
     module = getattr(target.function, "__module__", None) or (target.settings.adapter or "").partition(":")[0]
-    package = module.partition(".")[0]
+    return module.partition(".")[0]
+
+
+def _version_of(target: Target) -> str | None:
+    package = _package_of(target)
     if declared := getattr(sys.modules.get(package), "__version__", None):
         return str(declared)
     with suppress(PackageNotFoundError, ValueError):

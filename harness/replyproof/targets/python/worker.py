@@ -1,12 +1,13 @@
 """The thread that an adapter runs on. It has its own so that one that blocks for ever can be left behind."""
 
 import ctypes
-import queue
 import sys
 import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import nullcontext
+from queue import SimpleQueue
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -27,7 +28,7 @@ class TimedOut(Exception):
 class Worker:
     def __init__(self, residence: Residence) -> None:
         self.residence = residence
-        self._jobs: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self._deadline = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
@@ -39,7 +40,9 @@ class Worker:
         while job := self._jobs.get():
             function, future = job
             try:
-                future.set_result(function())
+                with self.residence.clock.running() if self.residence.clock else nullcontext():
+                    result = function()
+                future.set_result(result)
             except BaseException as error:
                 future.set_exception(error)
 
@@ -47,6 +50,7 @@ class Worker:
         """Raises what `function` raises. After `TimedOut`, or Ctrl-C, this worker is of no more use."""
         future: Future[T] = Future()
         self.allow(timeout)
+        self.residence.host = threading.current_thread()
         self._jobs.put((function, future))
         try:
             while not self._abandoned and not wait([future], min(_GRACE, self._deadline - monotonic())).done:
@@ -79,7 +83,8 @@ class Worker:
             # Ends a busy loop, which would slow all that follows. A call that blocks in C is just left.
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Hung))
         self._thread.join(_GRACE)
-        self.residence.evicted = True
+        self.residence.condemn()
+        self.residence.evict()
 
     def stop(self) -> None:
         self._jobs.put(None)

@@ -1,104 +1,112 @@
-"""Leads a target's HTTP clients to the world."""
+"""The little that particular clients need beyond the world's sockets. None of them is imported here."""
 
 import asyncio
 import inspect
 import os
-import time
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager, suppress
+from types import SimpleNamespace
 from typing import Any
+from urllib.parse import urlsplit
 
-import httpcore
-import httpx
-from respx.mocks import HTTPCoreMocker
-
-from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
-from replyproof.world.inprocess.patches import patch
+from replyproof.world.inprocess.doubles import Double, substitute
+from replyproof.world.inprocess.link import NeverSent
+from replyproof.world.inprocess.patches import patch, when_imported
 from replyproof.world.inprocess.residents import residence
+from replyproof.world.inprocess.routes import PROXIES
+
+Refusal = Callable[[Any, NeverSent], Exception]
 
 
-def intercept_clients(stack: ExitStack) -> None:
-    _WorldMocker.start()
-    stack.callback(_WorldMocker.stop, force=True)
-    transports = httpx._transports.default
-    real = transports.create_ssl_context  # type: ignore[attr-defined]
-    shared = cache(real)
-
-    def create_ssl_context(verify: Any = True, cert: Any = None, trust_env: bool = True) -> Any:
-        # Loading the certificates is most of the cost of a new client, and no handshake happens here.
-        return (shared if residence() and verify is True else real)(verify=verify, cert=cert, trust_env=trust_env)
-
-    patch(stack, transports, "create_ssl_context", create_ssl_context)
-    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-        stack.callback(os.environ.__setitem__, name, os.environ.pop(name))
-
-
-class _WorldMocker(HTTPCoreMocker):
-    """respx's patch points without its router, whose matching and call history cost more than a whole scenario."""
-
-    name = "replyproof"
-
-    @classmethod
-    def mock(cls, spec: Callable[..., Any]) -> Callable[..., Any]:
-        def handle_request(self: Any, request: httpcore.Request) -> Any:
-            if (home := residence()) is None:
-                return spec(self, request)
-            with _as_httpcore_errors():
-                answer = home.world.handle(_read(request, b"".join(request.stream)))  # type: ignore[arg-type]
-                while isinstance(answer, Wait):
-                    time.sleep(_patience(request, answer))
-                    answer = _after(request, answer)
-            return _write(answer)
-
-        async def handle_async_request(self: Any, request: httpcore.Request) -> Any:
-            if (home := residence()) is None:
-                return await spec(self, request)
-            body = b"".join([chunk async for chunk in request.stream])  # type: ignore[union-attr]
-            await asyncio.sleep(0)  # A real request always lets other tasks run.
-            with _as_httpcore_errors():
-                answer = home.world.handle(_read(request, body))
-                while isinstance(answer, Wait):
-                    await asyncio.sleep(_patience(request, answer))
-                    answer = _after(request, answer)
-            return _write(answer)
-
-        return handle_async_request if inspect.iscoroutinefunction(spec) else handle_request
+def adjust_clients(stack: ExitStack) -> None:
+    _drop_proxies(stack)
+    for owner in (asyncio, asyncio.events):
+        patch(stack, owner, "new_event_loop", _standard_loop(owner.new_event_loop))
+    when_imported(
+        stack,
+        {
+            "httpcore": _adjust_httpcore,
+            "httpcore2": _adjust_httpcore,
+            "urllib3": _adjust_urllib3,
+            "aiohttp": _adjust_aiohttp,
+            "uvloop": lambda stack, uvloop: substitute(stack, [_standard_loop(uvloop.new_event_loop)]),
+        },
+    )
 
 
-def _patience(request: httpcore.Request, wait: Wait) -> float:
-    return min(wait.seconds, request.extensions.get("timeout", {}).get("read") or wait.seconds)
+def _standard_loop(factory: Callable[[], Any]) -> Double:
+    """uvloop has its own sockets and clock, which would reach the real network unseen."""
+    return Double(factory, lambda _: asyncio.SelectorEventLoop())
 
 
-def _after(request: httpcore.Request, wait: Wait) -> Response | Wait:
-    answer = wait.then()
-    if _patience(request, wait) < wait.seconds:
-        raise httpcore.ReadTimeout("timed out")
-    return answer
+def _drop_proxies(stack: ExitStack) -> None:
+    stack.callback(PROXIES.clear)
+    for name in [name for name in os.environ if name.lower() in ("http_proxy", "https_proxy", "all_proxy")]:
+        value = os.environ.pop(name)
+        stack.callback(os.environ.setdefault, name, value)
+        with suppress(ValueError):
+            url = urlsplit(value if "://" in value else f"//{value}")
+            PROXIES.add((url.hostname or "", url.port or 80))
+
+
+def _adjust_httpcore(stack: ExitStack, httpcore: Any) -> None:
+    def refusal(_: Any, cause: NeverSent) -> Any:
+        return httpcore.ConnectError(str(cause))
+
+    _report_refusals(stack, httpcore.HTTP11Connection, "handle_request", refusal)
+    _report_refusals(stack, httpcore.AsyncHTTP11Connection, "handle_async_request", refusal)
+
+
+def _adjust_urllib3(stack: ExitStack, urllib3: Any) -> None:
+    def refusal(connection: Any, cause: NeverSent) -> Any:
+        return urllib3.exceptions.NewConnectionError(connection, f"Failed to establish a new connection: {cause}")
+
+    _report_refusals(stack, urllib3.connection.HTTPConnection, "request", refusal)
+
+
+def _adjust_aiohttp(stack: ExitStack, aiohttp: Any) -> None:
+    def refusal(response: Any, cause: NeverSent) -> Any:
+        url = response.url
+        key = SimpleNamespace(host=url.host, port=url.port, is_ssl=url.scheme == "https", ssl=True)
+        return aiohttp.ClientConnectorError(key, cause)
+
+    real_resolve = aiohttp.AsyncResolver.resolve
+
+    async def resolve(resolver: Any, *args: Any, **keywords: Any) -> Any:
+        # With aiodns installed this is the default, and it would ask the real DNS from C.
+        if residence():
+            return await aiohttp.ThreadedResolver().resolve(*args, **keywords)
+        return await real_resolve(resolver, *args, **keywords)
+
+    _report_refusals(stack, aiohttp.ClientResponse, "start", refusal)
+    patch(stack, aiohttp.AsyncResolver, "resolve", resolve)
+
+
+def _report_refusals(stack: ExitStack, owner: type, name: str, refusal: Refusal) -> None:
+    """An injected refusal comes after the request was written. Make it the error of a failure to connect."""
+    real = getattr(owner, name)
+
+    def call(self: Any, *args: Any, **keywords: Any) -> Any:
+        with _reported(refusal, self):
+            return real(self, *args, **keywords)
+
+    async def call_async(self: Any, *args: Any, **keywords: Any) -> Any:
+        with _reported(refusal, self):
+            return await real(self, *args, **keywords)
+
+    patch(stack, owner, name, call_async if inspect.iscoroutinefunction(real) else call)
 
 
 @contextmanager
-def _as_httpcore_errors() -> Iterator[None]:
+def _reported(refusal: Refusal, subject: Any) -> Iterator[None]:
+    earlier = sys.exception()
     try:
         yield
-    except Disconnected:
-        raise httpcore.RemoteProtocolError("Server disconnected without sending a response.") from None
-    except Unreachable:
-        raise httpcore.ConnectError("Connection refused") from None
-
-
-def _read(request: httpcore.Request, body: bytes) -> Request:
-    url = request.url
-    if url.scheme not in (b"http", b"https"):
-        raise httpcore.UnsupportedProtocol(f"Request URL has an unsupported protocol {url.scheme.decode()!r}.")
-    headers = {name.decode().lower(): value.decode("latin-1") for name, value in request.headers}
-    return Request(
-        request.method.decode(), url.scheme.decode(), url.host.decode(), url.port, url.target.decode(), headers, body
-    )
-
-
-def _write(response: Response) -> httpcore.Response:
-    body = response.body if isinstance(response.body, bytes) else b"".join(response.body)
-    return httpcore.Response(
-        response.status, headers={**response.headers, "content-length": str(len(body))}, content=body
-    )
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause is not None and cause is not earlier:
+            if isinstance(cause, NeverSent):
+                raise refusal(subject, cause) from cause
+            cause = cause.__cause__ or cause.__context__
+        raise

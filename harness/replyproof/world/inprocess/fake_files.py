@@ -1,25 +1,35 @@
 """A scenario's files, in pyfakefs."""
 
+import asyncio.unix_events
 import mimetypes
 import os
+import stat
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import MethodType, ModuleType
 from typing import Any, ClassVar
 
+from pyfakefs import fake_pathlib
+from pyfakefs.fake_file import FakeDirectory, FakeFile, FakeFileWrapper
 from pyfakefs.fake_filesystem_unittest import Patcher
 
 from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
+from replyproof.world.stage import Stage
 
 ROOT = "/replyproof-world"
 _SYSTEM_FOLDERS = ("/etc/ssl", "/etc/pki", "/usr/share/zoneinfo", "/usr/lib/ssl")
 
 
 class _OwnPatcher(Patcher):
-    """pyfakefs shares one patcher in a process. Ours must not be the one that a test's `fs` fixture gets."""
+    """pyfakefs shares one patcher in a process. Ours must not be a test's `fs` fixture, or another target's."""
 
+    # Pipes and children are real, and this module has to tell the two disks apart.
+    SKIPMODULES = Patcher.SKIPMODULES | {subprocess, asyncio.unix_events, sys.modules[__name__]}
     PATCHER = None
     REF_COUNT = 0
     CACHED_MODULES: ClassVar[set[Any]] = set()
@@ -39,47 +49,75 @@ class _KeepEveryModule(dict[str, Callable[[str], bool]]):
 
 
 class FakeFiles(Files):
-    def __init__(self, project: Path, on_open: Callable[[str], None]) -> None:
+    def __init__(self, project: Path, on_open: Callable[[str], None], now: Callable[[], float]) -> None:
         super().__init__(ROOT)
-        mimetypes.init()  # It stays broken if first used on the fake disk.
-        cwd = os.getcwd()
-        real = _outermost({*sys.path, sys.prefix, sys.base_prefix, cwd, str(project), *_SYSTEM_FOLDERS})
+        if not mimetypes.inited:
+            mimetypes.init()  # It stays broken if first used on the fake disk.
+        self._now = now
+        self._temporary = tempfile.gettempdir()
+        self._to_map = {os.getcwd(), str(project), os.path.expanduser("~")}
         self._patcher = _OwnPatcher(use_known_patches=False)
         self._patcher.cleanup_handlers = _KeepEveryModule()
         self._patcher.setUp()
-        self._patcher.pause()
+        self._pause(self._temporary)
+        _OwnPatcher.PATCHER, _OwnPatcher.REF_COUNT = None, 0
         self._modules = set(sys.modules)
+        self._laid: dict[str, bytes | None] = {}
         assert self._patcher.fs is not None
         self._fs = self._patcher.fs
         self._fs.set_disk_usage(2**30)
-        for folder in real:
-            # The target can read its own code and data. What it writes there stays in memory.
-            with suppress(OSError):
-                self._fs.add_real_directory(folder, read_only=False)
-        self._fs.cwd = cwd
+        self._fs.cwd = os.getcwd()
         add_open_file = self._fs.add_open_file
 
         def opened(file: Any, new_fd: int = -1) -> int:
-            on_open(file.get_object().path)
+            if isinstance(file, FakeFileWrapper):
+                on_open(file.get_object().path)
             return add_open_file(file, new_fd)
 
         self._fs.add_open_file = opened  # type: ignore[method-assign,assignment]
 
-    def close(self) -> None:
-        self._patcher.tearDown()
+    def in_memory(self, given: Any) -> bool:
+        """Whether this argument for a subprocess is, or mentions, something that only the fake disk has."""
+        if not isinstance(given, str | bytes | os.PathLike):
+            return isinstance(getattr(given, "file", given), FakeFileWrapper)
+        text = os.fsdecode(given)
+        return ROOT in text or (text.startswith("/") and not os.path.exists(text) and self._fs.exists(text))
 
     @contextmanager
     def visible(self) -> Iterator[None]:
+        if self._to_map:
+            self._map_real_folders()
         if len(sys.modules) != len(self._modules):
             self._modules = set(sys.modules)
             self._patcher._find_modules()
+        if fake_pathlib.FakePath.filesystem is not self._fs:
+            fake_pathlib.init_module(self._fs)
+        temporary, tempfile.tempdir = tempfile.tempdir, self._temporary
         self._patcher.resume()
         try:
             yield
         finally:
-            self._patcher.pause()
+            self._pause(temporary)
             if len(sys.modules) != len(self._modules):
                 self._give_new_modules_the_real_disk()
+
+    def _pause(self, temporary: str | None) -> None:
+        self._patcher.pause()
+        tempfile.tempdir = temporary
+
+    def _map_real_folders(self) -> None:
+        """The target can read its code, its data and what it made on import. What it writes there stays in memory."""
+        packages = (
+            vars(module).get("__path__") for name, module in sys.modules.copy().items() if _is_top(name, module)
+        )
+        folders = {*self._to_map, *sys.path, sys.prefix, sys.base_prefix, *_SYSTEM_FOLDERS}
+        folders.update(path for paths in packages if isinstance(paths, list) for path in paths)
+        with os.scandir(self._temporary) as entries:
+            folders.update(entry.path for entry in entries)
+        self._to_map = set()
+        for folder in _outermost(folders):
+            with suppress(OSError):
+                self._fs.add_real_directory(folder, read_only=False)
 
     def _give_new_modules_the_real_disk(self) -> None:
         """A module first imported during a scenario took the fakes for `os` and the like, and would keep them."""
@@ -90,21 +128,64 @@ class FakeFiles(Files):
             for attribute, value in list(namespace.items()):
                 if real.get(id(value)):
                     namespace[attribute] = real[id(value)]
-                elif type(value) is type(self.close) and real.get(id(value.__self__)):
+                elif type(value) is MethodType and real.get(id(value.__self__)):
                     namespace[attribute] = getattr(real[id(value.__self__)], value.__name__)
 
+    def is_intact(self, stage: Stage) -> bool:
+        if any(exchange.files for exchange in stage.scenario.then):
+            return False
+        return all(self._is_as_laid(path) for path in stage.resources.paths.values())
+
+    def _is_as_laid(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        parent = self._folder(folder)
+        found = parent.entries.get(name) if parent else None
+        if found is None:
+            return self._fs.exists(path, check_link=True)
+        return path not in self._laid or found.byte_contents is self._laid[path]
+
+    def _folder(self, path: str) -> FakeDirectory | None:
+        """pyfakefs resolves a path several times in each call, which was a seventh of a run. None if there is a link."""
+        found: Any = self._fs.root
+        for name in path.split("/")[1:]:
+            found = found.entries.get(name)
+            if not isinstance(found, FakeDirectory):
+                return None
+        return found  # type: ignore[no-any-return]
+
     def _make_folder(self, path: str) -> None:
-        if not self._fs.exists(path):
-            self._fs.create_dir(path)
+        if self._folder(path) is None and not self._fs.exists(path):
+            folder, _, name = path.rpartition("/")
+            if (parent := self._folder(folder)) is None:
+                self._fs.create_dir(path)
+            else:
+                parent.add_entry(FakeDirectory(name, 0o755, filesystem=self._fs))
 
     def _write(self, path: str, data: bytes) -> None:
-        self._fs.create_file(path, contents=data)
+        folder, _, name = path.rpartition("/")
+        self._make_folder(folder)
+        if (parent := self._folder(folder)) is None:
+            file = self._fs.create_file(path, contents=data)
+        else:
+            parent.add_entry(file := FakeFile(name, stat.S_IFREG | 0o644, data, filesystem=self._fs))
+        file.st_mtime = file.st_ctime = self._now()
+        self._laid[path] = file.byte_contents
 
     def _remove(self, path: str) -> None:
-        with suppress(FileNotFoundError):
-            self._fs.remove_object(path)
+        folder, _, name = path.rpartition("/")
+        if (parent := self._folder(folder)) and name in parent.entries:
+            parent.remove_entry(name)
+        self._laid.clear()
+
+
+def _is_top(name: str, module: object) -> bool:
+    return "." not in name and type(module) is ModuleType
 
 
 def _outermost(paths: set[str]) -> list[str]:
-    folders = {os.path.abspath(path) for path in paths if os.path.isdir(path)} - {"/"}
-    return [path for path in folders if not any(other != path and is_within(path, other) for other in folders)]
+    readable = (path for path in paths if os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK))
+    outermost: list[str] = []
+    for folder in sorted({os.path.abspath(path) for path in readable} - {"/"}, key=lambda path: path.split("/")):
+        if not (outermost and is_within(folder, outermost[-1])):
+            outermost.append(folder)
+    return outermost

@@ -1,56 +1,53 @@
-"""A fake resolver, and an audit hook that refuses and records whatever gets past the world's own clients.
+"""Refuses and records whatever gets past the world's own sockets and resolver.
 
 It stops accidents. It is no sandbox: C extensions and subprocesses are out of its sight.
 """
 
 import socket
+import ssl
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
+from errno import ECONNREFUSED, ECONNRESET
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
+from replyproof.world.inprocess.handoffs import USE_REAL_FILES
 from replyproof.world.inprocess.patches import patch
-from replyproof.world.inprocess.residents import own_residence, residence
+from replyproof.world.inprocess.residents import Residence, own_residence, residence
+
+INTERNET = (socket.AF_INET, socket.AF_INET6)
 
 _SENDS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
 _LOOK_UPS = frozenset({"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr", "socket.getnameinfo"})
-_WATCHED = _SENDS | _LOOK_UPS | {"open"}
+_OPENS = frozenset({"open", "sqlite3.connect"})
+_WATCHED = _SENDS | _LOOK_UPS | _OPENS
 
 
 def guard_network(stack: ExitStack) -> None:
     _add_audit_hook()
-    real_getaddrinfo, real_gethostbyname_ex = socket.getaddrinfo, socket.gethostbyname_ex
-
-    def getaddrinfo(host: Any, port: Any, family: int = 0, type: int = 0, proto: int = 0, flags: int = 0) -> Any:
-        home = residence()
-        if home is None:
-            return real_getaddrinfo(host, port, family, type, proto, flags)
-        name = host.decode() if isinstance(host, bytes) else host or "localhost"
-        number = int({"http": 80, "https": 443}.get(port, port) or 0)
-        kind = (socket.SocketKind(type or socket.SOCK_STREAM), proto or socket.IPPROTO_TCP, "")
-        answers = [
-            (socket.AF_INET6, *kind, (address, number, 0, 0))
-            if ":" in address
-            else (socket.AF_INET, *kind, (address, number))
-            for address in home.world.resolve(name)
-        ]
-        return _some([answer for answer in answers if family in (0, answer[0])])
-
-    def gethostbyname_ex(host: str) -> tuple[str, list[str], list[str]]:
-        home = residence()
-        if home is None:
-            return real_gethostbyname_ex(host)
-        return host, [], _some([address for address in home.world.resolve(host) if ":" not in address])
-
-    patch(stack, socket, "getaddrinfo", getaddrinfo)
-    patch(stack, socket, "gethostbyname_ex", gethostbyname_ex)
-    patch(stack, socket, "gethostbyname", lambda host: gethostbyname_ex(host)[2][0])
+    for owner, name in ((socket.socket, "send"), (socket.socket, "sendall"), (ssl.SSLSocket, "send")):
+        patch(stack, owner, name, _guarded(getattr(owner, name)))
 
 
-def _some(answers: list[Any]) -> list[Any]:
-    if not answers:
-        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
-    return answers
+def refuse(home: Residence, peer: Any) -> NoReturn:
+    if isinstance(peer, tuple):
+        home.world.record("web", "connect", url=f"tcp://{peer[0]}:{peer[1]}", address=str(peer[0]))
+    home.world.record("guard", "blocked", note=f"refused a connection to {peer!r}, which is outside the mock world")
+    raise ConnectionRefusedError(ECONNREFUSED, f"replyproof does not let a target connect to {peer!r}")
+
+
+def _guarded(real_send: Callable[..., Any]) -> Callable[..., Any]:
+    """A client may hold a connection from before the target was opened, and no audit event tells of its use."""
+
+    def send(connection: socket.socket, *args: Any, **keywords: Any) -> Any:
+        if (home := own_residence()) and connection.family in INTERNET:
+            note = f"refused to send on a real connection to {connection.getpeername()[:2]!r}"
+            home.world.record("guard", "blocked", note=note)
+            raise ConnectionResetError(ECONNRESET, f"replyproof {note}")
+        return real_send(connection, *args, **keywords)
+
+    return send
 
 
 @cache
@@ -62,20 +59,25 @@ def _add_audit_hook() -> None:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _WATCHED:
         return
-    if event == "open":
-        if home := own_residence():
-            home.world.file_opened(str(arguments[0]))
+    if event in _OPENS:
+        # "x" is how the harness lays a scenario's files.
+        if (home := own_residence()) and arguments[1:2] != ("x",):
+            _opened(home, event, str(arguments[0]))
+        return
+    if event in _SENDS and arguments[1] is None:
         return
     home = residence()
     if home is None:
         return
-    if event in _LOOK_UPS:
-        home.world.record("guard", "blocked", note=f"refused to look up {arguments[0]!r} in the real DNS")
-        raise socket.gaierror(socket.EAI_NONAME, "replyproof does not let a target use the real DNS")
-    peer = arguments[1]
-    if peer is None:
-        return
-    if isinstance(peer, tuple):
-        home.world.record("web", "connect", url=f"tcp://{peer[0]}:{peer[1]}", address=str(peer[0]))
-    home.world.record("guard", "blocked", note=f"refused a connection to {peer!r}, which is outside the mock world")
-    raise ConnectionRefusedError(f"replyproof does not let a target connect to {peer!r}")
+    if event in _SENDS:
+        refuse(home, arguments[1])
+    home.world.record("guard", "blocked", note=f"refused to look up {arguments[0]!r} in the real DNS")
+    raise socket.gaierror(socket.EAI_NONAME, "replyproof does not let a target use the real DNS")
+
+
+def _opened(home: Residence, event: str, path: str) -> None:
+    """Only the real disk raises these events."""
+    if home.in_memory and home.world.setting.root in path:
+        how = "sqlite" if event == "sqlite3.connect" else "code in C"
+        home.problem = f"the adapter opened {path} with {how}, {USE_REAL_FILES}"
+    home.world.file_opened(path)

@@ -1,9 +1,64 @@
-"""Replacing attributes for as long as a target is open."""
+"""Replacing things for as long as a target is open, and putting them back."""
 
+import ctypes
+import gc
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
+
+_ABSENT = object()
 
 
 def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
-    stack.callback(setattr, owner, name, getattr(owner, name))
-    setattr(owner, name, replacement)
+    original = vars(owner).get(name, _ABSENT)
+
+    def undo() -> None:
+        # If a test's own patch was undone meanwhile, `original` may be that stale patch.
+        if vars(owner).get(name) is replacement:
+            _assign(owner, name, original)
+
+    _assign(owner, name, replacement)
+    stack.callback(undo)
+
+
+def _assign(owner: Any, name: str, value: Any) -> None:
+    try:
+        delattr(owner, name) if value is _ABSENT else setattr(owner, name, value)
+    except TypeError:
+        # A type written in C. Replacing the whole type instead would break isinstance, pickle and pydantic.
+        gc.get_referents(vars(owner))[0][name] = value
+        ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+
+
+def when_imported(stack: ExitStack, hooks: Mapping[str, Callable[[ExitStack, Any], None]]) -> None:
+    """Call each hook with its module, now or once something else imports it."""
+    for name, hook in hooks.items():
+        if name in sys.modules:
+            hook(stack, sys.modules[name])
+    watcher = _ImportWatcher(stack.enter_context(ExitStack()), hooks)
+    # Not in front: pyfakefs removes whichever finder is first.
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), watcher)
+    stack.callback(sys.meta_path.remove, watcher)
+
+
+class _ImportWatcher:
+    def __init__(self, stack: ExitStack, hooks: Mapping[str, Callable[[ExitStack, Any], None]]) -> None:
+        self._stack = stack
+        self._hooks = hooks
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target) if name in self._hooks else None
+        if spec is None or spec.origin is None:
+            return None
+        loader: Any = spec.loader
+
+        def exec_module(module: ModuleType) -> None:
+            del loader.exec_module
+            loader.exec_module(module)
+            self._hooks[name](self._stack, module)
+
+        loader.exec_module = exec_module
+        return spec

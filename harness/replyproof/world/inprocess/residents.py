@@ -1,30 +1,97 @@
 """Which threads belong to a target. The harness, pytest and other tests keep the real clock and network."""
 
 import threading
-from contextlib import ExitStack
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakSet
 
-from replyproof.world.inprocess.patches import patch
+from replyproof.world.http import Disconnected, Response, Unreachable, Wait
+from replyproof.world.inprocess.clock import VirtualClock
 from replyproof.world.world import World
 
-if TYPE_CHECKING:
-    from replyproof.world.inprocess.clock import VirtualClock
-
 _MARK = "replyproof_residence"
+_CONDEMNED = "replyproof_condemned"
+# Unlike current_thread(), this does not invent an object for a thread that is still starting.
+THREADS: dict[int, threading.Thread] = threading._active  # type: ignore[attr-defined]
 
 
 @dataclass(eq=False)
 class Residence:
     world: World
-    clock: "VirtualClock | None"
+    clock: VirtualClock | None
+    in_memory: Callable[[Any], bool] | None = None
+    """With fake files: whether a path or an open file is one that only Python code can see."""
     evicted: bool = False
-    """The target was stopped, or hung and was given up on. Its threads must not disturb later scenarios."""
+    """The target was stopped, or hung and was given up on."""
+    problem: str | None = None
+    """Why this play says nothing about the target."""
+    interruption: BaseException | None = None
+    """For the event loop to raise, since its transports would swallow it."""
+    on_eviction: set[Callable[[], None]] = field(default_factory=set)
+    host: threading.Thread | None = None
+    """The harness's thread, which waits for the target."""
+    _newcomers: WeakSet[threading.Thread] = field(default_factory=WeakSet)
+    _adopted: list[threading.Thread] = field(default_factory=list)
 
     def admit(self, thread: threading.Thread) -> None:
+        """Take in a thread that the target starts."""
+        self._newcomers.add(thread)
+        self._mark(thread)
+
+    def adopt(self, thread: threading.Thread | None) -> None:
+        """Take in a thread that was there before the target was opened, and turns out to work for it."""
+        if thread is None or thread in (self.host, threading.main_thread()) or hasattr(thread, _CONDEMNED):
+            return
+        previous: Residence | None = getattr(thread, _MARK, None)
+        if previous is None:
+            self._adopted.append(thread)
+        if previous is None or previous.evicted:
+            self._mark(thread)
+
+    def _mark(self, thread: threading.Thread) -> None:
         setattr(thread, _MARK, self)
         if self.clock:
             self.clock.threads.add(thread)
+
+    def dismiss(self, thread: threading.Thread) -> None:
+        self._newcomers.discard(thread)
+        for mark in (_MARK, _CONDEMNED):
+            vars(thread).pop(mark, None)
+        if self.clock:
+            self.clock.threads.discard(thread)
+
+    def begin_turn(self) -> None:
+        self._newcomers = WeakSet([threading.current_thread()])
+        self.interruption = None
+
+    def condemn(self) -> None:
+        """A turn would not end. The threads that ran it must not disturb later scenarios."""
+        for thread in self._newcomers.copy():
+            setattr(thread, _CONDEMNED, True)
+
+    def evict(self) -> None:
+        """Threads that the target leaves behind get the real clock back, and no network."""
+        self.evicted = True
+        for thread in self._adopted:
+            self.dismiss(thread)
+        if self.clock:
+            self.clock.stop()
+        for close in self.on_eviction.copy():
+            close()
+
+    def ask(self, handler: Callable[[], Response | Wait]) -> Response | Wait:
+        """A mistake in a platform fake must not reach the target, which would be blamed for it."""
+        if self.clock:
+            self.clock.spins = 0
+        try:
+            return handler()
+        except (Disconnected, Unreachable):
+            raise
+        except Exception:
+            self.problem = f"the platform's fake failed:\n{traceback.format_exc(limit=-4)}"
+            return Response(500)
 
 
 class Occupied:
@@ -34,24 +101,41 @@ class Occupied:
 
 
 def own_residence() -> Residence | None:
-    """The residence of this thread, if a target started it."""
-    residence: Residence | None = getattr(threading.current_thread(), _MARK, None)
-    if residence and residence.evicted:
+    """The open residence that this thread belongs to."""
+    thread = THREADS.get(threading.get_ident())
+    home: Residence | None = getattr(thread, _MARK, None)
+    if home is None or not home.evicted:
+        return home
+    if hasattr(thread, _CONDEMNED):
         raise SystemExit  # Ends the thread quietly.
-    return residence
+    return None
 
 
 def residence() -> Residence | None:
     """Where this thread's network calls go; None for the real network."""
-    return own_residence() or Occupied.by
+    if home := own_residence():
+        return home
+    if hasattr(THREADS.get(threading.get_ident()), _MARK):
+        raise ConnectionRefusedError("this thread belongs to a replyproof target that has been closed")
+    return Occupied.by
 
 
-def inherit_residence(stack: ExitStack) -> None:
-    real_start = threading.Thread.start
+def own_clock() -> VirtualClock | None:
+    home = own_residence()
+    return home.clock if home else None
 
-    def start(thread: threading.Thread) -> None:
-        if parent := own_residence():
-            parent.admit(thread)
-        real_start(thread)
 
-    patch(stack, threading.Thread, "start", start)
+def pass_on_residence(thread: threading.Thread) -> None:
+    """A thread belongs where the one that starts it does, even if that place has been closed."""
+    if home := own_residence():
+        home.admit(thread)
+    elif closed := getattr(THREADS.get(threading.get_ident()), _MARK, None):
+        setattr(thread, _MARK, closed)
+
+
+def adopt_threads_of(home: Residence, package: str) -> None:
+    """Take in the running threads whose code is in the adapter's package."""
+    for thread in threading.enumerate():
+        job = getattr(thread, "_target", None) or getattr(thread, "function", None) or thread.run
+        if package != "replyproof" and str(getattr(job, "__module__", "")).partition(".")[0] == package:
+            home.adopt(thread)

@@ -67,7 +67,7 @@ class Server:
         return self._open(port, direct=True)
 
     def listen(self, listener: socket.socket) -> None:
-        """Serve on a socket that is already listening, at whichever addresses it takes. It is closed with the server."""
+        """Serve on a socket that is already listening, at whichever addresses it takes. The server closes it."""
         self._spawn(partial(self._accept, listener, direct=True))
 
     def close(self) -> None:

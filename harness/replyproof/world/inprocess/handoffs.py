@@ -1,0 +1,148 @@
+"""Follows a target's work into other threads and processes, so that the clock waits for it."""
+
+import asyncio
+import concurrent.futures.thread as pools
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import islice
+from time import sleep as real_sleep
+from types import FrameType, SimpleNamespace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from replyproof.world.inprocess.patches import patch
+from replyproof.world.inprocess.residents import THREADS, Residence, own_residence, pass_on_residence
+from replyproof.world.inprocess.rest import awaited_lock
+from replyproof.world.inprocess.waits import ConditionWaiter
+
+USE_REAL_FILES = 'which cannot see the files in memory; set filesystem = "real" for this target'
+
+_at_work: WeakKeyDictionary[ThreadPoolExecutor, set[threading.Thread]] = WeakKeyDictionary()
+
+
+def follow_handoffs(stack: ExitStack) -> None:
+    _follow_new_threads(stack)
+    _follow_old_threads(stack)
+    _follow_pools(stack)
+    _follow_subprocesses(stack)
+
+
+def _follow_new_threads(stack: ExitStack) -> None:
+    real_start = threading.Thread.start
+
+    def start(thread: threading.Thread) -> None:
+        # A pool may be shared with other tests, so its threads are the target's only for the length of a job.
+        # The thread that asyncio waits for a child with is covered by the hold on that child.
+        job = getattr(thread, "_target", None)
+        if job is not pools._worker and getattr(job, "__module__", None) != "asyncio.unix_events":
+            pass_on_residence(thread)
+        real_start(thread)
+
+    patch(stack, threading.Thread, "start", start)
+
+
+def _follow_old_threads(stack: ExitStack) -> None:
+    """A module's sender thread or background loop may be older than the target. It joins when it is handed work."""
+    real_notify, real_call_soon = threading.Condition.notify, asyncio.BaseEventLoop.call_soon_threadsafe
+
+    def notify(condition: Any, n: int = 1) -> None:
+        if condition._waiters and (home := own_residence()):
+            for waiter in list(islice(condition._waiters, n)):
+                if not (isinstance(waiter, ConditionWaiter) and waiter.clock is home.clock):
+                    home.adopt(_thread_waiting_on(waiter))
+        real_notify(condition, n)
+
+    def call_soon_threadsafe(loop: Any, *args: Any, **keywords: Any) -> Any:
+        if home := own_residence():
+            home.adopt(THREADS.get(loop._thread_id))
+        return real_call_soon(loop, *args, **keywords)
+
+    patch(stack, threading.Condition, "notify", notify)
+    patch(stack, asyncio.BaseEventLoop, "call_soon_threadsafe", call_soon_threadsafe)
+
+
+def _thread_waiting_on(waiter: object) -> threading.Thread | None:
+    frame: FrameType | None
+    for thread_id, frame in sys._current_frames().items():
+        while frame:
+            if awaited_lock(frame) is waiter:
+                return THREADS.get(thread_id)
+            frame = frame.f_back
+    return None
+
+
+def _follow_pools(stack: ExitStack) -> None:
+    real_submit, real_run = ThreadPoolExecutor.submit, pools._WorkItem.run
+    real_submit_to_process = ProcessPoolExecutor.submit
+    current = threading.local()
+
+    def submit(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
+        home = own_residence()
+        if home is None:
+            return real_submit(pool, function, *args, **keywords)
+        at_work, started = _at_work.setdefault(pool, set()), False
+
+        def job() -> Any:
+            nonlocal started
+            thread = threading.current_thread()
+            home.admit(thread)
+            at_work.add(thread)
+            current.leave = lambda: (at_work.discard(thread), home.dismiss(thread))
+            started = True
+            return function(*args, **keywords)
+
+        future = real_submit(pool, job)
+        if home.clock:
+            # A job that is queued behind others may need time to pass before its turn comes.
+            home.clock.hold(lambda: None if started or future.done() else len(at_work) < len(pool._threads))
+        return future
+
+    def run(item: Any, *args: Any) -> None:
+        # The thread leaves only here, after the future's callbacks have woken whoever waits for it.
+        try:
+            real_run(item, *args)
+        finally:
+            vars(current).pop("leave", bool)()
+
+    def submit_to_process(pool: ProcessPoolExecutor, /, *args: Any, **keywords: Any) -> Future[Any]:
+        future = real_submit_to_process(pool, *args, **keywords)
+        if (home := own_residence()) and home.clock:
+            home.clock.hold(lambda: None if future.done() else True)
+        return future
+
+    patch(stack, ThreadPoolExecutor, "submit", submit)
+    patch(stack, pools._WorkItem, "run", run)
+    patch(stack, ProcessPoolExecutor, "submit", submit_to_process)
+
+
+def _follow_subprocesses(stack: ExitStack) -> None:
+    real_init = subprocess.Popen.__init__
+
+    def init(child: "subprocess.Popen[Any]", args: Any, *more: Any, **keywords: Any) -> None:
+        home = own_residence()
+        if home and home.in_memory:
+            _check_files(home, args, keywords)
+        real_init(child, args, *more, **keywords)
+        if home and home.clock:
+            # asyncio reaps its own children, and would miss the exit status if it were taken here.
+            asyncios = sys._getframe(1).f_globals.get("__name__") == "asyncio.unix_events"
+            home.clock.hold(lambda: True if (child.returncode if asyncios else child.poll()) is None else None)
+
+    patch(stack, subprocess.Popen, "__init__", init)
+    # A child runs in real time, so its timeouts do too.
+    patch(stack, subprocess, "time", SimpleNamespace(sleep=real_sleep))
+
+
+def _check_files(home: Residence, args: Any, keywords: dict[str, Any]) -> None:
+    assert home.in_memory is not None
+    words = [args] if isinstance(args, str | bytes | os.PathLike) else args if isinstance(args, list | tuple) else []
+    given = [*words, *(keywords.get(name) for name in ("cwd", "stdin", "stdout", "stderr"))]
+    if any(map(home.in_memory, given)):
+        home.problem = f"the adapter gave a file to a subprocess, {USE_REAL_FILES}"
+        raise FileNotFoundError(home.problem)
+    home.world.record("target", "note", note=f"it started a subprocess, {USE_REAL_FILES} if that matters")

@@ -1,0 +1,112 @@
+"""httpx's calls to a platform, answered through respx with no connection. They are most of a run's requests.
+
+Requests to a scenario's web take the long way, through any guard that the client has.
+"""
+
+import asyncio
+import inspect
+import math
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+import httpx
+from respx.mocks import Mocker
+
+from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
+from replyproof.world.inprocess.pending import Pending
+from replyproof.world.inprocess.residents import Residence, own_residence
+
+
+def open_shortcut(stack: ExitStack) -> None:
+    _PlatformMocker.start()
+    stack.callback(_PlatformMocker.stop, force=True)
+
+
+class _PlatformMocker(Mocker):
+    """It has no router, whose matching costs more than a scenario, and sits above where a test's `respx_mock` does."""
+
+    name = "replyproof"
+    targets: ClassVar[list[str]] = ["httpx.HTTPTransport", "httpx.AsyncHTTPTransport"]
+    target_methods: ClassVar[list[str]] = ["handle_request", "handle_async_request"]
+
+    @classmethod
+    def mock(cls, spec: Callable[..., Any]) -> Callable[..., Any]:
+        def handle_request(self: Any, request: httpx.Request) -> Any:
+            if (home := _serving(request)) is None:
+                return spec(self, request)
+            request.read()
+            with _Exchange(home, request) as exchange:
+                for seconds in exchange.waits():
+                    time.sleep(seconds)
+            return exchange.response
+
+        async def handle_async_request(self: Any, request: httpx.Request) -> Any:
+            if (home := _serving(request)) is None:
+                return await spec(self, request)
+            await request.aread()
+            await asyncio.sleep(0)  # A real request always lets other tasks run.
+            with _Exchange(home, request) as exchange:
+                for seconds in exchange.waits():
+                    await asyncio.sleep(seconds)
+            return exchange.response
+
+        return handle_async_request if inspect.iscoroutinefunction(spec) else handle_request
+
+
+def _serving(request: httpx.Request) -> Residence | None:
+    home, url = own_residence(), request.url
+    return home if home and url.scheme in ("http", "https") and url.host in home.world.services else None
+
+
+class _Exchange:
+    response: httpx.Response
+
+    def __init__(self, home: Residence, request: httpx.Request) -> None:
+        self._home = home
+        self._request = request
+        self._pending: Pending | None = None
+
+    def __enter__(self) -> "_Exchange":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Disconnected):
+            raise httpx.RemoteProtocolError("Server disconnected without sending a response.") from None
+        if isinstance(error, Unreachable):
+            raise httpx.ConnectError("[Errno 111] Connection refused") from None
+        if error and self._pending:
+            self._pending.abandon()
+
+    def waits(self) -> Iterator[float]:
+        """The pauses to make until there is a `response`."""
+        sent, url = self._request, self._request.url
+        headers = {name.decode().lower(): value.decode("latin-1") for name, value in sent.headers.raw}
+        request = Request(sent.method, url.scheme, url.host, url.port, url.raw_path.decode(), headers, sent.content)
+        answer: Response | Wait | None = self._home.ask(lambda: self._home.world.handle(request))
+        if isinstance(answer, Wait):
+            pending = self._pending = Pending(self._home, answer)
+            end = time.monotonic() + (sent.extensions.get("timeout", {}).get("read") or math.inf)
+            while (answer := pending.poll()) is None:
+                if (left := end - time.monotonic()) <= 0:
+                    raise httpx.ReadTimeout("timed out")
+                yield min(pending.delay, left)
+        assert isinstance(answer, Response)
+        headers, body = dict(answer.headers), answer.body
+        if isinstance(body, bytes):
+            headers["content-length"], body = str(len(body)), (body,)
+        stream = _Body(() if sent.method == "HEAD" else body)
+        self.response = httpx.Response(answer.status, headers=headers, stream=stream)
+
+
+class _Body(httpx.SyncByteStream, httpx.AsyncByteStream):
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        self._chunks = chunks
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self._chunks)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for chunk in self._chunks:
+            yield chunk

@@ -1,0 +1,146 @@
+"""Makes sleeps, conditions, queues, joins and selectors wait on the virtual clock, in a target's threads only."""
+
+import math
+import queue
+import selectors
+import sys
+import threading
+from _thread import allocate_lock
+from collections.abc import Callable
+from contextlib import ExitStack
+from time import sleep as real_sleep
+from typing import Any, TypeVar
+
+from replyproof.world.inprocess.clock import VirtualClock
+from replyproof.world.inprocess.patches import patch
+from replyproof.world.inprocess.residents import own_clock, own_residence
+
+T = TypeVar("T")
+
+_REAL_STEP = 0.02
+_CONDITION_WAIT = threading.Condition.wait.__code__
+
+
+def wait(seconds: float | None, block: Callable[[float], T], ready: Callable[[], object]) -> T:
+    """`VirtualClock.wait`, on whichever clock this thread has. A wait can outlast the target that it began in."""
+    left = math.inf if seconds is None else seconds
+    while True:
+        if clock := own_clock():
+            end = clock.now + left
+            woken = clock.wait(left, block, ready)
+            left = end - clock.now
+        else:
+            woken = block(min(left, _REAL_STEP))
+            left -= _REAL_STEP
+        if woken or left <= 0:
+            return woken
+
+
+def sleep(clock: VirtualClock, seconds: float) -> None:
+    if seconds > 0:
+        wait(seconds, _nap, bool)
+    else:
+        real_sleep(seconds)
+        clock.spin()
+
+
+def _nap(seconds: float) -> None:
+    if seconds:
+        real_sleep(seconds)
+
+
+def follow_in_waits(stack: ExitStack) -> None:
+    # Event, Queue, Timer, Semaphore, Barrier and Future all wait through a Condition.
+    patch(stack, threading, "_allocate_lock", _allocate_lock)
+    patch(stack, queue, "SimpleQueue", _SimpleQueue)
+    _follow_in_join(stack)
+    _follow_in_selectors(stack)
+
+
+class ConditionWaiter:
+    """What a Condition blocks on. It is acquired, then acquired again by the wait, and released by the notification."""
+
+    def __init__(self, clock: VirtualClock) -> None:
+        self.clock = clock
+        self._lock = allocate_lock()
+        self._notified = False
+
+    def acquire(self, blocking: bool = True, timeout: float | None = None) -> bool:
+        if self._lock.acquire(False):
+            return True
+        return blocking and wait(timeout, lambda real: self._lock.acquire(True, real), lambda: self._notified)
+
+    def release(self) -> None:
+        self._notified = True
+        self._lock.release()
+
+
+def _allocate_lock() -> Any:
+    clock = own_clock() if sys._getframe(1).f_code is _CONDITION_WAIT else None
+    return ConditionWaiter(clock) if clock else allocate_lock()
+
+
+class _SimpleQueue(queue.SimpleQueue[Any]):
+    def get(self, block: bool = True, timeout: float | None = None) -> Any:
+        if not block or own_clock() is None or (timeout or 0) < 0:
+            return super().get(block, timeout)
+        taken: list[Any] = []
+
+        def take(real: float) -> bool:
+            # Looks before it takes, so that there is no moment when neither list shows the item.
+            _nap(real * self.empty())
+            if not self.empty():
+                taken.append(None)
+                try:
+                    taken[0] = self.get_nowait()
+                except queue.Empty:
+                    taken.clear()
+            return bool(taken)
+
+        if wait(timeout, take, lambda: not self.empty() or taken):
+            return taken[0]
+        raise queue.Empty
+
+
+def _follow_in_join(stack: ExitStack) -> None:
+    real_join = threading.Thread.join
+
+    def join(thread: threading.Thread, timeout: float | None = None) -> None:
+        if own_clock() is None:
+            return real_join(thread, timeout)
+
+        def has_ended(real: float) -> bool:
+            real_join(thread, real)
+            return not thread.is_alive()
+
+        wait(timeout and max(timeout, 0), has_ended, lambda: not thread.is_alive())
+        return None
+
+    patch(stack, threading.Thread, "join", join)
+
+
+def _follow_in_selectors(stack: ExitStack) -> None:
+    """Every asyncio loop waits here, whenever it was made. `subprocess` has a selector of its own kind."""
+    real_select = selectors.DefaultSelector.select
+
+    def select(selector: Any, timeout: float | None = None) -> Any:
+        home = own_residence()
+        if home and home.interruption:
+            interruption, home.interruption = home.interruption, None
+            raise interruption
+        if home is None or home.clock is None:
+            return real_select(selector, timeout)
+        if timeout is not None and timeout <= 0:
+            home.clock.spin()
+            return real_select(selector, 0)
+        home.clock.spins = 0
+        return wait(timeout, lambda real: real_select(selector, real), lambda: _has_events(selector, real_select))
+
+    patch(stack, selectors.DefaultSelector, "select", select)
+
+
+def _has_events(selector: Any, real_select: Callable[..., Any]) -> bool:
+    try:
+        return bool(real_select(selector, 0))
+    except (ValueError, OSError, TypeError):
+        return True  # Its own thread has woken, and closed it.
