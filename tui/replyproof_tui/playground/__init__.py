@@ -1,0 +1,1 @@
+"""Assistant output, tried on every platform in a make-believe world."""

@@ -1,0 +1,1 @@
+"""Results as styled text. Nothing here parses markup, so text from a run always stays text."""

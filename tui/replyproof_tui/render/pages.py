@@ -1,0 +1,142 @@
+"""The pages about one result: its findings, expected against actual, its source and its rules."""
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from replyproof.judge.finding import Finding
+from replyproof.results.model import Result
+from replyproof.results.snapshots import describe_attachment, render_chat
+from replyproof.results.visible import visible_lines
+from replyproof.rules import FEATURES, FINDING_RULES
+from replyproof.world.transcript import Message
+from replyproof_tui.render.diff import diff_of, revealed
+from replyproof_tui.render.text import (
+    BAD,
+    BLANK,
+    FAINT,
+    INFO,
+    LOOKS,
+    QUIET,
+    WARNING,
+    clipped,
+    hanging,
+    heading,
+    keys,
+    line,
+    lines,
+    stack,
+)
+from replyproof_tui.state.sources import Written
+
+_MOST_FINDINGS = 30
+_MOST_SOURCE_LINES = 400
+
+
+def finding_line(finding: Finding) -> Content:
+    look = LOOKS["known" if finding.known else "failed"]
+    said = Content.assemble(
+        line(f"{finding.level.upper()} {finding.rule}", f"bold {look.style}"),
+        "  ",
+        lines(finding.message, most=2000),
+        line(f"  (stream cut as {finding.split})" if finding.split else "", QUIET),
+    )
+    return hanging(line(f"{look.symbol} ", look.style), said)
+
+
+def findings_page(result: Result, status: str, change: str | None) -> Content:
+    """`change` is what the gate says of it, when two runs are compared."""
+    look = LOOKS[result.outcome]
+    parts = [line(result.title, "bold")] if result.title else []
+    parts += [line(f"◆ {change}", INFO)] if change else []
+    if status in ("pending", "missing"):
+        absence = line(f"{LOOKS[status].symbol} {LOOKS[status].word.capitalize()}.", QUIET)
+        return stack(*parts, absence, keys(("R", "run all"), ("r", "run this one")))
+    parts += map(finding_line, result.findings[:_MOST_FINDINGS])
+    if result.reason or not result.findings:
+        plays = f"{result.plays} cuts of the stream" if result.plays > 1 else ""
+        facts = [result.rule, plays, f"snapshot {result.snapshot}" if result.snapshot else ""]
+        why = lines(result.reason) if result.reason else line(" · ".join(filter(None, facts)), QUIET)
+        parts.append(Content.assemble((f"{look.symbol} {look.word.capitalize()}  ", f"bold {look.style}"), why))
+    for rule in dict.fromkeys(finding.rule for finding in result.findings if finding.rule in FINDING_RULES):
+        hint = "press s to review it." if rule.startswith("snapshot.") else FINDING_RULES[rule].hint
+        parts.append(hanging(line("→ ", INFO), line(hint, QUIET)))
+    for entry in result.transcript.entries:
+        if entry.actor == "target" and entry.action in ("crash", "hang") and entry.text:
+            parts.append(lines(entry.text, QUIET, most=4000))
+    notes = dict.fromkeys(entry.note for entry in result.transcript.entries if entry.actor == "guard")
+    return stack(*parts, *(line(f"note: {note}", WARNING) for note in list(notes)[:5]))
+
+
+def diff_page(result: Result, written: Written | None, old: Result | None) -> Content:
+    sections = []
+    if old is not None and (before := render_chat(old.transcript)) != (after := render_chat(result.transcript)):
+        sections.append(stack(heading("The chat in the two runs"), diff_of(before, after, ("old", "new"))))
+    for finding in result.findings[:_MOST_FINDINGS]:
+        if finding.expected is not None and finding.actual is not None:
+            sections.append(stack(heading(finding.rule), diff_of(finding.expected, finding.actual)))
+    sections.append(stack(heading("Expected"), *_expected(written)))
+    if result.transcript.entries:
+        transcript = result.evidence_for(result.findings[0]) if result.findings else result.transcript
+        messages = transcript.messages[:_MOST_FINDINGS]
+        actual = [row for message in messages for row in _actual(message, 6000 // len(messages))]
+        sections.append(stack(heading("Actual"), *(actual or [line("nothing", QUIET)])))
+    return Content("\n\n").join(sections)
+
+
+def _field(name: str, value: Content) -> Content:
+    return hanging(line(f"{name:<9} ", QUIET), value)
+
+
+def _expected(written: Written | None) -> Iterator[Content]:
+    if written is None or written.case is None:
+        yield lines(written.problem if written else "Reading the scenario…", QUIET)
+        return
+    if written.problem:
+        yield line(written.problem, WARNING)
+    exchanges = written.case.scenario.exchanges
+    for turn, exchange in enumerate(exchanges, start=1):
+        if len(exchanges) > 1:
+            yield line(f"turn {turn}", "bold")
+        for name, value in exchange.expect.model_dump(exclude_unset=True, exclude_none=True, by_alias=True).items():
+            for index, item in enumerate((value or [None]) if isinstance(value, tuple) else [value]):
+                shown = revealed(clipped(item, 2000)) if isinstance(item, str) else line(str(item or "none"))
+                yield _field("" if index else name, shown)
+
+
+def _actual(message: Message, most: int) -> Iterator[Content]:
+    yield _field(message.id, revealed(clipped(message.text, most)) if message.text else line("no text", QUIET))
+    yield from (_field("", line(describe_attachment(item))) for item in message.attachments)
+    yield from (_field("", line(f"canvas: {block}"[:600])) for block in message.canvas)
+    if message.reply_to:
+        yield _field("", line(f"in reply to {message.reply_to}"))
+
+
+def source_page(written: Written | None) -> Content:
+    if written is None:
+        return line("Reading the scenario…", QUIET)
+    from textual.highlight import highlight
+
+    rows = [lines(written.problem, WARNING)] if written.problem else []
+    if written.lines:
+        code = visible_lines("\n".join(text[:1000] for text in written.lines[:_MOST_SOURCE_LINES]))
+        for number, text in enumerate(highlight(code, language="yaml").split(), start=written.first_line):
+            rows.append(hanging(Content.styled(f"{number:>4} ", FAINT), text))
+    return stack(*rows)
+
+
+def rule_page(result: Result) -> Content:
+    sections = []
+    for name in dict.fromkeys([*(finding.rule for finding in result.findings), result.rule]):
+        if (rule := FINDING_RULES.get(name)) is None:
+            sections.append(stack(heading(name), line("This release of replyproof has no such rule.", QUIET)))
+            continue
+        broken = any(finding.rule == name for finding in result.findings)
+        title = Content.assemble(heading(name), (f"  {rule.level.upper()}", "bold"), ("  ✗ broken here" * broken, BAD))
+        facts = [("to fix", rule.hint), ("from", rule.source)]
+        facts += [("needs", f"{feature}: {FEATURES[feature]}") for feature in rule.needs]
+        facts += [("unless", f"{feature}: {FEATURES[feature]}") for feature in rule.unless]
+        facts += [("report", result.source)] if result.source and name == result.rule else []
+        rows = (hanging(line(f"{label:<7} ", INFO), line(text, QUIET)) for label, text in facts)
+        sections.append(stack(title, line(rule.statement), BLANK, *rows))
+    return Content("\n\n").join(sections)

@@ -1,0 +1,31 @@
+"""A transcript's entries as rows: the agent in the left lane, and what the target did in the right."""
+
+from textual.content import Content
+
+from replyproof.results.describe import describe_entry
+from replyproof.world.transcript import Entry
+from replyproof_tui.render.text import ACCENT, BAD, FAINT, GOOD, INFO, QUIET, WARNING, fitted, line, lines, stack
+
+_STYLES = {"user": INFO, "agent": ACCENT, "chat": GOOD, "web": WARNING, "file": WARNING, "guard": BAD, "target": BAD}
+_WITH_CLOCK = 64
+
+
+def timeline_row(entry: Entry, mark: str | None, width: int) -> Content:
+    action, _, rest = describe_entry(entry)[:1000].partition(" ")
+    name = Content.assemble((f"{entry.actor} ", _STYLES[entry.actor]), (action, "bold"))
+    said = Content.assemble(name, " ", rest.lstrip())
+    flag = line("" if mark is None else f" ◀ {mark}", f"bold {BAD}").truncate(width // 3, ellipsis=True)
+    incoming = entry.actor in ("user", "agent")
+    clock = Content.styled(f"{entry.at:5.1f}s  " if width >= _WITH_CLOCK else "", QUIET)
+    # A row has one actor, so the agent's words may run on into the other lane.
+    lead = clock if incoming else clock + Content.styled(f"{'└':>{max(width // 5 - 6, 2)}} ", FAINT)
+    return lead + fitted(said, width - lead.cell_length - flag.cell_length) + flag
+
+
+def entry_in_full(entry: Entry) -> Content:
+    """What a row has no room for."""
+    facts = [entry.url, entry.address, str(entry.status or ""), entry.note, *entry.media]
+    facts += [f"retry after {entry.retry_after:g} s"] if entry.retry_after else []
+    title = line(" · ".join([f"{entry.actor} {entry.action} at {entry.at:.1f} s", *filter(None, facts)])[:1000], QUIET)
+    text = entry.message.text if entry.message else entry.text
+    return stack(title, lines(text, most=3000)) if text else title

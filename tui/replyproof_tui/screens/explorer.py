@@ -1,0 +1,182 @@
+"""The main screen, with the keys that run or change something."""
+
+import asyncio
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from textual import on, work
+from textual.notifications import SeverityLevel
+
+from replyproof.errors import ReplyproofError, SetupError
+from replyproof.results.describe import replay_command
+from replyproof.results.verdict import verdict_of
+from replyproof.results.visible import visible, visible_lines
+from replyproof_tui.render.pages import finding_line
+from replyproof_tui.render.text import BLANK, QUIET, counted, line, lines, stack
+from replyproof_tui.screens.browsing import Browsing
+from replyproof_tui.screens.dialogs import Choice, Note, Question
+from replyproof_tui.screens.review import Review
+from replyproof_tui.state.sources import editor_command, file_of
+from replyproof_tui.state.workspace import switch_target
+from replyproof_tui.widgets.run_bar import RunBar
+
+
+class Explorer(Browsing):
+    _problem: Note | None = None
+    _prompted_by_a_change = False
+
+    def say(self, text: str, title: str = "", severity: SeverityLevel = "information") -> None:
+        self.notify(visible_lines(text), title=title, severity=severity, markup=False)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except ReplyproofError as error:
+            self.say(str(error)[:1000], severity="error")
+
+    def _is_idle(self) -> bool:
+        if self.run_bar.launch:
+            self.say("A run is under way; x cancels it.", severity="warning")
+        return self.run_bar.launch is None
+
+    def _start(self, ids: list[str] | None, *, prompted_by_a_change: bool = False) -> None:
+        if self._is_idle():
+            self._prompted_by_a_change = prompted_by_a_change
+            self.app.clear_notifications()
+            if self._problem is not None and self._problem.is_active:
+                self._problem.dismiss(None)
+            self.run_bar.start(self.workspace, ids)
+
+    def _failures_to_run(self) -> list[str]:
+        return [name for name in self.workspace.failures() if name not in self.workspace.absent]
+
+    def action_run_selected(self) -> None:
+        if self.selected:
+            self._start([self.selected.id])
+
+    def action_run_failures(self) -> None:
+        if failures := self._failures_to_run():
+            self._start(failures)
+        else:
+            self.say("No failures; R runs everything.")
+
+    def action_run_all(self) -> None:
+        self._start(None)
+
+    def action_cancel(self) -> None:
+        self.run_bar.cancel()
+
+    def action_toggle_watch(self) -> None:
+        self.run_bar.toggle_watching(self.workspace)
+        self.results_changed()
+
+    @on(RunBar.SourceChanged)
+    def _run_after_a_change(self) -> None:
+        """The failures first, for a quick answer; then everything, to see what else the change did."""
+        failures = self._failures_to_run()
+        self._start(failures or None, prompted_by_a_change=bool(failures))
+
+    @on(RunBar.Finished)
+    def _run_finished(self, event: RunBar.Finished) -> None:
+        self.results_changed()
+        if event.problem:
+            self._problem = Note("The run could not finish", lines(event.problem), classes="problem")
+            self.app.push_screen(self._problem)
+        elif event.cancelled or event.run is None:
+            self.say("The results so far are kept.", "Cancelled", "warning")
+        elif self._prompted_by_a_change and not self._failures_to_run():
+            self._start(None)
+        else:
+            verdict = verdict_of(event.run)
+            self.say(verdict.summary, severity="error" if verdict.status == 1 else "information")
+
+    def action_switch_target(self) -> None:
+        project = self.workspace.project
+        options = {
+            name: line(f"{'●' if name == self.workspace.target else ' '} {name:<28}")
+            + line(project.target(name).settings.platform, "italic")
+            for name in project.target_names
+        }
+        if self._is_idle():
+            self.app.push_screen(Choice("Switch target", options), self._load_target)
+
+    def _load_target(self, name: str | None) -> None:
+        if name and name != self.workspace.target:
+            self._switch(name)
+
+    @work(exclusive=True)
+    async def _switch(self, name: str) -> None:
+        with self._reporting():
+            workspace = await asyncio.to_thread(switch_target, self.workspace, name)
+            if self._is_idle():
+                self.workspace = workspace
+                self.sidebar.load(workspace)
+                self.results_changed()
+
+    def action_review(self) -> None:
+        if not (changed := self.workspace.changed_snapshots()):
+            self.say("No snapshot has changed.")
+        elif self._is_idle():
+            self.app.push_screen(Review(changed, self.workspace.accept_snapshot), self._reviewed)
+
+    def _reviewed(self, accepted: list[str] | None) -> None:
+        if accepted:
+            self._start(accepted)
+
+    def action_mark_known(self) -> None:
+        result = self.selected
+        if not (result and (broken := [finding for finding in result.broken.values() if not finding.known])):
+            self.say("This scenario breaks no rule that is not known already.")
+            return
+
+        def mark(reason: str | None) -> None:
+            if reason and self._is_idle():
+                with self._reporting():
+                    self.workspace.mark_known(result.id, reason)
+                    self.results_changed()
+
+        where = line(f"It goes into {os.path.relpath(self.workspace.baseline_file)}, and no longer fails a run.", QUIET)
+        text = stack(*map(finding_line, broken[:4]), BLANK, where)
+        if self._is_idle():
+            self.app.push_screen(Question(f"Mark {result.id} as known", text, "Why is it accepted for now?"), mark)
+
+    def action_drop_stale(self) -> None:
+        if not self.workspace.run.stale:
+            self.say("No baseline entry is stale.")
+        elif self._is_idle():
+            with self._reporting():
+                self.say(f"Dropped {counted(self.workspace.drop_stale(), 'known failure')} from the baseline.")
+                self.results_changed()
+
+    def action_copy_replay(self) -> None:
+        if result := self.selected:
+            command = visible(replay_command(result, self.workspace.target))
+            self.app.copy_to_clipboard(command)
+            self.say(command, "Copied")
+
+    def action_edit(self) -> None:
+        if not (result := self.selected):
+            return
+        with self._reporting():
+            command = editor_command(file_of(result, self.workspace.project.root), result.line)
+            problem = None
+            # Nothing may be raised in here: Textual would not take the terminal back.
+            with nullcontext() if self.app.is_headless else self.app.suspend():
+                try:
+                    subprocess.run(command, check=False)
+                except OSError as error:
+                    problem = f"$EDITOR could not be started: {command[0]}: {error.strerror}"
+            if problem:
+                raise SetupError(problem)
+            self.detail.fill_tab()
+
+    def action_playground(self) -> None:
+        from replyproof_tui.screens.playground import Playground
+
+        # Installed, so that what was typed is still there the next time.
+        if not self.app.is_screen_installed("playground"):
+            self.app.install_screen(Playground(self.workspace.project), "playground")
+        self.app.push_screen("playground")

@@ -1,0 +1,1 @@
+"""What the explorer knows and does, apart from any widget."""

@@ -1,0 +1,101 @@
+"""Which scenarios the tree shows, and under which headings."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from replyproof.results.gate import KINDS, NAMES
+from replyproof.results.model import Result
+from replyproof.rules import RULES
+from replyproof_tui.state.workspace import Workspace
+
+_UNCHANGED = "unchanged"
+_ORDERS = {"area": [], "rule": list(RULES), "change": [*(NAMES[kind] for kind in KINDS), _UNCHANGED]}
+
+
+@dataclass(slots=True)
+class Group:
+    name: str
+    ids: list[str] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+Row = Group | str
+"""A heading, or a scenario's id."""
+
+
+class Outline:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.groupings = ["change", "area", "rule"] if workspace.old else ["area", "rule"]
+        self.query = ""
+        self.folded: set[str] = {_UNCHANGED} if workspace.differences else set()
+        self.only: set[str] | None = None
+        """With failures only: all that have failed since, so that a fixed one stays to be seen passing."""
+        self.groups: list[Group] = []
+        self.reindex()
+
+    @property
+    def grouping(self) -> str:
+        return self.groupings[0]
+
+    def regroup(self) -> None:
+        self.groupings.append(self.groupings.pop(0))
+        self.reindex()
+
+    def toggle_failures_only(self) -> None:
+        self.only = set(self.workspace.failures()) if self.only is None else None
+        self.narrow()
+
+    def reindex(self) -> None:
+        """After the results have changed."""
+        grouped: dict[str, list[tuple[str, str]]] = {name: [] for name in _ORDERS[self.grouping]}
+        for name, result in self.workspace.results.items():
+            rules = " ".join([finding.rule for finding in result.findings]) if result.findings else ""
+            words = f"{name} {result.title} {result.rule} {rules}".casefold()
+            grouped.setdefault(self._heading(result), []).append((name, words))
+        self._index = grouped
+        if self.only is not None:
+            self.only.update(self.workspace.failures())
+        self.narrow()
+
+    def _heading(self, result: Result) -> str:
+        if self.grouping == "change":
+            difference = self.workspace.differences.get(result.id)
+            return NAMES[difference.kind] if difference else _UNCHANGED
+        return result.rule if self.grouping == "rule" else result.area or "scenarios"
+
+    def narrow(self) -> None:
+        """After the query has changed. Every word of it must be in the id, the title or a rule."""
+        self.groups = []
+        for heading, members in self._index.items():
+            for word in self.query.casefold().split():
+                members = [member for member in members if word in member[1]]
+            if ids := [name for name, _ in members if self.only is None or name in self.only]:
+                self.groups.append(Group(heading, ids, Counter(map(self.workspace.status_of, ids))))
+
+    def is_open(self, group: Group) -> bool:
+        return bool(self.query.strip()) or group.name not in self.folded
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = []
+        for group in self.groups:
+            rows.append(group)
+            rows += group.ids if self.is_open(group) else ()
+        return rows
+
+    def ids(self) -> list[str]:
+        return [name for group in self.groups for name in group.ids]
+
+    def reveal(self, name: str) -> None:
+        self.folded.discard(self._heading(self.workspace.results[name]))
+
+    def first_match(self) -> str | None:
+        """An id typed in full beats one that only starts like it."""
+        ids = self.ids()
+        return self.query.strip() if self.query.strip() in ids else next(iter(ids), None)
+
+    def failure_after(self, name: str | None, step: int = 1) -> str | None:
+        """The next failure in the tree's order, or with a `step` of -1 the one before; it wraps round."""
+        ids, failures = self.ids()[::step], set(self.workspace.failures())
+        start = ids.index(name) + 1 if name in ids else 0
+        return next((found for found in ids[start:] + ids[:start] if found in failures), None)

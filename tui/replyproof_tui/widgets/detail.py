@@ -1,0 +1,105 @@
+"""Everything about the selected scenario: its findings, its chat, and the tabs."""
+
+import asyncio
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.widgets import TabbedContent, TabPane
+
+from replyproof.results.gate import NAMES
+from replyproof.results.model import Result
+from replyproof_tui.render.pages import diff_page, findings_page, rule_page, source_page
+from replyproof_tui.render.text import QUIET, line
+from replyproof_tui.render.timeline import entry_in_full
+from replyproof_tui.state.sources import Written, written_of
+from replyproof_tui.state.workspace import Workspace
+from replyproof_tui.widgets.chat import Chat
+from replyproof_tui.widgets.lines import Page
+from replyproof_tui.widgets.timeline import Timeline
+
+TABS = ("timeline", "diff", "source", "rule")
+
+
+class Detail(Vertical):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.result: Result | None = None
+        self.findings = Page(id="findings").add_class("pane")
+        self.chat = Chat()
+        self.timeline = Timeline()
+        self.tabs = TabbedContent(classes="pane")
+        self._frame = Page(id="frame")
+        self._frame.can_focus = False
+        self._pages = {name: Page(id=f"{name}-page") for name in TABS[1:]}
+        self._shown: object = None
+
+    def compose(self) -> ComposeResult:
+        yield self.findings
+        with Container(id="evidence"):
+            yield self.chat
+            with self.tabs:
+                yield TabPane("1 Timeline", self.timeline, self._frame, id="timeline")
+                for number, (name, page) in enumerate(self._pages.items(), start=2):
+                    yield TabPane(f"{number} {name.capitalize()}", page, id=name)
+
+    def on_mount(self) -> None:
+        self.tabs.query_one("Tabs").can_focus = False
+
+    def show(self, workspace: Workspace, name: str | None) -> None:
+        result = workspace.results.get(name or "")
+        difference = workspace.differences.get(name or "")
+        change = f"{NAMES[difference.kind]}: {difference.why}" if difference else None
+        if self._shown == (shown := (result, change)):
+            return  # Progress elsewhere must not move the frame that someone is looking at.
+        self.workspace, self.result, self._shown = workspace, result, shown
+        if result is None:
+            self.findings.show(line("No scenario matches.", QUIET))
+        else:
+            self.findings.show(findings_page(result, workspace.absent.get(result.id, result.outcome), change))
+        self.findings.border_title = line(result.id if result else "Findings")
+        self.findings.border_subtitle = line(f"{result.file}:{result.line}" if result and result.file else "")
+        self.timeline.show(result)
+        self.fill_tab()
+
+    def open_tab(self, name: str | None = None) -> None:
+        self.tabs.active = name or self.tabs.active or "timeline"
+        self.screen.set_focus(self._pages.get(self.tabs.active, self.timeline))
+
+    @on(Timeline.Stepped)
+    def _show_frame(self) -> None:
+        timeline = self.timeline
+        entries = timeline.entries[: timeline.cursor + 1]
+        self.chat.show(entries, timeline.findings)
+        self._frame.show(entry_in_full(entries[-1]) if entries else line("Nothing was played.", QUIET))
+        self.chat.border_title = "Chat, with the stream cut" if timeline.replaying else "Chat"
+        settled = "settled" if len(entries) == timeline.count else "replaying"
+        self.chat.border_subtitle = f"{settled} · frame {len(entries)}/{timeline.count}" if entries else ""
+
+    @on(TabbedContent.TabActivated)
+    def fill_tab(self) -> None:
+        """Only the tab in sight is drawn."""
+        self._draw_tab(None)
+        if self.result and self.tabs.active in ("diff", "source"):
+            self._read_source(self.result)
+
+    @work(exclusive=True)
+    async def _read_source(self, result: Result) -> None:
+        written = await asyncio.to_thread(written_of, result, self.workspace.project.root)
+        if result is self.result:
+            self._draw_tab(written)
+
+    def _draw_tab(self, written: Written | None) -> None:
+        result, tab = self.result, self.tabs.active
+        if tab not in self._pages:
+            return
+        if result is None:
+            content = Content()
+        elif tab == "diff":
+            difference = self.workspace.differences.get(result.id)
+            content = diff_page(result, written, difference.old if difference else None)
+        else:
+            content = source_page(written) if tab == "source" else rule_page(result)
+        self._pages[tab].show(content)

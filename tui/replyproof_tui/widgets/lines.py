@@ -1,0 +1,145 @@
+"""Scrolling areas. `Lines` draws only what is in sight, so its cost does not grow with a run."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+from textual.widgets import Static
+
+from replyproof_tui.render.text import ACCENT, stack, wrapped
+
+_VIM_SCROLLING: list[BindingType] = [
+    Binding("j", "scroll_down", show=False, id="scroll.down"),
+    Binding("k", "scroll_up", show=False, id="scroll.up"),
+    Binding("g", "scroll_home", show=False, id="scroll.first"),
+    Binding("G", "scroll_end", show=False, id="scroll.last"),
+    Binding("ctrl+d", "page_down", show=False, id="scroll.page-down"),
+    Binding("ctrl+u", "page_up", show=False, id="scroll.page-up"),
+]
+
+
+class Page(VerticalScroll):
+    """Wrapped text that the mouse can select."""
+
+    BINDINGS: ClassVar[list[BindingType]] = _VIM_SCROLLING
+
+    def __init__(self, content: Content | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._content = content or Content()
+        self._text = Static()
+        self._width = 0
+
+    def compose(self) -> ComposeResult:
+        yield self._text
+
+    def show(self, content: Content) -> None:
+        self._content = content
+        self._wrap()
+        self.scroll_home(animate=False, immediate=True)
+
+    def _wrap(self) -> None:
+        self._width = self.scrollable_content_region.width
+        if self._width:
+            rows = wrapped(self._content, self._width)
+            self._text.update(stack(*rows), layout=len(rows) != self._text.size.height)
+
+    def on_resize(self) -> None:
+        if self.scrollable_content_region.width != self._width:
+            self._wrap()
+
+
+class Lines(ScrollView, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = _VIM_SCROLLING
+    ALLOW_SELECT = False
+
+    count = 0
+
+    @property
+    def room(self) -> int:
+        return self.scrollable_content_region.width
+
+    def line_at(self, index: int, width: int) -> Content:
+        raise NotImplementedError
+
+    def set_count(self, count: int) -> None:
+        self.count = count
+        self.virtual_size = Size(0, count)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.room
+        if index >= self.count or width <= 0:
+            return Strip.blank(width, self.visual_style.rich_style)
+        content = self.line_at(index, width).truncate(width, pad=True)
+        return Visual.to_strips(self, content, width, 1, self.visual_style, apply_selection=False, pad=True)[0]
+
+
+class Rows(Lines):
+    """Lines with a cursor."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,j", "move(1)", show=False, id="cursor.down"),
+        Binding("up,k", "move(-1)", show=False, id="cursor.up"),
+        Binding("pagedown,ctrl+d", "page(1)", show=False, id="cursor.page-down"),
+        Binding("pageup,ctrl+u", "page(-1)", show=False, id="cursor.page-up"),
+        Binding("home,g", "first", show=False, id="cursor.first"),
+        Binding("end,G", "last", show=False, id="cursor.last"),
+    ]
+
+    cursor = 0
+
+    def row_at(self, index: int, width: int) -> Content:
+        raise NotImplementedError
+
+    def moved(self) -> None:
+        """The cursor was set."""
+
+    def line_at(self, index: int, width: int) -> Content:
+        row = self.row_at(index, width - 2).truncate(width - 1, pad=True)
+        if index != self.cursor:
+            return row.pad_left(1)
+        plain = self.app.no_color or self.app.native_ansi_color
+        lit = (
+            ("reverse" if plain else "on $primary 30%") if self.has_focus else ("bold" if plain else "on $primary 12%")
+        )
+        return Content.styled("▌", ACCENT) + row.stylize_before(lit)
+
+    def move_to(self, index: int) -> None:
+        self.cursor = max(0, min(index, self.count - 1))
+        self._show_cursor()
+        self.refresh()
+        self.moved()
+
+    def _show_cursor(self) -> None:
+        self.scroll_to_region(Region(0, self.cursor - 1, 1, 3), animate=False, force=True, immediate=True)
+
+    def action_move(self, by: int) -> None:
+        self.move_to(self.cursor + by)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * max(self.size.height - 1, 1))
+
+    def action_first(self) -> None:
+        self.move_to(0)
+
+    def action_last(self) -> None:
+        self.move_to(self.count)
+
+    def clicked_row(self, event: events.Click) -> int | None:
+        offset = event.get_content_offset(self)
+        index = offset.y + self.scroll_offset.y if offset is not None else self.count
+        return index if index < self.count else None
+
+    def on_click(self, event: events.Click) -> None:
+        if (index := self.clicked_row(event)) is not None:
+            self.move_to(index)
+
+    def on_resize(self) -> None:
+        self._show_cursor()
