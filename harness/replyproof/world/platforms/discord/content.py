@@ -128,9 +128,9 @@ def render(body: Body) -> Rendered:
         if isinstance(node, list):
             pending += node[::-1]
         elif isinstance(node, dict):
-            if isinstance(text := node.get("content") or node.get("text"), str):
+            if isinstance(words := node.get("content") or node.get("text"), str):
                 shown.end_line()
-                render_discord(text, shown)
+                render_discord(words, shown)
             if isinstance(media := node.get("media"), dict) and isinstance(media.get("url"), str):
                 shown.media.append(media["url"])
             pending += list(node.values())[::-1]

@@ -98,7 +98,7 @@ class Chat:
         if target is None and not (here and reply.allow_sending_without_reply):
             raise Rejection("message to be replied not found")
         quote = decode(reply.quote, reply.quote_parse_mode).text if reply.quote else ""
-        if target and quote not in target.get("text", target.get("caption", "")):
+        if target and quote not in (target.get("text") or target.get("caption") or ""):
             raise Rejection("QUOTE_TEXT_INVALID")
         return target
 

@@ -1,0 +1,128 @@
+import json
+
+import pytest
+
+from platforms.bench import MIB, Bench, sized
+
+VOICE = {"flags": 8192, "attachments": [{"id": 0, "duration_secs": 1, "waveform": "gA=="}]}
+
+
+class Bot(Bench):
+    def __init__(self, **keys):
+        super().__init__("discord", **keys)
+
+    def request(self, method, path="/messages", files=(), channel=None, **payload):
+        url = f"https://discord.com/api/v10/channels/{channel or self.chat.chat_id}{path}"
+        parts = {f"files[{index}]": file for index, file in enumerate(files)}
+        body = {"data": {"payload_json": json.dumps(payload)}, "files": parts} if files else {"json": payload}
+        return self.client.request(method, url, headers={"authorization": "Bot x"}, **body)
+
+    def send(self, **payload):
+        return self.request("POST", **payload).json()
+
+    def edit(self, message, **payload):
+        return self.request("PATCH", f"/messages/{message['id']}", **payload).json()
+
+
+@pytest.fixture
+def bot():
+    return Bot()
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("**a *b* c** __d__ ~~e~~ ||f||", "a b c d e f"),
+        (r"\[\[reply\_to\_current\]\]", "[[reply_to_current]]"),
+        ("snake_case_name, 2 * 3 * 4, a || b || c", "snake_case_name, 2 * 3 * 4, a || b || c"),
+        ("`*a*` ``b ` c``\n```py\n  x = '\\*'\n```", "*a* b ` c\n  x = '\\*'"),
+        ("https://a.example/_x_ <https://b.example>", "https://a.example/_x_ https://b.example"),
+        ("😀" * 2000, "😀" * 2000),
+    ],
+    ids=range(6),
+)
+def test_what_a_person_sees(bot, content, text):
+    assert bot.send(content=content)["content"] == content
+    assert bot.last.text == text
+
+
+@pytest.mark.parametrize(
+    ("payload", "code"),
+    [
+        ({}, 50006),
+        ({"content": "a" * 2001}, 50035),
+        ({"content": ["a"]}, 50035),
+        ({"content": "a", "channel": "1"}, 10003),
+        ({"content": "a", "nonce": "n" * 26}, 50035),
+        ({"content": "a", "message_reference": {"message_id": "1"}}, 50035),
+        ({"content": "a", "allowed_mentions": {"parse": ["users"], "users": ["1"]}}, 50035),
+        ({"embeds": [{"title": "a" * 257}]}, 50035),
+        ({"embeds": [{"description": "a" * 3001}] * 2}, 50035),
+        ({"files": [("a.txt", b"a")] * 11}, 30015),
+        ({"files": [("a.ogg", b"a", "audio/ogg")], "content": "a", **VOICE}, 50159),
+        ({"files": [("a.ogg", b"a", "application/octet-stream")], **VOICE}, 50160),
+        ({"files": [("a.ogg", b"a", "audio/ogg")], "flags": 8192}, 50161),
+    ],
+)
+def test_refusals(bot, payload, code):
+    assert bot.send(**payload)["code"] == code
+    assert bot.seen.messages == []
+
+
+def test_a_file_past_the_limit(bot):
+    assert bot.request("POST", files=[("a.png", sized("png", 10 * MIB + 1))]).status_code == 413
+
+
+def test_a_request_needs_a_token_and_a_known_body(bot):
+    url = f"https://discord.com/api/v10/channels/{bot.chat.chat_id}/messages"
+    assert bot.client.post(url, json={"content": "a"}).status_code == 401
+    for kind, code in (("text/plain", 50035), ("application/json", 50109)):
+        response = bot.client.post(url, content=b"{", headers={"authorization": "Bot x", "content-type": kind})
+        assert response.json()["code"] == code
+
+
+def test_replies_and_threads(bot):
+    asked = bot.chat.inbound_id
+    assert bot.send(content="a", message_reference={"message_id": asked})["type"] == 19
+    bot.send(content="b", message_reference={"message_id": "1", "fail_if_not_exists": False})
+    assert bot.request("POST", f"/messages/{asked}/threads", name="Topic").json()["id"] == asked
+    assert bot.request("POST", f"/messages/{asked}/threads", name="Again").json()["code"] == 160004
+    bot.send(content="c", channel=asked)
+    assert [message.reply_to for message in bot.seen.messages] == ["user-1", None, "user-1"]
+
+
+def test_only_an_enforced_nonce_prevents_a_repeat(bot):
+    ids = [bot.send(content="a", nonce="n", enforce_nonce=enforced)["id"] for enforced in (True, True, False)]
+    assert ids[0] == ids[1] != ids[2]
+    assert len(bot.seen.messages) == 2
+
+
+def test_an_edit_keeps_the_files_that_it_names(bot):
+    sent = bot.send(content="a", files=[bot.file("a.png"), bot.file("c.pdf")])
+    bot.edit(sent, content="b")
+    assert (bot.last.text, len(bot.last.attachments)) == ("b", 2)
+    bot.edit(sent, attachments=[{"id": sent["attachments"][1]["id"]}])
+    assert (bot.last.text, [item.name for item in bot.last.attachments]) == ("b", ["c.pdf"])
+    assert bot.edit({"id": bot.chat.inbound_id}, content="c")["code"] == 50005
+    assert bot.request("DELETE", f"/messages/{sent['id']}").status_code == 204
+    assert bot.edit(sent, content="c")["code"] == 10008
+
+
+def test_a_voice_message(bot):
+    sent = bot.send(files=[bot.file("d.ogg")], **VOICE)
+    assert (bot.last.attachments[0].source, bot.last.attachments[0].voice) == ("d.ogg", True)
+    assert bot.edit(sent, content="a")["code"] == 50162
+
+
+def test_embeds_show_words_and_load_images(bot):
+    images = [{"image": {"url": f"https://cdn.example.com/{name}"}} for name in ("a.png", "absent.png")]
+    bot.send(embeds=[{"title": "Title", "fields": [{"name": "k", "value": "[v](https://a.example)"}]}, *images])
+    assert (bot.last.text, bot.last.links) == ("Title\nk\nv", ("https://a.example",))
+    assert [item.broken for item in bot.last.attachments] == [False, True]
+
+
+def test_mentions_are_worked_out_afresh_on_each_edit(bot):
+    sent = bot.send(content="@everyone <@1> <@!2> <@&3>", allowed_mentions={"users": ["2"]})
+    assert bot.last.notifies == ("user:2",)
+    assert bot.edit(sent, flags=4)["mention_everyone"]
+    assert bot.last.notifies == ("everyone", "user:1", "user:2", "role:3")
