@@ -42,6 +42,7 @@ def _as_typed(node: Any) -> Any:
         widened["type"] = ["string", "number", "boolean"]
     if widened.get("type") == "object" and "properties" in widened:
         widened["properties"] = {name: _or_placeholder(value) for name, value in widened["properties"].items()}
+        widened["patternProperties"] = {_PLACEHOLDER["pattern"]: {}}
     for key in ("items", "additionalProperties"):
         if isinstance(widened.get(key), dict):
             widened[key] = _or_placeholder(widened[key])
