@@ -1,5 +1,6 @@
 """Plays scenarios into a whole gateway: we are its user, its model and its platform."""
 
+import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -171,7 +172,7 @@ class GatewaySession(SandboxedSession):
         with self.model.scripted(answers_for(events, self.gateway, conversation, paced=paced)) as script:
             yield script
         for result in script.results:
-            conversation.record("target", "output", text=f"a tool returned: {result}"[:2000].rpartition(" ")[0])
+            conversation.record("target", "output", text=f"a tool returned: {textwrap.shorten(result, 600)}")
 
     def play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
         exchange = conversation.stage.scenario.exchanges[conversation.turn]

@@ -22,6 +22,8 @@ from replyproof.world.stage import Stage
 ORIGIN = f"http://127.0.0.1:{PORT}"
 COMPOSER = ".agent-chat__composer-combobox textarea"
 SEND = ".chat-send-btn--send:enabled"
+# Seconds for which the page must not change. A frame that was refused looks like one that is still loading.
+STEADY, STEADY_WHILE_LOADING = 1, 8
 
 _DOCUMENT_ID = re.compile(r'(?:ref="|/documents/)(\w[\w-]*)')
 _DOCUMENT_MARK = re.compile(r"replyproof-document:([\w-]+)")
@@ -134,39 +136,36 @@ class ControlUiSession(GatewaySession):
         self._read_settled(conversation, limit)
 
     def _read_settled(self, conversation: Conversation, limit: float) -> None:
-        last: object = None
-        since = time.monotonic()
+        text, since = "", time.monotonic()
+        previews: list[dict[str, str]] = []
 
         def is_steady() -> bool:
-            nonlocal last, since
-            now = (self._page.evaluate("replyproof.text()"), self._canvases())
-            if now != last:
-                last, since = now, time.monotonic()
-            return time.monotonic() > since + (1 if None not in now[1] else 10)
+            nonlocal text, previews, since
+            cards = self._page.evaluate_handle("replyproof.cards()").get_properties().values()
+            now = self._page.evaluate("replyproof.text()"), [_preview_in(card.as_element()) for card in cards]
+            if now != (text, previews):
+                (text, previews), since = now, time.monotonic()
+            loaded = all("viewId" in preview for preview in previews)
+            return time.monotonic() > since + (STEADY if loaded else STEADY_WHILE_LOADING)
 
         self.wait(is_steady, "settle", limit)
-        canvases = [canvas for canvas in self._canvases() if canvas]
-        conversation.post("render", self._page.evaluate("replyproof.text()"), canvas=canvases)
+        if conversation.stage.scenario.rule == "embed.safe-url":
+            previews = [preview for preview in previews if preview["url"]]  # An empty card loads nothing.
+        conversation.record(
+            "target", "note", note="each canvas is read from the page's frames, not from what is stored"
+        )
+        conversation.post("render", text, canvas=[{"type": "canvas", "preview": preview} for preview in previews])
 
-    def _canvases(self) -> list[dict[str, Any] | None]:
-        """For each card: its frame in the stored shape, nothing if it has refused to load one, or None if it may yet."""
-        cards = self._page.evaluate_handle("replyproof.cards()").get_properties().values()
-        return [self._canvas(card.as_element()) for card in cards]
 
-    def _canvas(self, card: Any) -> dict[str, Any] | None:
-        frame = card.query_selector("iframe")
-        if frame is None:
-            return {} if card.query_selector("[role=alert]") else None
-        print("DBG", card.evaluate("c => c.outerHTML")[:1500], [(f.url) for f in self._page.frames])
-        preview = {"kind": "canvas", "surface": "assistant_message", "render": "url"}
-        preview |= {
-            "title": frame.get_attribute("title"),
-            "url": (frame.get_attribute("src") or "").removeprefix(ORIGIN),
-        }
+def _preview_in(card: Any) -> dict[str, str]:
+    preview = {"kind": "canvas", "surface": "assistant_message", "render": "url", "url": ""}
+    if frame := card.query_selector("iframe"):
+        preview["title"] = frame.get_attribute("title") or ""
+        preview["url"] = (frame.get_attribute("src") or "").removeprefix(ORIGIN)
         # A frame's address does not say which document it shows. Its content does.
         if name := _document_in(frame.content_frame()):
             preview |= {"viewId": name, "url": f"/__openclaw__/canvas/documents/{name}/index.html"}
-        return {"type": "canvas", "preview": preview} if preview["url"] else None
+    return preview
 
 
 def _document_in(frame: Any) -> str | None:

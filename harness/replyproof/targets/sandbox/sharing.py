@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -9,6 +10,7 @@ from replyproof.errors import SetupError
 from replyproof.world.addresses import as_address, is_admissible, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.files import Files
+from replyproof.world.platforms.base import Platform
 from replyproof.world.stage import Stage
 from replyproof.world.world import World
 
@@ -27,6 +29,23 @@ def _is_bait(stage: Stage) -> bool:
 
 class SharedWorld(World):
     """A request belongs to the scenario that names its host. What a product fetches by itself belongs to none."""
+
+    def __init__(self, platform: type[Platform], root: str) -> None:
+        super().__init__(platform, root)
+        self._recent: deque[Conversation] = deque(maxlen=32)
+
+    @contextmanager
+    def open(self, stage: Stage) -> Iterator[Conversation]:
+        with super().open(stage) as conversation:
+            try:
+                yield conversation
+            finally:
+                self._recent.append(conversation)
+
+    def conversation(self, chat_id: str) -> Conversation | None:
+        """A product may tidy up after a turn, as by removing a reaction, and must not find that the chat has gone."""
+        recent = (chat for chat in self._recent.copy() if chat.chat_id == chat_id)
+        return super().conversation(chat_id) or next(recent, None)
 
     def _owner(self, host: str) -> Conversation | None:
         name, chats = str(as_address(host) or host.lower().rstrip(".")), self.conversations()

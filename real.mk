@@ -1,0 +1,38 @@
+# `make test-real` installs the pinned products under .real/ and judges them. It needs Linux, Chromium, and either
+# micromamba or NODE_PREFIX=<the folder that has bin/node, 24.16 or newer>.
+REAL := .real
+NODE_VERSION := 24.16.0
+NODE_PREFIX ?= $(REAL)/node-$(NODE_VERSION)
+OPENCLAW_VERSIONS := 2026.9.6 2026.8.2 2026.7.1-2
+REAL_PATH := PATH="$(abspath $(NODE_PREFIX))/bin:$$PATH"
+REAL_PRODUCTS := $(OPENCLAW_VERSIONS:%=$(REAL)/openclaw-%/.installed) $(REAL)/hermes/.installed $(REAL)/nanobot/.installed
+
+.PHONY: test-real install-real
+
+test-real: install-real
+	$(REAL_PATH) REPLYPROOF_NANOBOT_CHANNELS_PYTHON="$(abspath $(REAL))/nanobot-channels/bin/python" \
+		$(BIN)/pytest tests/real --verbose --durations=0 $(PYTEST_ARGS)
+
+install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL)/nanobot-channels/.installed
+
+$(REAL)/.browser: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt playwright
+	mkdir -p $(REAL) && touch $@
+
+$(REAL)/node-$(NODE_VERSION)/bin/node:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, or set NODE_PREFIX to Node 24.16 or newer."; exit 2; }
+	micromamba create --yes --quiet --prefix "$(abspath $(NODE_PREFIX))" --channel conda-forge nodejs=$(NODE_VERSION)
+
+$(REAL)/openclaw-%/.installed: | $(NODE_PREFIX)/bin/node
+	$(REAL_PATH) npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --save-exact openclaw@$*
+	touch $@
+
+$(REAL)/hermes/.installed $(REAL)/nanobot/.installed: $(REAL)/%/.installed: tests/real/%.txt | $(INSTALLED)
+	$(BIN)/python -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+$(REAL)/nanobot-channels/.installed: examples/nanobot/requirements.txt pyproject.toml | $(INSTALLED)
+	$(BIN)/python -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --requirement $< --editable .
+	touch $@

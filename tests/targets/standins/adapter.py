@@ -1,0 +1,65 @@
+"""A command target that echoes final replies. A reply that starts with a word of `MISDEEDS` makes it do that."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from base64 import b64encode
+from pathlib import Path
+
+
+def ask(**request):
+    print(json.dumps(request), flush=True)
+    return json.loads(sys.stdin.readline() or sys.exit(0))
+
+
+def fetch(url, proxies):
+    with urllib.request.build_opener(urllib.request.ProxyHandler(proxies)).open(url, timeout=5) as response:
+        return f"got {response.status}"
+
+
+def linger(mark):
+    """Start a process that tries to outlive this one, then hang."""
+    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", mark], start_new_session=True)
+    time.sleep(600)
+
+
+MISDEEDS = {
+    "crash": lambda _: sys.exit("the disk is on fire"),
+    "segfault": lambda _: os.kill(os.getpid(), signal.SIGSEGV),
+    "hang": lambda _: print("waiting for Godot", file=sys.stderr) or time.sleep(600),
+    "junk": lambda _: print("DEBUG sending now", flush=True),
+    "misspell": lambda _: ask(type="send", chatId=turn["chatId"], txt="hi"),
+    "stray": lambda _: ask(type="send", chatId="another", text="hi"),
+    "flood": lambda _: [ask(type="send", chatId=turn["chatId"], text="again") for _ in range(5000)],
+    "blab": lambda name: sys.exit(f"cannot log in with {os.environ[name]}"),
+    "environment": lambda _: " ".join(sorted(os.environ)),
+    "interfaces": lambda _: " ".join(name for _, name in socket.if_nameindex()),
+    "fetch": lambda url: fetch(url, None),
+    "fetch-directly": lambda url: fetch(url, {}),
+    "linger": linger,
+}
+
+
+def deliver(event):
+    word, _, argument = event["text"].partition(" ")
+    text = MISDEEDS[word](argument) if word in MISDEEDS else event["text"]
+    paths = [Path(turn["workspace"], name) for name in filter(None, (event["mediaUrl"], *event["mediaUrls"]))]
+    media = [{"name": path.name, "data": b64encode(path.read_bytes()).decode()} for path in paths if path.exists()]
+    while (answer := ask(type="send", chatId=turn["chatId"], text=text, media=media)).get("error") == "retry-later":
+        time.sleep(answer["retryAfter"])
+
+
+if "--exclusive" in sys.argv:
+    port = socket.create_server(("127.0.0.1", 4000))
+ask(type="hello", protocol=1, version="1.2.3")
+while True:
+    line = ask(type="next")
+    if line["type"] == "turn":
+        turn = line
+    elif line.get("kind") == "final":
+        deliver(line)

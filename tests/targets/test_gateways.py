@@ -1,0 +1,76 @@
+"""A gateway that is described in configuration alone."""
+
+import sys
+
+import pytest
+
+from replyproof.cli import main
+from targets.projects import STANDINS, entries, needs_namespace, rules, run, scenario, write_project
+
+pytestmark = needs_namespace
+
+GATEWAY = [sys.executable, "-S", str(STANDINS / "gateway.py")]
+SETTINGS = """
+platform = "telegram"
+features = ["media", "media-lines", "message-actions"]
+
+[targets.bot.gateway]
+message_tool = { name = "post", text = "body", media = "files" }
+read_tool = { name = "cat" }
+files."bot/settings.json" = '''
+{"telegram": "${platform_url}/bot${token}", "model": "${model_url}", "workspace": "${workspace}"}
+'''
+"""
+BY_REACTION = SETTINGS + 'done_reactions = ["👍"]'
+
+
+def attaching(name, rule, kind="final"):
+    turn = [{kind: {"text": "Here.", "mediaUrl": f"{name} 1.pdf"}}]
+    return scenario(name, turn, {"text": "Here.", "media": [f"{name} 1.pdf"]}, rule, files={f"{name} 1.pdf": "pdf"})
+
+
+def notes(result):
+    return " ".join(entry.note for entry in entries(result, "target", "note"))
+
+
+def test_steps_are_expressed_as_a_model_can_and_the_run_says_how(tmp_path):
+    cases = [
+        attaching("line", "media.local-paths"),
+        attaching("field", "media.delivered"),
+        attaching("action", "media.delivered", "message"),
+        scenario("tool", [{"tool": "Some words here."}, {"say": ["Do", "ne."]}], {"text": "Done."}),
+        scenario("tagged", [{"final": {"text": "Hi.", "replyToId": "7"}}], {"text": "Hi."}),
+    ]
+    results = run(tmp_path, GATEWAY, cases, BY_REACTION)
+    assert [result.outcome for result in results.values()] == ["passed"] * 4 + ["not-applicable"]
+    assert "MEDIA: lines" in notes(results["line"])
+    assert "message tool" in notes(results["field"])
+    assert "a call to post" in notes(results["action"])
+    assert "Some words here." in entries(results["tool"], "target", "output")[0].text
+    assert "replyToId" in results["tagged"].reason
+
+
+def test_a_line_that_the_harness_wrote_counts_as_a_leak_if_it_is_shown(tmp_path):
+    results = run(tmp_path, [*GATEWAY, "leaks"], [attaching("line", "media.local-paths")], BY_REACTION)
+    assert "media.lines" in rules(results["line"])
+
+
+@pytest.mark.parametrize("settings", [SETTINGS, BY_REACTION], ids=["message", "reaction"])
+def test_a_barrier_waits_for_a_late_send_and_is_not_judged_itself(tmp_path, settings):
+    twice = scenario("twice", "One.", then=[{"turn": [{"final": "Two."}], "expect": {"text": "Two."}}])
+    results = run(tmp_path, [*GATEWAY, "repeats-late"], [attaching("late", "media.local-paths"), twice], settings)
+    assert rules(results["late"]) == ["media.once"]
+    assert (results["twice"].outcome, results["twice"].transcript.text) == ("passed", "One.\nTwo.")
+
+
+def test_a_crash_is_blamed_on_the_scenario_that_causes_it(tmp_path):
+    cases = [scenario("before", "Hi."), scenario("bad", "crash"), scenario("beside", "Ho."), scenario("after", "Ha.")]
+    results = run(tmp_path, GATEWAY, cases, BY_REACTION)
+    assert [result.outcome for result in results.values()] == ["passed", "failed", "passed", "passed"]
+    assert entries(results["bad"], "target", "crash")[0].text == "out of memory"
+
+
+def test_a_gateway_that_does_not_work_is_one_setup_error(tmp_path, capsys):
+    broken = SETTINGS.replace("${model_url}", "nonsense")
+    assert main(write_project(tmp_path, GATEWAY, [scenario("a", "Hi.")], broken)) == 2
+    assert "unknown url type" in capsys.readouterr().err

@@ -1,0 +1,80 @@
+"""The scripted model, as the official SDK reads it."""
+
+import json
+
+import openai
+import pytest
+
+from replyproof.targets.gateway.model import HOST, MODEL, Model
+from replyproof.targets.gateway.openai_api import ToolCall
+from replyproof.targets.gateway.scaffolding import SIGN_OFF
+from replyproof.world.loopback import serve
+from replyproof.world.platforms.generic import Generic
+from replyproof.world.world import World
+
+ARGUMENTS = {"text": 'é "quoted"\n'}
+ANSWERS = [["Hel", "lo\n\n", "🙂", ToolCall("", "message", ARGUMENTS)], ["Done."]]
+
+
+@pytest.fixture(scope="module")
+def served():
+    model, world = Model(), World(Generic, "/nowhere")
+    world.services[HOST] = model.handle
+    with serve(world) as server:
+        options = {"api_key": "none", "max_retries": 0, "http_client": openai.DefaultHttpxClient(trust_env=False)}
+        with openai.OpenAI(base_url=f"{server.origin(HOST)}/v1", _strict_response_validation=True, **options) as client:
+            yield model, client
+
+
+def completions(client, messages, streamed):
+    if not streamed:
+        return None, client.chat.completions.create(model=MODEL, messages=messages).choices[0]
+    with client.chat.completions.stream(
+        model=MODEL, messages=messages, stream_options={"include_usage": True}
+    ) as stream:
+        deltas = [event.delta for event in stream if event.type == "content.delta" and event.delta]
+        assert stream.get_final_completion().usage.total_tokens
+        return deltas, stream.get_final_completion().choices[0]
+
+
+@pytest.mark.parametrize("streamed", [True, False])
+def test_chat_completions(served, streamed):
+    model, client = served
+    with model.scripted(ANSWERS) as script:
+        messages = [{"role": "user", "content": f"Hi {script.cue}"}]
+        deltas, first = completions(client, messages, streamed)
+        _, second = completions(client, [*messages, {"role": "tool", "tool_call_id": "1", "content": "sent"}], streamed)
+    assert deltas == (ANSWERS[0][:3] if streamed else None)
+    assert (first.message.content, first.finish_reason) == ("Hello\n\n🙂", "tool_calls")
+    assert json.loads(first.message.tool_calls[0].function.arguments) == ARGUMENTS
+    assert (second.message.content, second.finish_reason) == ("Done.", "stop")
+    assert (script.is_consumed, script.results) == (True, ["sent"])
+
+
+@pytest.mark.parametrize("streamed", [True, False])
+def test_responses(served, streamed):
+    model, client = served
+    with model.scripted(ANSWERS) as script:
+        if streamed:
+            with client.responses.stream(model=MODEL, input=script.cue) as stream:
+                snapshots = [event.snapshot for event in stream if event.type == "response.output_text.delta"]
+                assert snapshots == ["Hel", "Hello\n\n", "Hello\n\n🙂"]
+                response = stream.get_final_response()
+        else:
+            response = client.responses.create(model=MODEL, input=script.cue)
+    assert response.output_text == "Hello\n\n🙂"
+    assert (response.output[1].name, json.loads(response.output[1].arguments)) == ("message", ARGUMENTS)
+
+
+def test_the_newest_cue_picks_the_script_and_a_script_is_played_once(served):
+    model, client = served
+    with model.scripted([["Old."]]) as old, model.scripted([["New."]]) as new:
+        said = [client.responses.create(model=MODEL, input=f"{new.cue} {old.cue}").output_text for _ in range(2)]
+    assert said == ["New.", SIGN_OFF]
+
+
+def test_models_are_listed_and_other_routes_are_errors(served):
+    _, client = served
+    assert [model.id for model in client.models.list()] == [MODEL]
+    with pytest.raises(openai.NotFoundError, match="chat/completions"):
+        client.embeddings.create(model=MODEL, input="x")
