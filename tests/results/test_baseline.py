@@ -91,6 +91,7 @@ def test_from_failing_to_known_to_stale_to_mended(cli):
 
 def test_pruning_accepts_no_new_failure(cli):
     cli("run cases.yaml --out r.json", faults="media")
+    assert cli("baseline r.json --prune")[0] == 0 and not FILE.exists()
     cli("baseline r.json")
     cli("run cases.yaml --out r.json", faults="reply")
     cli("baseline r.json --prune")

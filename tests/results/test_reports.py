@@ -109,6 +109,14 @@ def test_the_terminal_gets_no_control_characters(cli, save):
         assert "[red]x[/red]" in output and "\\x1b[2J" in output and not CONTROLS.search(output)
 
 
+def test_nor_does_it_from_a_run(cli, monkeypatch):
+    monkeypatch.setenv("WORDS", HOSTILE.replace("\0", ""))
+    monkeypatch.setenv("SAY", "WORDS")
+    monkeypatch.setenv("RAISE", "WORDS")
+    status, output = cli("run cases.yaml -v")
+    assert status == 1 and "[red]x[/red]" in output and "\\x1b[2J" in output and not CONTROLS.search(output)
+
+
 def test_several_runs_give_a_matrix():
     markdown = as_markdown([run(result(), target="one"), run(result("a", "media.once", "text.once"), target="two")])
     assert "| Rule | Level | `one` | `two` |" in markdown

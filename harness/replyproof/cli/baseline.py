@@ -27,7 +27,7 @@ def main(arguments: argparse.Namespace) -> int:
     from replyproof.results.visible import visible
 
     file = arguments.out or Path(os.path.relpath(project_of(arguments).baseline_file))
-    baseline = read_baseline(file, missing_ok=not arguments.prune)
+    baseline = read_baseline(file, missing_ok=not (arguments.prune and arguments.out))
     before = set(baseline.entries)
     lines = []
     for path in arguments.runs:
@@ -38,7 +38,7 @@ def main(arguments: argparse.Namespace) -> int:
         if not run.whole:
             lines.append(("quiet", f"{path} covers part of the suite; entries that it did not reach are kept."))
     added, dropped = sorted(baseline.entries.keys() - before), sorted(before - baseline.entries.keys())
-    if not arguments.check:
+    if not arguments.check and (dropped or not arguments.prune):
         write_baseline(baseline)
     lines += [("warning", _change("+", key)) for key in added] + [("good", _change("-", key)) for key in dropped]
     counts = (

@@ -87,7 +87,9 @@ def tally_rules(run: Run) -> list[RuleTally]:
         own = tallies.setdefault(result.rule, RuleTally(result.rule, result.level))
         accepted: dict[str, bool] = {}
         for finding in result.findings:
-            tallies.setdefault(finding.rule, RuleTally(finding.rule, finding.level))
+            tally = tallies.setdefault(finding.rule, RuleTally(finding.rule, finding.level))
+            if finding.level == "must":  # A crash takes its scenario's level, so it may come with both.
+                tally.level = "must"
             accepted[finding.rule] = accepted.get(finding.rule, True) and finding.known
         for rule, known in accepted.items():
             (tallies[rule].known if known else tallies[rule].failed).append(result.id)
