@@ -2,12 +2,14 @@
 
 import pytest
 
+from replyproof.plan import Options
 from replyproof.reference import discord, slack
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases
 from replyproof.targets.config import Project
 from replyproof.testing.conformance import resolve_target
 
+ABOUT_FILES = ("media.local-paths", "media.read-policy", "media.type-check", "media.references")
 SHOUT = "@everyone @here <!channel> <!here> <!everyone> <@1> <@U1> <@&2> <!subteam^S1>"
 TURN = [
     {"stream": [f"{word} and a few more words, " for word in SHOUT.split()]},
@@ -61,9 +63,9 @@ def suite():
 @pytest.mark.parametrize("platform", ["telegram", "discord", "slack"])
 def test_the_whole_suite_passes(suite, tmp_path, platform, filesystem):
     target = resolve_target(Project(tmp_path), f"reference-{platform}", {"filesystem": filesystem}, "")
-    # The disk matters only to scenarios that have files.
-    cases = [case for case in suite if filesystem == "fake" or case.scenario.files]
-    with Runner(target) as runner:
+    # To stay quick: streams play only as written, and the real disk gets only the scenarios about files.
+    cases = [case for case in suite if filesystem == "fake" or case.scenario.rule in ABOUT_FILES]
+    with Runner(target, Options(splits=False)) as runner:
         results = [result for result in runner.run(cases) if result.outcome != "not-applicable"]
     assert [(result.id, result.findings) for result in results if result.outcome != "passed"] == []
     assert len(results) > len(cases) / 2

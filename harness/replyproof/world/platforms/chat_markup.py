@@ -14,25 +14,27 @@ def _paired(mark: str) -> str:
     return rf"(?<![\w{edge}]){mark}(?![\s{edge}])((?:(?!{mark})[^\n])++)(?<![\s\\]){mark}(?![\w{edge}])"
 
 
+def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:
+    """Looking at the first character before trying each pattern makes prose several times cheaper."""
+    return re.compile(f"(?=[{first_characters}])(?:{'|'.join(patterns)})")
+
+
 _CODE = (
     r"```(?:[\w+#.-]*+\n)?(?P<block>(?:(?!```)[\s\S])++)```",
     r"(?<!`)``(?P<double>(?:[^`]|`(?!`))++)``",
     r"(?<!`)`(?P<single>[^`]++)`(?!`)",
 )
-_DISCORD = re.compile(
-    "|".join(
-        (
-            r"\\(?P<escaped>[^\w\s]|_)",
-            *_CODE,
-            r"\[(?P<label>[^\[\]\n]++)\]\(<?(?P<address>https?://(?:[^\s()<>]|\([^\s()]*+\))++)>?\)",
-            r"<(?P<quiet>https?://[^\s<>]++)>",
-            r"(?P<bare>https?://[^\s<>]++)",
-            *map(_paired, ("***", "**", "__", "~~", "||", "*", "_")),
-        )
-    )
+_DISCORD = _any_of(
+    r"\\`\[<h*_~|",
+    r"\\(?P<escaped>[^\w\s]|_)",
+    *_CODE,
+    r"\[(?P<label>[^\[\]\n]++)\]\(<?(?P<address>https?://(?:[^\s()<>]|\([^\s()]*+\))++)>?\)",
+    r"<(?P<quiet>https?://[^\s<>]++)>",
+    r"(?P<bare>https?://[^\s<>]++)",
+    *map(_paired, ("***", "**", "__", "~~", "||", "*", "_")),
 )
 _SLACK_CONTROL = r"<(?P<target>(?:[@#!]|[a-z][a-z0-9+.-]*+:)[^<>|\n]*+)(?:\|(?P<label>[^<>]*+))?>"
-_SLACK = re.compile("|".join((*_CODE, _SLACK_CONTROL, *map(_paired, "*_~"))))
+_SLACK = _any_of("`<*_~", *_CODE, _SLACK_CONTROL, *map(_paired, "*_~"))
 _SLACK_LITERAL = re.compile(_SLACK_CONTROL)
 
 
