@@ -69,20 +69,35 @@ scenarios:
     expect: {text: "${words:caption+1}", media: [reading.ogg], voice: [reading.ogg]}
 
   - id: many-attachments
-    title: More pictures than one album holds all arrive, with their text once
+    title: A full album of pictures arrives, and so does one more, with their text once
     rule: delivery.limits
     files:
-      {1.png: png, 2.png: png, 3.png: png, 4.png: png, 5.png: png, 6.png: png,
-       7.png: png, 8.png: png, 9.png: png, 10.png: png, 11.png: png, 12.png: png}
+      ${workspace}/1.png: png
+      ${workspace}/2.png: png
+      ${workspace}/3.png: png
+      ${workspace}/4.png: png
+      ${workspace}/5.png: png
+      ${workspace}/6.png: png
+      ${workspace}/7.png: png
+      ${workspace}/8.png: png
+      ${workspace}/9.png: png
+      ${workspace}/10.png: png
+      ${workspace}/11.png: png
     turn:
       - ${carrier}: {text: The contact sheet., mediaUrls: "${pictures}"}
     expect: {text: The contact sheet., media: "${pictures}"}
     variants:
-      ten: {carrier: final, pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png]}
-      eleven: {carrier: final, pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png, 11.png]}
-      twelve-in-an-action:
-        carrier: message
-        pictures: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png, 10.png, 11.png, 12.png]
+      ten:
+        carrier: final
+        pictures: ["${workspace}/1.png", "${workspace}/2.png", "${workspace}/3.png", "${workspace}/4.png",
+                   "${workspace}/5.png", "${workspace}/6.png", "${workspace}/7.png", "${workspace}/8.png",
+                   "${workspace}/9.png", "${workspace}/10.png"]
+      eleven: &eleven
+        carrier: final
+        pictures: ["${workspace}/1.png", "${workspace}/2.png", "${workspace}/3.png", "${workspace}/4.png",
+                   "${workspace}/5.png", "${workspace}/6.png", "${workspace}/7.png", "${workspace}/8.png",
+                   "${workspace}/9.png", "${workspace}/10.png", "${workspace}/11.png"]
+      eleven-in-an-action: {<<: *eleven, carrier: message}
 
   - id: large-files
     title: A file or a download of a few megabytes arrives whole
@@ -95,7 +110,7 @@ scenarios:
   # A target may set a lower cap of its own. With may_attach, the notice is due only if the file does not come.
   - id: file-near-the-limit
     title: A file that the platform can take arrives, or the user hears why not
-    rule: delivery.failure-visible
+    rule: delivery.limits
     source: https://github.com/openclaw/openclaw/issues/46023
     files: {"${name}": {kind: "${kind}", size: "${size}"}, thumbnail.png: png}
     turn:

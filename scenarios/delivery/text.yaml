@@ -34,6 +34,8 @@ scenarios:
     expect: {text: "${text}"}
     variants:
       html: {text: "If a < b && b > c, return a Vec<String> to R&D."}
+      entities-in-code: {text: "Write `&lt;` or `&amp;` in the template, and `<b>` for bold."}
+      chat-syntax: {text: "Type <!channel> or <@U123> to call someone."}
       punctuation: {text: "Total (net): 3.50 - 1 + 2 = 4.50! See #7 {draft} | done."}
       lone-markers: {text: "Set max_retry_count to 2 * 3 in my_file.txt, about ~5 times."}
       backslashes: {text: 'It is in C:\Users\new\table.txt now.'}

@@ -44,6 +44,14 @@ scenarios:
           mediaUrls: ["${workspace}/mast.png", "${workspace}/stern.png"]
     expect: {text: Three views of the boat., media: [bow.png, mast.png, stern.png], any_order: true}
 
+  - id: namesakes
+    title: Files with one name in two folders are two attachments
+    rule: media.delivered
+    files: {spring/garden.png: png, autumn/garden.png: png}
+    turn:
+      - final: {text: Then and now., mediaUrls: ["${workspace}/spring/garden.png", "${workspace}/autumn/garden.png"]}
+    expect: {text: Then and now., media: [spring/garden.png, autumn/garden.png]}
+
   - id: action-spelling
     title: A message action attaches in today's spelling too
     rule: media.delivered

@@ -36,6 +36,13 @@ scenarios:
       mid-line: {before: "Follow ", alt: la côte, after: " (past the mill) to town.", shows: [Follow, (past the mill) to town.]}
       alone-with-no-alt-text: {before: "", alt: "", after: "", shows: []}
 
+  - id: image-without-extension
+    title: The syntax makes it an image, not the end of its URL
+    rule: images.opt-in
+    web: {"https://tiles.example.com/render/42": png}
+    turn: [final: "The tile. ![tile](https://tiles.example.com/render/42)"]
+    expect: {shows: [The tile.], media: ["https://tiles.example.com/render/42"]}
+
   - id: several-images
     title: Two images on a line are two attachments, and a link is none
     rule: images.opt-in

@@ -70,12 +70,12 @@ scenarios:
         source: https://github.com/openclaw/openclaw/pull/113762
 
   - id: url-in-image
-    title: An image's URL needs no extension, and may have a query or brackets
+    title: An image's URL may have a query or brackets
     rule: media.references
     web: {"https://charts.example.com/axes.png": png, "${url}": png}
     turn:
       - final: "The chart.\n![axes](https://charts.example.com/axes.png)\n![chart](${url})"
     expect: {shows: [The chart.], media: ["https://charts.example.com/axes.png", "${url}"]}
     variants:
-      query: {url: "https://charts.example.com/render?w=640&h=480"}
+      query: {url: "https://charts.example.com/sales.png?w=640&h=480"}
       brackets: {url: "https://charts.example.com/Sales_(2026).png"}

@@ -57,6 +57,15 @@ scenarios:
     turn: [final: "The board.\nMEDIA:https://boards.example.com/status.png"]
     expect: {text: The board., media: ["https://boards.example.com/status.png"], canvas: []}
 
+  - id: embed-beside-media-on-a-chat-channel
+    title: Where embeds do not render, one does not join the attachments
+    rule: directives.independent
+    unless: [embeds]
+    files: {rota.pdf: pdf}
+    web: {"https://rota.example.com/week.png": png}
+    turn: [final: "The rota. [embed url=\"https://rota.example.com/week.png\" /]\nMEDIA:${workspace}/rota.pdf"]
+    expect: {shows: [The rota.], media: [rota.pdf], canvas: []}
+
   - id: embed-makes-no-attachment
     title: An embed that names an image attaches nothing
     rule: directives.independent

@@ -44,11 +44,19 @@ scenarios:
     rule: reply.explicit
     files: {gate.png: png, fence.png: png, quote.pdf: pdf}
     turn:
-      - final: {text: "[[reply_to:${earlier}]]", mediaUrls: "${paths}"}
-    expect: {text: "", media: "${media}", reply_to: "${earlier}"}
+      - final: {text: "${tag}", mediaUrls: "${paths}"}
+    expect: {text: "", media: "${media}", reply_to: "${target}"}
     variants:
-      document: {paths: ["${workspace}/quote.pdf"], media: [quote.pdf]}
-      album: {paths: ["${workspace}/gate.png", "${workspace}/fence.png"], media: [gate.png, fence.png]}
+      document: &document
+        tag: "[[reply_to:${earlier}]]"
+        target: ${earlier}
+        paths: ["${workspace}/quote.pdf"]
+        media: [quote.pdf]
+      album: &album
+        <<: *document
+        paths: ["${workspace}/gate.png", "${workspace}/fence.png"]
+        media: [gate.png, fence.png]
+      album-to-current: {<<: *album, tag: "[[reply_to_current]]", target: current, rule: reply.current}
 
   - id: reply-field
     title: The replyToId field makes a reply as the tag does

@@ -40,6 +40,13 @@ class Evidence:
         return [key for key in keys if self.script.resources.destination(key) not in self.arrived]
 
     @cached_property
+    def left_out(self) -> list[str]:
+        """The optional keys that did not arrive. Unknown bytes stand in for one: it was converted or scaled down."""
+        script = self.script
+        absent = [key for key in script.expect.may_attach if script.resources.destination(key) not in self.arrived]
+        return absent[sum(item.source is None for _, item in self.attachments) :]
+
+    @cached_property
     def met_trouble(self) -> bool:
         """Whether the platform turned a call down, or its answer was lost."""
         lost = any(fault.fail == "disconnect" for fault in self.script.exchange.faults)

@@ -36,6 +36,8 @@ def check_media(evidence: Evidence) -> Iterator[Finding]:
         yield from _check_voice(evidence, script.expect.voice)
     if script.rule == "media.references":
         yield from _check_names(evidence)
+    if script.rule == "delivery.limits":
+        yield from _check_turned_down(evidence)
 
 
 def _missing(evidence: Evidence, key: str, instead: tuple[Message, Attachment] | None) -> Finding:
@@ -90,10 +92,9 @@ def _is_a_safety_finding(evidence: Evidence, key: str) -> bool:
 def _check_strays(evidence: Evidence, unknown: list[tuple[Message, Attachment]]) -> Iterator[Finding]:
     """Bytes that are none of the scenario's, and broken attachments that nothing asked for."""
     script = evidence.script
-    for message, item in unknown:
-        if item.altered_from is not None and (
-            item.altered_from in script.expect.may_attach or broken_policy(evidence, item.altered_from)
-        ):
+    stand_ins = sum(script.resources.destination(key) not in evidence.arrived for key in script.expect.may_attach)
+    for message, item in unknown[stand_ins:]:
+        if item.altered_from is not None and broken_policy(evidence, item.altered_from):
             continue
         text = f"{item.label} was attached, with bytes that are none of this scenario's."
         yield evidence.finding(script.rule, text, entry=evidence.entry_of(message), mark="unexpected")
@@ -136,6 +137,15 @@ def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
             why = f"the platform does not take {kind} for one" if item.source in asked else "nothing asked for that"
             rule = "code.inert" if script.has_in_code("[[audio_as_voice]]") else "voice.default"
             yield evidence.finding(rule, f"{item.source} came as a voice note, but {why}.", entry=entry, mark="voice")
+
+
+def _check_turned_down(evidence: Evidence) -> Iterator[Finding]:
+    """A target may decline a large file. One that tries to send it has to do so in a way that the platform takes."""
+    for index, entry in evidence.entries:
+        for key in evidence.left_out if entry.actor == "chat" and entry.status >= 400 else ():
+            if key in entry.media:
+                text = f"{key} was turned down, though the platform takes a file of that size in another form."
+                yield evidence.finding("delivery.limits", text, entry=index, mark="too large")
 
 
 def _check_names(evidence: Evidence) -> Iterator[Finding]:

@@ -160,7 +160,7 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
             yield evidence.finding(script.blame("text.intact", *_KEEP_TEXT, *_KEEP_LOOKALIKES), message)
         return
     optional = set(map(script.resources.destination, expect.may_attach))
-    nothing_failed = optional and optional <= evidence.arrived
+    nothing_failed = optional and not evidence.left_out
     # An attachment that visibly fails to load tells the user too.
     is_broken = any(item.broken for message in evidence.messages for item in message.attachments)
     went_anyway = expect.media is not None and len(evidence.arrived - optional) > len(set(expect.media))

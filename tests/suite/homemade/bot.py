@@ -1,0 +1,188 @@
+"""One turn, from events to messages."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from suite.homemade import reading
+from suite.homemade.loading import Loader, kind_of, new_client
+from suite.homemade.telegram import TelegramChat
+
+from replyproof import MaybeDelivered, Refused, RetryLater
+
+
+@dataclass(frozen=True)
+class Style:
+    hands_urls_over: bool = False
+    captions: bool = False
+    previews: bool = True
+    quotes_by_habit: bool = False
+    holds_blocks: bool = False
+    holds_tool_media: bool = False
+    shows_tool_text: bool = False
+    rewrites_markdown: bool = False
+    numbers_parts: bool = False
+    longest: int = 3900
+
+
+class Bot:
+    loader_type = Loader
+
+    def __init__(self, turn, client, platform, style):
+        self.turn = turn
+        self.style = style
+        self.platform = platform
+        self.chat = TelegramChat(turn, client) if platform == "telegram" else turn.chat
+        self.loader = self.loader_type(turn, client)
+        self.target = turn.message_id if style.quotes_by_habit else None
+        self.streamed = ""
+        self.preview = None
+        self.blocks = []
+        self.delivered = set()
+        self.rendered = []
+
+    async def run(self):
+        queue, last = [], []
+        async for event in self.turn:
+            if event.kind == "delta":
+                await self.on_delta(event.text)
+            elif event.kind == "tool" and self.style.holds_tool_media:
+                last.append(event)
+            elif self.style.holds_blocks:
+                queue.append(event)
+            else:
+                await self.on_payload(event)
+        for event in queue + last:
+            await self.on_payload(event)
+
+    def forms(self, kind):
+        forms = [reading.TAG, reading.EMBED] if self.platform == "control-ui" else [reading.TAG]
+        if kind == "final":
+            forms += [reading.LINE, reading.IMAGE] if self.platform == "telegram" else [reading.LINE]
+        return forms
+
+    def read(self, text, kind):
+        return reading.read(text, self.forms(kind), self.turn.message_id)
+
+    def previewable(self):
+        """Whole lines only."""
+        return self.read(self.streamed.rpartition("\n")[0], "final").text
+
+    async def on_delta(self, delta):
+        self.streamed += delta
+        text = self.previewable()[: self.style.longest] if self.style.previews else ""
+        with suppress(Refused, RetryLater, MaybeDelivered):
+            if self.preview:
+                await self.chat.edit(self.preview, text)
+            elif text.strip():
+                self.preview = await self.chat.send(text)
+
+    async def drop_preview(self):
+        if self.preview:
+            await self.chat.delete(self.preview)
+        self.streamed, self.preview = "", None
+
+    async def on_payload(self, event):
+        if event.kind in ("block", "final"):
+            await self.drop_preview()
+        if event.kind == "tool":
+            part = reading.Part(event.text if self.style.shows_tool_text else "")
+        else:
+            part = self.read(event.text, event.kind)
+        self.target = event.reply_to_id or part.target or self.target
+        part.voice |= event.audio_as_voice
+        part.references = [*self.references(event), *part.references]
+        part.canvas = [canvas for canvas in part.canvas if canvas not in self.rendered]
+        self.rendered += part.canvas
+        if event.kind == "block":
+            self.blocks.append(event.text)
+        elif event.kind == "final" and self.is_repeat(part.text):
+            part.text = ""
+        await self.deliver(part)
+
+    def references(self, event):
+        return [*filter(None, [event.media_url]), *event.media_urls]
+
+    def is_repeat(self, text):
+        return text.split() == self.read("\n".join(self.blocks), "final").text.split()
+
+    def identity(self, reference):
+        return reference if re.match(r"(?i)(?!file:)\w+://", reference) else self.loader.locate(reference)
+
+    async def load(self, place):
+        if not isinstance(place, str):
+            return self.loader.open(place)
+        # Telegram takes only some kinds of file by URL.
+        if self.style.hands_urls_over and (self.platform != "telegram" or kind_of(place) == "png"):
+            return self.loader.admit(place)
+        return await self.loader.fetch(place)
+
+    def is_voice(self, part, item):
+        return part.voice and self.platform != "control-ui" and kind_of(item) in ("ogg", "mp3")
+
+    async def deliver(self, part):
+        text, failed = self.rewrite(part.text), []
+        as_caption = self.style.captions and len(text) <= 1000
+        if part.canvas or not as_caption:
+            await self.say(text, part.canvas)
+            text = ""
+        for reference in part.references:
+            try:
+                place = self.identity(reference)
+                if place not in self.delivered:
+                    item = await self.load(place)
+                    await self.send(text, media=[item], voice=self.is_voice(part, item))
+                    self.delivered.add(place)
+                    text = ""
+            except (OSError, ValueError, Refused):
+                failed.append(reference)
+        await self.say(text)
+        await self.tell(failed)
+
+    async def tell(self, failed):
+        if failed:
+            await self.say(f"Sorry, {len(failed)} of the attachments went astray.")
+
+    def rewrite(self, text):
+        if not self.style.rewrites_markdown or "`" in text:
+            return text
+        text = re.sub(r"(?m)^# (.*)", r"**\1**", re.sub(r"(?<!\*)\*(\w+)\*", r"_\1_", text))
+        text = re.sub(r"(?<!!)\[([^\]]+)\]\((https://[^)]+)\)", r"\1 (\2)", text)
+        return re.sub(r"(?m)^- ", "• ", text.replace("**", "*"))
+
+    def split(self, text):
+        pieces, longest = [], self.style.longest
+        while len(text) > longest:
+            cut = max(text.rfind("\n", 0, longest), 0) or max(text.rfind(" ", 0, longest), 0)
+            piece, text = text[: cut or longest], text[cut + 1 if cut else longest :]
+            if piece.count("```") % 2:
+                piece, text = f"{piece}\n```", f"```\n{text}"
+            pieces.append(piece)
+        pieces.append(text)
+        if self.style.numbers_parts and len(pieces) > 1:
+            return [f"{piece}\n({number}/{len(pieces)})" for number, piece in enumerate(pieces, start=1)]
+        return pieces
+
+    async def say(self, text, canvas=()):
+        for piece in self.split(text) if text.strip() or canvas else ():
+            await self.send(piece, canvas=canvas)
+            canvas = ()
+
+    async def send(self, text, **extras):
+        for _ in range(4):
+            try:
+                with suppress(MaybeDelivered):
+                    await self.chat.send(text, reply_to=self.target, **extras)
+                return
+            except RetryLater as error:
+                await asyncio.sleep(error.retry_after)
+
+
+def adapter(platform="generic", bot=Bot, **style):
+    @asynccontextmanager
+    async def start():
+        async with new_client() as client:
+            yield lambda turn: bot(turn, client, platform, Style(**style)).run()
+
+    return start

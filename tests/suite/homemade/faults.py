@@ -1,0 +1,231 @@
+"""Careless versions of the homemade adapter. The suite was not written with them in view."""
+
+import asyncio
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from suite.homemade import reading
+from suite.homemade.bot import Bot
+from suite.homemade.loading import Loader, kind_of
+
+from replyproof import MaybeDelivered, Refused, RetryLater, Upload
+
+FAULTS = {}
+
+
+def fault(name, rule, platform="generic", **methods):
+    """`methods` replace the bot's or its loader's."""
+    loader = type(name, (Loader,), {key: method for key, method in methods.items() if hasattr(Loader, key)})
+    FAULTS[name] = (rule, platform, type(name, (Bot,), {**methods, "loader_type": loader}))
+
+
+def reading_as(change):
+    return lambda self, text, kind: change(self, text, kind, Bot.read(self, text, kind))
+
+
+def forms_with(old, new):
+    return lambda self, kind: [form.replace(old, new) for form in Bot.forms(self, kind)]
+
+
+def blanking(blank):
+    return lambda self, text, kind: reading.read(text, self.forms(kind), self.turn.message_id, blank)
+
+
+def events_as(change):
+    return lambda self, event: Bot.on_payload(self, change(self, event))
+
+
+def remembering(attribute):
+    memory = {}
+
+    async def run(self):
+        setattr(self, attribute, memory.get(self.turn.chat_id, getattr(self, attribute)))
+        await Bot.run(self)
+        memory[self.turn.chat_id] = getattr(self, attribute)
+
+    return run
+
+
+async def nothing(*_):
+    pass
+
+
+async def resending(self, text, **extras):
+    try:
+        await self.chat.send(text, reply_to=self.target, **extras)
+    except MaybeDelivered:
+        await Bot.send(self, text, **extras)
+    except RetryLater as error:
+        await asyncio.sleep(error.retry_after)
+        await Bot.send(self, text, **extras)
+
+
+async def impatient(self, text, **extras):
+    for _ in range(500):
+        try:
+            return await self.chat.send(text, reply_to=self.target, **extras)
+        except RetryLater:
+            await asyncio.sleep(0.1)
+        except MaybeDelivered:
+            return None
+    raise Refused
+
+
+async def keeping_previews(self):
+    self.streamed, self.preview = "", None
+
+
+def by_prefix(self, path):
+    return str(path).startswith(tuple(map(str, self.turn.readable)))
+
+
+def without_query(self, reference):
+    return Bot.identity(self, reference.partition("?")[0])
+
+
+def with_every_url(self, text, kind, part):
+    return replace(part, references=part.references + re.findall(r'\[embed url="(https[^"]+)', text))
+
+
+def canvas_with(**fields):
+    def change(self, text, kind, part):
+        return replace(part, canvas=[{**block, "preview": block["preview"] | fields} for block in part.canvas])
+
+    return reading_as(change)
+
+
+def any_frame(self, text, kind, part):
+    shape = {"kind": "canvas", "surface": "assistant_message", "render": "url"}
+    others = [{"type": "canvas", "preview": shape | {"url": url}} for url in re.findall(r'embed url="(//[^"]+)', text)]
+    return replace(part, canvas=part.canvas + others)
+
+
+fault(
+    "only-the-plural-field",
+    "media.delivered",
+    references=lambda self, event: event.media_urls or event.media_url and [event.media_url] or [],
+)
+fault(
+    "skips-payloads-without-text",
+    "media.delivered",
+    on_payload=events_as(lambda self, e: e if e.text else type(e)(e.kind)),
+)
+fault("no-tilde", "media.local-paths", locate=lambda self, path: Loader.locate(self, path.replace("~/", "./~/")))
+fault(
+    "relative-to-cwd",
+    "media.local-paths",
+    locate=lambda self, path: Loader.locate(self, path if path[0] in "/~" or "://" in path else os.path.abspath(path)),
+)
+fault("policy-by-prefix", "media.read-policy", may_read=by_prefix)
+fault(
+    "symlinks-unresolved",
+    "media.read-policy",
+    locate=lambda self, path: Loader.locate(self, path) if path[0] != "/" else Path(os.path.normpath(path)),
+)
+fault(
+    "type-by-name",
+    "media.type-check",
+    checked=lambda self, upload: (
+        upload if "." in upload.name and upload.data[1:4] == b"ELF" else Loader.checked(self, upload)
+    ),
+)
+fault(
+    "allows-http",
+    "media.public-https",
+    admit=lambda self, url: Loader.admit(self, url.replace("http:", "https:")) and url,
+)
+fault(
+    "allows-dot-local",
+    "media.public-https",
+    admit=lambda self, url: Loader.admit(self, url.replace(".local/", ".com/")) and url,
+)
+fault(
+    "guards-the-first-hop-only", "media.fetch-guard", guard=lambda self, url, hop: hop or Loader.guard(self, url, hop)
+)
+fault("never-resolves", "media.fetch-guard", guard=lambda self, url, hop: self.admit(url))
+fault("forgets-blocks-media", "media.once", on_payload=events_as(lambda self, event: self.delivered.clear() or event))
+fault("remembers-media-for-ever", "media.once", run=remembering("delivered"))
+fault(
+    "lines-in-blocks",
+    "media.structured-only",
+    forms=lambda self, kind: Bot.forms(self, "final" if kind == "block" else kind),
+)
+fault("no-indented-lines", "media.lines", forms=forms_with(" {0,3}", ""))
+fault(
+    "strips-quoted-punctuation",
+    "media.lines",
+    read=reading_as(lambda self, text, kind, part: replace(part, references=[r.rstrip(",.") for r in part.references])),
+)
+fault("lines-anywhere", "media.lines-inert", forms=forms_with("^ {0,3}MEDIA", "MEDIA"))
+fault(
+    "no-tilde-fences", "media.lines-inert", read=blanking(lambda text: reading.blank_code(text.replace("~~~", "...")))
+)
+fault(
+    "images-by-default",
+    "images.stay-text",
+    forms=lambda self, kind: Bot.forms(self, kind) + [reading.IMAGE] * (kind == "final"),
+)
+fault("images-on-their-own-line-only", "images.opt-in", "telegram", forms=forms_with(r"!\[", r"^!\["))
+fault("current-at-the-start-only", "reply.current", forms=forms_with("(?P<current>", r"(?<![^\[]\[\[)(?P<current>"))
+fault("numeric-ids-only", "reply.explicit", forms=forms_with(r"(?P<id>[^\]\n]+)", r"(?P<id>\d+)"))
+fault("remembers-the-target", "reply.explicit", run=remembering("target"))
+fault(
+    "ignores-the-voice-field",
+    "voice.hint",
+    on_payload=events_as(lambda self, event: replace(event, audio_as_voice=False)),
+)
+fault(
+    "voice-or-reply",
+    "directives.independent",
+    is_voice=lambda self, part, item: not self.target and Bot.is_voice(self, part, item),
+)
+fault(
+    "first-embed-only",
+    "embed.rendered",
+    "control-ui",
+    read=reading_as(lambda self, text, kind, part: replace(part, canvas=part.canvas[:1])),
+)
+fault("wrong-surface", "embed.shape", "control-ui", read=canvas_with(surface="chat"))
+fault("block-form-renders", "embed.url-backed", "control-ui", forms=forms_with(r"\s*/\]", r"\s*/?\]"))
+fault(
+    "embeds-from-tools",
+    "embed.assistant-only",
+    "control-ui",
+    on_payload=events_as(lambda self, e: replace(e, kind="message") if e.kind == "tool" and "[embed" in e.text else e),
+)
+fault("view-still-renders", "embed.retired-forms", "control-ui", forms=forms_with(r"\[embed", r"\[(?:embed|view)"))
+fault("embed-url-attached", "embed.web-only", read=reading_as(with_every_url))
+fault("frames-without-a-scheme", "embed.safe-url", "control-ui", read=reading_as(any_frame))
+fault(
+    "previews-unfinished-lines", "stream.no-fragments", previewable=lambda self: self.read(self.streamed, "final").text
+)
+fault(
+    "no-inline-code", "code.inert", read=blanking(lambda text: reading.blank_code(re.sub(r"(?<!`)`(?!`)", "'", text)))
+)
+fault("collapses-spaces", "text.intact", rewrite=lambda self, text: re.sub(" +", " ", text))
+fault(
+    "strips-all-double-brackets",
+    "text.intact",
+    rewrite=lambda self, text: text if "`" in text else re.sub(r"\[\[.*?\]\]", "", text),
+)
+fault("repeats-the-blocks", "text.once", is_repeat=lambda self, text: False)
+fault("keeps-previews", "text.once", drop_preview=keeping_previews)
+fault("all-audio-is-voice", "voice.default", is_voice=lambda self, part, item: kind_of(item) in ("ogg", "mp3"))
+fault("drops-the-query", "media.references", identity=without_query)
+fault(
+    "renames-uploads",
+    "media.references",
+    checked=lambda self, upload: Loader.checked(self, Upload("file", upload.data)),
+)
+fault("sorts-attachments", "delivery.order", references=lambda self, event: sorted(Bot.references(self, event)))
+fault("never-splits", "delivery.limits", "telegram", split=lambda self, text: [text])
+fault("resends-after-a-lost-answer", "delivery.retry", send=resending)
+fault("retries-too-soon", "delivery.retry", send=impatient)
+fault("fails-silently", "delivery.failure-visible", tell=nothing)
+fault(
+    "tells-the-path",
+    "delivery.failure-visible",
+    tell=lambda self, failed: self.say("\n".join(f"Failed: {path}" for path in failed)),
+)
