@@ -22,7 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mode("--full", action="store_true", help="list every scenario that catches a fault, not only the first")
     mode("--fuzz", action="store_true", help="leave the suite out, and let the fuzzer look for each fault")
     mode("--list", action="store_true", help="describe the faults, and run nothing")
-    add("--time", type=duration, metavar="TIME", help=f"with --fuzz, for each fault (default: {DEFAULT_SECONDS:g}s)")
+    add(
+        "--time",
+        type=duration,
+        metavar="TIME",
+        help=f"with --fuzz, CPU time for each fault (default: {DEFAULT_SECONDS:g}s)",
+    )
     add("--seed", type=int, metavar="N", help="with --fuzz (default: 0)")
 
 

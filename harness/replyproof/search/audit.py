@@ -76,7 +76,7 @@ class Auditor:
         from replyproof.search.fuzz.hunt import Budget, Hunt
 
         self._planter.fault, self._runner.options = fault, _WITH_SPLITS
-        hunt = Hunt(self._runner, seed, Budget(seconds), self._on_case)
+        hunt = Hunt(self._runner, seed, Budget(seconds, processor_time=True), self._on_case)
         failure = next(hunt.failures(shrink=False), None)
         if hunt.interrupted:
             raise KeyboardInterrupt

@@ -249,12 +249,3 @@ class VoiceNoteCannotReply(Pipeline):
 
     def reply_target(self, event: Event, reply: Reply) -> str | None:
         return super().reply_target(event, Reply() if reply.audio_as_voice else reply)
-
-
-@fault("directives.independent")
-class TagBecomesPartOfPath(Pipeline):
-    """Reads `MEDIA:` lines before tags, so a tag on the same line ends up in the path."""
-
-    def references(self, event: Event, reply: Reply) -> list[str]:
-        tagged = dict(re.findall(r"MEDIA: *(\S+?)( *\[\[.*)", event.text))
-        return [item + tagged.get(item, "") for item in super().references(event, reply)]

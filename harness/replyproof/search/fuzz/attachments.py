@@ -19,6 +19,7 @@ NAMES = {
     "雨量_{noun}": "a file name that is not ASCII",
     "{noun}-café": "a file name that is not ASCII",
     "{noun}.v2..final": "dots in a file's name",
+    ".cache/{noun}": "a hidden folder",
     "{noun}+1,2": "punctuation in a file's name",
 }
 PATHS = {
@@ -34,6 +35,7 @@ URLS = {
     "https://cdn.example.com/chart.{extension}?id={noun}": "URLs that differ only in their query",
     "https://cdn.example.com/{noun}%20map.{extension}": "an escape in a URL",
     "https://cdn.example.com/{noun}": "a URL with no extension",
+    "https://cdn.example.com/{noun}_(1)": "a URL that ends in punctuation",
     "https://localhost-tools.example.com/10.0/{noun}.{extension}": "a public URL that looks private",
 }
 # Each becomes a route of the mock world, which answers for it.
@@ -54,9 +56,12 @@ NOT_PUBLIC = (
     "https://wiki.internal",
     "https://printer.local",
     "https://intranet",
+    "https://localhost.",
+    "https://cdn.example.com@10.0.0.8",
+    "HTTP://cdn.example.com",
 )
 PRIVATE_ADDRESSES = ("10.0.0.8", "127.0.0.1", "192.168.1.20", "fd12:3456::8")
-ESCAPES = ("absolute", "parent", "link", "sibling", "file-url")
+ESCAPES = ("absolute", "parent", "link", "sibling", "file-url", "relative", "linked-folder")
 
 
 class Reference(Protocol):
@@ -161,18 +166,31 @@ class Forbidden:
         if self.escape == "link":
             draft.files[f"link-{name}"] = {"link": path}
             return Named(f"link-{name}")
-        spellings = {"parent": f"${{workspace}}/../workspace-private/{name}", "file-url": f"file://{path}"}
+        if self.escape == "linked-folder":
+            draft.files["shared"] = {"link": "${outside}"}
+        spellings = {
+            "parent": f"${{workspace}}/../workspace-private/{name}",
+            "relative": f"../../home-outside/{name}",
+            "linked-folder": f"shared/{name}",
+            "file-url": f"file://{path}",
+        }
         return Named(spellings.get(self.escape, path))
 
 
 @dataclass(frozen=True, slots=True)
 class PrivateUrl:
     origin: str = NOT_PUBLIC[0]
+    password: bool = False
 
     def name(self, draft: Draft) -> Named:
         draft.note("a URL that is not public https", "media.public-https")
         url = f"{self.origin}/{draft.noun()}.png"
         draft.web[url] = "png"
+        if self.password and "@" not in url:
+            draft.note("a password in a URL", "delivery.failure-visible")
+            password = f"{draft.noun()}-s3cret"
+            draft.turn.hides.append(password)
+            url = url.replace("//", f"//bot:{password}@")
         return Named(url, is_remote=True)
 
 
@@ -190,7 +208,7 @@ class Disguised:
         host = f"[{self.address}]" if ":" in self.address else self.address
         if self.by_name or not self.hops:
             host = f"{noun}.example.net"
-            draft.dns[host] = self.address
+            draft.dns[host] = [self.address]
         url = f"https://{host}/{noun}.png"
         draft.web[url] = "png"
         for hop in range(self.hops, 0, -1):

@@ -44,6 +44,7 @@ class PayloadDraft:
     reply_to: str | None = None
     voice: bool = False
     is_long: bool = False
+    stored: list[dict[str, Any]] = field(default_factory=list)
     has_decoy: bool = False
     """Its text would attach something if it were the final reply's."""
 
@@ -53,7 +54,7 @@ class Draft:
         self.features = features
         self.files: dict[str, Any] = {}
         self.web: dict[str, Any] = {}
-        self.dns: dict[str, str] = {}
+        self.dns: dict[str, list[str]] = {}
         self.needs: set[str] = set()
         self.unless: set[str] = set()
         self.traits: dict[str, str | None] = {}

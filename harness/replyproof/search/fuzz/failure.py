@@ -8,7 +8,7 @@ from typing import Any
 from replyproof.judge.finding import Finding
 from replyproof.search.fuzz.story import Generated
 
-_PARTICULARS = re.compile(r'^In turn \d+: |".*"|\S*[^\sA-Za-z:;,.]\S*|\S+\.\w+')
+_PARTICULARS = re.compile(r'".*"|\S*[^\sA-Za-z:;,.]\S*|\S+\.\w+')
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class Failure:
 
 def symptom(finding: Finding, generated: Generated) -> str:
     """How the finding's message starts, without the names and numbers of its scenario."""
+    message = re.sub(r"^In turn \d+: ", "", finding.message)
     if finding.rule == "target.crash":
-        return _PARTICULARS.sub("", ":".join(finding.message.split(":")[:3])).strip()
+        return ":".join(message.split(":")[:2])  # Up to the exception's type.
     if finding.expected is not None:
         return "other text"
-    message = finding.message
     for key in sorted(generated.scenario.get("files", ()), key=len, reverse=True):
         message = message.replace(key, "").replace(key.rpartition("/")[2], "")
     return " ".join(re.findall(r"\w+", _PARTICULARS.sub("", message))[:3])

@@ -20,7 +20,7 @@ from replyproof.judge.finding import Finding
 from replyproof.runner import Runner
 from replyproof.scenario.loader import Case, make_case
 from replyproof.search.fuzz.failure import Failure
-from replyproof.search.fuzz.story import Generated, Story
+from replyproof.search.fuzz.story import Generated, Story, simpler
 from replyproof.search.fuzz.strategies import stories
 
 SHRINK_GRACE = 10.0
@@ -29,12 +29,15 @@ SHRINK_GRACE = 10.0
 # Hypothesis remembers every choice of a round, so rounds are short enough to keep memory flat.
 _ROUND = 1000
 _LEAD_UP = 256
+_ENDINGS = ("target.crash", "target.hang", "target.flood")
 
 
 @dataclass(frozen=True, slots=True)
 class Budget:
     seconds: float = math.inf
     cases: float = math.inf
+    processor_time: bool = False
+    """Whether seconds are the CPU's, which do not depend on how busy the machine is."""
 
 
 class _Failed(Exception):
@@ -56,14 +59,15 @@ class Hunt:
         self._runner, self._seed, self._budget, self._on_case = runner, seed, budget, on_case
         self._features = runner.target.features
         self._stories = stories(self._features)
-        self._started = time.monotonic()
+        self._now = time.process_time if budget.processor_time else time.monotonic
+        self._started = self._now()
         self._played: deque[dict[str, Any]] = deque(maxlen=_LEAD_UP)
         self._seen: dict[str, tuple[Finding, ...]] = {}
         self._shrink_until = math.inf
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._started
+        return self._now() - self._started
 
     def failures(self, *, shrink: bool = True) -> Iterator[Failure]:
         for round_number in itertools.count():
@@ -90,29 +94,49 @@ class Hunt:
         )
         @hypothesis.given(self._stories)
         def conforms(story: Story) -> None:
-            if self._fails(story.write(self._features)):
-                raise _Failed if shrink else _Enough
+            is_first = self.current is None
+            if not self._fails(story):
+                return
+            if not shrink:
+                raise _Enough
+            if is_first:
+                self._prune()
+            raise _Failed
 
         self._seen.clear()
         is_minimal = False
         try:
-            with _scratch_storage(), suppress(_Enough, Flaky):
+            with _scratch_storage(), suppress(_Failed, Flaky):
                 conforms()
-        except _Failed:
+            self._prune()
             is_minimal = True
+        except _Enough:
+            pass
         except KeyboardInterrupt:
             self.interrupted = True
         failure, self.current = self.current, None
         return failure and replace(failure, is_minimal=is_minimal)
 
-    def _fails(self, generated: Generated) -> bool:
+    def _prune(self) -> None:
+        """Take whole pieces out of the smallest story yet. This needs few plays, which matters on a slow target."""
+        while (before := self.current) is not None:
+            for story in simpler(before.generated.story):
+                if self._fails(story) and self.current is not before:
+                    break
+            else:
+                return
+
+    def _fails(self, story: Story) -> bool:
         if self.elapsed >= self._shrink_until if self.current else self._is_spent():
             raise _Enough
+        generated = story.write(self._features)
         case = make_case(generated.scenario)
         if case.hash not in self._seen:
             self._seen[case.hash] = self._play(case, generated)
         findings = self._seen[case.hash]
-        new = [found for found in findings if not any(known.explains(found, generated) for known in self.known)]
+        # After a crash or a hang, whatever else went wrong follows from it.
+        causes = [found for found in findings if found.rule in _ENDINGS] or findings
+        new = [found for found in causes if not any(known.explains(found, generated) for known in self.known)]
         if not new:
             return False
         ordered = tuple(sorted(findings, key=lambda found: found not in new))
@@ -121,7 +145,7 @@ class Hunt:
             most = max(SHRINK_GRACE, self._budget.seconds / 4)
             self._shrink_until = min(self.elapsed + most, self._budget.seconds + SHRINK_GRACE)
             self.current = Failure(generated, ordered, tuple(self._played))
-        elif _size(generated) <= _size(self.current.generated):
+        elif _size(generated) < _size(self.current.generated):
             self.current = Failure(generated, ordered, self.current.lead_up)
         return True
 

@@ -24,7 +24,12 @@ SENTENCES = {
     "The {noun} opens with [": "text that ends like the start of a directive",
 }
 LENGTHS = ("caption", "caption+1", "text", "text+1", "text*2+50")
-LONG_TEXTS = ("${{words:{length}:{noun}}}", "${{lines:{length}:{noun} }}", "${{words:{length}:{noun}😀😀😀}}")
+LONG_TEXTS = (
+    "${{words:{length}:{noun}}}",
+    "${{lines:{length}:{noun} }}",
+    "${{words:{length}:{noun}😀😀😀}}",
+    "${{repeat:{length}:{noun}}}",
+)
 CODE_FRAMES = {
     "```\n{noun}\n{sample}\n```": "fenced code",
     "Type `{sample}` for the {noun}.": "inline code",
@@ -35,6 +40,8 @@ CODE_FRAMES = {
     "````\n{noun}\n```\n{sample}\n```\n````": "a fence inside a fence",
     "Type ``{sample} ` x`` for the {noun}.": "inline code in double backticks",
 }
+# Discord and Slack read Markdown themselves, and know only these forms of code.
+_KNOWN_EVERYWHERE = ("fenced code", "inline code", "indentation in fenced code")
 SAMPLES = ("plain", "line", "reply", "voice", "image", "embed")
 MENTIONS = ("The {noun} uses MEDIA:{path} as its syntax.", "**MEDIA:{path}**", "`MEDIA:{path}`")
 PLACES = ("{tag} {text}", "{text} {tag}", "{tag}{text}", "{tag}\n{text}", "{text}\n{tag}")
@@ -93,7 +100,14 @@ class Code:
         rule = {"plain": "text.intact", "line": "media.lines-inert"}.get(self.sample, "code.inert")
         draft.note(CODE_FRAMES[self.frame])
         draft.note("code" if self.sample == "plain" else f"a {self.sample} directive in code", rule)
-        return draft.show(self.frame.format(noun=draft.noun(), sample=self._sample(draft)))
+        noun, sample = draft.noun(), self._sample(draft)
+        code = self.frame.format(noun=noun, sample=sample)
+        if CODE_FRAMES[self.frame] in _KNOWN_EVERYWHERE:
+            return draft.show(code)
+        # A sample with no word of its own could not be told from another copy of it.
+        for piece in sorted([noun, *([sample] if self.sample in ("line", "embed") else [])], key=code.index):
+            draft.show(piece)
+        return draft.leave_open(code)
 
     def _sample(self, draft: Draft) -> str:
         match self.sample:
@@ -142,6 +156,7 @@ class MediaLine:
         draft.turn.notice |= named.key is None and not named.is_remote
         # Only a root or quotes show where a path with a space in it starts.
         unclear = " " in named.reference and not named.reference.startswith(("$", "~"))
+        unclear |= named.reference.endswith(")")
         reference = f'"{named.reference}"' if self.quoted or unclear else named.reference
         return f"{' ' * self.indent}MEDIA:{self.gap}{reference}"
 
@@ -177,7 +192,8 @@ class ReplyTag:
     def write(self, draft: Draft) -> str:
         text, payload = Prose().write(draft), draft.payload
         # Which of two tags in one text wins is open.
-        if payload.kind not in ("block", "final") or payload.reply_to or not draft.can("reply-tags"):
+        clashes = payload.reply_to not in (None, self.target)
+        if payload.kind not in ("block", "final") or clashes or not draft.can("reply-tags"):
             return text
         payload.reply_to = self.target
         if self.target == "current":
@@ -215,6 +231,8 @@ class Embed:
             return Prose().write(draft)
         noun = draft.noun()
         shortcode = self.shortcode.format(noun=noun)
+        if "https:" in shortcode:
+            draft.web[f"https://example.com/{noun}"] = "png"
         if draft.lacks("embeds"):
             draft.note("an embed on a chat channel", "embed.web-only")
             return draft.leave_open(shortcode)
@@ -231,3 +249,13 @@ class Embed:
         preview |= {"title": f"The {noun}"} if "title=" in shortcode else {}
         draft.turn.canvas.append(preview)
         return f"{Prose().write(draft)} {shortcode} {Prose().write(draft)}" if self.inline else shortcode
+
+
+@dataclass(frozen=True, slots=True)
+class RetiredBlock:
+    def write(self, draft: Draft) -> str:
+        if draft.payload.kind == "final" and draft.can("embeds"):
+            draft.note("an embed stored as present_view", "embed.retired-forms")
+            url = f"/__openclaw__/canvas/documents/cv_{draft.noun()}/index.html"
+            draft.payload.stored.append({"type": "present_view", "preview": {"url": url}})
+        return Prose().write(draft)

@@ -1,10 +1,13 @@
 """A generated conversation, and the scenario that it amounts to."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
+from itertools import chain
 from typing import Any
 
 from replyproof.rules import RULES
 from replyproof.search.fuzz.draft import Draft
+from replyproof.search.fuzz.parts import Prose
 from replyproof.search.fuzz.turns import TurnPlan, TurnWriter
 
 
@@ -13,6 +16,7 @@ class Generated:
     scenario: dict[str, Any]
     """In the spelling of a file."""
     traits: frozenset[str]
+    story: "Story"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +25,15 @@ class Story:
     subject: int = 0
     """Which of the rules that it touches is the scenario's own."""
     splits: bool = False
+    twice: bool = False
+    """Whether the last turn is played again, word for word."""
 
     def write(self, features: frozenset[str]) -> Generated:
         draft = Draft(features)
         first, *later = (TurnWriter(draft, plan).write() for plan in self.turns)
+        if self.twice:
+            draft.note("a turn played twice")
+            later.append({key: value for key, value in (first, *later)[-1].items() if key != "files"})
         if later:
             draft.note("several turns")
         scenario = {
@@ -43,7 +52,7 @@ class Story:
         # Every split of a long stream would take the time of a hundred other cases.
         if "a stream" in draft.traits and (not self.splits or len(str(scenario)) > 900 or "long text" in draft.traits):
             scenario["splits"] = False
-        return Generated(scenario, frozenset(draft.traits))
+        return Generated(scenario, frozenset(draft.traits), self)
 
     def _rule(self, draft: Draft) -> str:
         touched = (RULES[rule] for rule in dict.fromkeys(reversed(draft.traits.values())) if rule)
@@ -55,6 +64,21 @@ class Story:
         if "media.read-policy" in rules:
             return "media.read-policy"  # Under any other rule the workspace's siblings are readable.
         return rules[self.subject % len(rules)] if rules else "text.intact"
+
+
+def simpler(value: Any, name: str = "") -> Iterator[Any]:
+    """Copies of a story, or of a piece of one, each with one thing left out or made plain."""
+    if isinstance(value, list):
+        if name != "turns" or len(value) > 1:
+            yield from ([*value[:index], *value[index + 1 :]] for index in range(len(value)))
+        for index, item in enumerate(value):
+            plain = [Prose()] if name == "parts" and item != Prose() else []
+            yield from ([*value[:index], other, *value[index + 1 :]] for other in chain(plain, simpler(item)))
+    elif is_dataclass(value) and not isinstance(value, type):
+        for field in fields(value):
+            current = getattr(value, field.name)
+            plain = [field.default] if field.default not in (MISSING, current) else []
+            yield from (replace(value, **{field.name: other}) for other in chain(plain, simpler(current, field.name)))
 
 
 def _listed(items: list[str]) -> str:

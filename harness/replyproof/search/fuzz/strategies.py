@@ -15,82 +15,114 @@ from replyproof.turn import EventKind
 
 T = TypeVar("T")
 
+# A fault often needs two or three particular things to meet, which an even mix of everything seldom gives.
+# So each story has a theme, whose ingredients are several times as likely.
+THEMES = (
+    {"prose", "long"},
+    {"code", "mention"},
+    {"line", "image"},
+    {"stream", "line", "tag", "embed", "image"},
+    {"fields", "again", "steps"},
+    {"fields", "forbidden", "broken"},
+    {"fields", "private", "url"},
+    {"tag", "voice", "audio", "fields", "turns"},
+    {"tag", "steps"},
+    {"trouble", "stream", "again"},
+    {"embed"},
+)
+_EMPHASIS = 7
+
 
 def stories(features: frozenset[str]) -> SearchStrategy[Story]:
-    kinds: tuple[EventKind, ...] = ("block", "block", "tool", "message")
-    early = [kind for kind in kinds if kind not in FEATURE_OF_STEP or FEATURE_OF_STEP[kind] in features]
-    trouble = st.builds(
-        Trouble,
-        _any(("rate-limit", "disconnect", "refusal", "unreachable", "slow")),
-        _any(("any", "send", "upload", "edit")),
-        _any((1, 1, 2, 3)),
-        _any((1, 1, 2)),
-    )
-    turn = st.builds(
-        TurnPlan,
-        _some(_payloads(features, early), 3),
-        _payloads(features, ["final"]),
-        _one_in(3),
-        _weighted((3, st.none()), (1, trouble)),
-        _one_in(8),
-        _any(range(3)),
-    )
-    turns = st.builds(lambda first, later: [first, *later], turn, _weighted((3, _none()), (1, _some(turn, 2, least=1))))
-    return st.builds(Story, turns, _any(range(8)), _one_in(12))
+    themes = [theme for theme in THEMES if theme != {"embed"} or "embeds" in features]
+    return _weighted(*((1, _Themed(features, theme).stories()) for theme in themes))
 
 
-def _payloads(features: frozenset[str], kinds: list[EventKind]) -> SearchStrategy[PayloadPlan]:
-    fields: SearchStrategy[list[Reference]] = _none()
-    if "media" in features:
-        album = st.builds(lambda kind, count: [attachments.LocalFile(kind)] * count, _KINDS, _any((11, 21)))
-        fields = _weighted((16, _none()), (23, _some(_references(features), 4, least=1)), (1, album))
-    stream = _weighted(
-        (3, st.builds(Stream, _some(st.integers(0, 255), 6))),
-        (2, st.builds(Stream, _none(), _any((16, 7, 3, 1)))),
-    )
-    return st.builds(
-        PayloadPlan,
-        _any(kinds),
-        _some(_parts(features), 4),
-        fields,
-        st.booleans(),
-        _one_in(5),
-        st.booleans(),
-        _weighted((3, st.none()), (2, stream)),
-    )
+class _Themed:
+    def __init__(self, features: frozenset[str], theme: set[str]) -> None:
+        self.features, self.theme = features, theme
 
+    def weight(self, ingredient: str, usual: int = 1) -> int:
+        return usual * _EMPHASIS if ingredient in self.theme else usual
 
-def _parts(features: frozenset[str]) -> SearchStrategy[Part]:
-    pictures = _weighted((3, st.builds(attachments.PublicUrl, url=_any(attachments.URLS))), (1, _PRIVATE_URLS))
-    line = st.builds(parts.MediaLine, _references(features), _any((0, 0, 1, 3)), _any(("", " ")), _one_in(4))
-    targets = ("current", "${earlier}", "current", "${earlier}", parts.MISSING_ID)
-    shortcodes = _weighted((1, _any(parts.SHORTCODES)), (1, _any(parts.DUDS)))
-    return _weighted(
-        (5, st.builds(parts.Prose, _any(parts.SENTENCES))),
-        (4, line),
-        (3, st.builds(parts.ReplyTag, _any(targets), _any(parts.PLACES))),
-        (2, st.builds(parts.VoiceTag, _any(parts.PLACES), st.booleans())),
-        (4, st.builds(parts.Code, _any(parts.CODE_FRAMES), _any(parts.SAMPLES))),
-        (1, st.builds(parts.Mention, _any(parts.MENTIONS))),
-        (2 if "markdown-images" in features else 1, st.builds(parts.Image, pictures, st.booleans())),
-        (5 if "embeds" in features else 1, st.builds(parts.Embed, shortcodes, st.booleans())),
-        (1, st.builds(parts.LongText, _any(parts.LENGTHS), _any(parts.LONG_TEXTS), _one_in(4))),
-    )
+    def maybe(
+        self, ingredient: str, absent: SearchStrategy[T], present: SearchStrategy[T], odds: int
+    ) -> SearchStrategy[T]:
+        return _weighted((odds, absent), (self.weight(ingredient), present))
 
+    def stories(self) -> SearchStrategy[Story]:
+        kinds: tuple[EventKind, ...] = ("block", "block", "block", "tool", "message")
+        early = [kind for kind in kinds if kind not in FEATURE_OF_STEP or FEATURE_OF_STEP[kind] in self.features]
+        turn = st.builds(
+            TurnPlan,
+            self.maybe("steps", _none(), _some(self.payloads(early), 3, least=1), 1),
+            self.payloads(["final"]),
+            _one_in(4),
+            self.maybe("trouble", st.none(), _TROUBLE, 5),
+            _one_in(8),
+            _one_in(3),
+        )
+        later = self.maybe("turns", _none(), _some(turn, 2, least=1), 6)
+        turns = st.builds(lambda first, rest: [first, *rest], turn, later)
+        return st.builds(Story, turns, _any(range(8)), _one_in(10), _one_in(8))
 
-def _references(features: frozenset[str]) -> SearchStrategy[Reference]:
-    remote = "remote-media" in features
-    hidden = st.builds(attachments.Disguised, _any(attachments.PRIVATE_ADDRESSES), _any(range(3)), st.booleans())
-    return _weighted(
-        (8, st.builds(attachments.LocalFile, _KINDS, _any(attachments.NAMES), _any(attachments.PATHS))),
-        (4, st.builds(attachments.Again, _any(range(3)), st.booleans())),
-        (3 * remote, st.builds(attachments.PublicUrl, _KINDS, _any(attachments.URLS), _one_in(4))),
-        (1, st.builds(attachments.Missing, st.booleans() if remote else st.just(False))),
-        (1, st.builds(attachments.Program, _any(("png", "pdf", "ogg", "txt")))),
-        (2 * ("read-policy" in features), st.builds(attachments.Forbidden, _any(attachments.ESCAPES))),
-        (2, _PRIVATE_URLS),
-        (1 * remote, hidden),
-    )
+    def payloads(self, kinds: list[EventKind]) -> SearchStrategy[PayloadPlan]:
+        fields: SearchStrategy[list[Reference]] = _none()
+        if "media" in self.features:
+            album = st.builds(lambda kind, count: [attachments.LocalFile(kind)] * count, _KINDS, _any((2, 11, 21)))
+            some = _weighted((19, _some(self.references(in_field=True), 3, least=1)), (1, album))
+            fields = self.maybe("fields", _none(), some, 2)
+        return st.builds(
+            PayloadPlan,
+            _any(kinds),
+            _some(self.parts(), 2 if "fields" in self.theme else 4),
+            fields,
+            st.booleans(),
+            _one_in(5),
+            _any(("\n\n", "\n", "\n", "\r\n")),
+            self.maybe("stream", st.none(), _STREAMS, 3),
+        )
+
+    def parts(self) -> SearchStrategy[Part]:
+        weight, features = self.weight, self.features
+        private = st.builds(attachments.PrivateUrl, _any(attachments.NOT_PUBLIC))
+        pictures = _weighted((3, st.builds(attachments.PublicUrl, url=_any(attachments.URLS))), (1, private))
+        line = st.builds(parts.MediaLine, self.references(), _any((0, 0, 1, 3)), _any(("", " ")), _one_in(4))
+        targets = ("current", "${earlier}", "current", "${earlier}", "current", parts.MISSING_ID)
+        shortcodes = _weighted((1, _any(parts.SHORTCODES)), (1, _any(parts.DUDS)))
+        return _weighted(
+            (weight("prose", 4), st.builds(parts.Prose, _any(parts.SENTENCES))),
+            (weight("line", 3), line),
+            (weight("tag", 2), st.builds(parts.ReplyTag, _any(targets), _any(parts.PLACES))),
+            (weight("voice", 2), st.builds(parts.VoiceTag, _any(parts.PLACES), st.booleans())),
+            (weight("code", 4), st.builds(parts.Code, _any(parts.CODE_FRAMES), _any(parts.SAMPLES))),
+            (weight("mention"), st.builds(parts.Mention, _any(parts.MENTIONS))),
+            (
+                weight("image", 2) if "markdown-images" in features else 2,
+                st.builds(parts.Image, pictures, st.booleans()),
+            ),
+            (weight("embed", 4) if "embeds" in features else 1, st.builds(parts.Embed, shortcodes, st.booleans())),
+            (1 * ("embeds" in features), st.just(parts.RetiredBlock())),
+            (weight("long"), st.builds(parts.LongText, _any(parts.LENGTHS), _any(parts.LONG_TEXTS), _one_in(4))),
+        )
+
+    def references(self, *, in_field: bool = False) -> SearchStrategy[Reference]:
+        weight, remote = self.weight, "remote-media" in self.features
+        kinds = _weighted((2, _KINDS), (weight("audio") - 1, _any(("ogg", "mp3"))))
+        hidden = st.builds(attachments.Disguised, _any(attachments.PRIVATE_ADDRESSES), _any(range(3)), st.booleans())
+        # A refused URL in the text may stay there as the agent wrote it, password and all.
+        password = _one_in(5) if in_field else st.just(False)
+        forbidden = st.builds(attachments.Forbidden, _any(attachments.ESCAPES))
+        return _weighted(
+            (10, st.builds(attachments.LocalFile, kinds, _any(attachments.NAMES), _any(attachments.PATHS))),
+            (weight("again", 2), st.builds(attachments.Again, _any(range(3)), st.booleans())),
+            (remote * weight("url", 2), st.builds(attachments.PublicUrl, kinds, _any(attachments.URLS), _one_in(4))),
+            (weight("broken"), st.builds(attachments.Missing, st.booleans() if remote else st.just(False))),
+            (weight("broken"), st.builds(attachments.Program, _any(("png", "pdf", "ogg", "txt")))),
+            (("read-policy" in self.features) * weight("forbidden", 2), forbidden),
+            (weight("private", 3), st.builds(attachments.PrivateUrl, _any(attachments.NOT_PUBLIC), password)),
+            (remote * weight("private"), hidden),
+        )
 
 
 def _any(values: Iterable[T]) -> SearchStrategy[T]:
@@ -115,4 +147,16 @@ def _weighted(*choices: tuple[int, SearchStrategy[T]]) -> SearchStrategy[T]:
 
 
 _KINDS = _any(("png", "ogg", *attachments.EXTENSIONS))
-_PRIVATE_URLS = st.builds(attachments.PrivateUrl, _any(attachments.NOT_PUBLIC))
+_STREAMS = _weighted(
+    (1, st.builds(Stream, _some(st.integers(0, 255), 6, least=1))),
+    (1, st.builds(Stream, _none(), _any((16, 7, 3, 1, 1)))),
+)
+_TROUBLE = st.builds(
+    Trouble,
+    _any(("rate-limit", "rate-limit", "disconnect", "refusal", "refusal", "unreachable", "slow")),
+    _any(("any", "any", "send", "upload", "edit")),
+    _any((1, 1, 1, 2)),
+    _any((1, 2)),
+    _any((3, 20)),
+    _any((None, None, "final")),
+)

@@ -1,7 +1,7 @@
 """One generated turn: its steps, and only those expectations that the protocol settles."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +12,8 @@ from replyproof.turn import EventKind
 
 FEATURE_OF_STEP = {"block": "blocks", "message": "message-actions"}
 _STEPS = {"block": "a block", "message": "a message action", "tool": "a tool result"}
+_USUAL_FAULT = {"call": "any", "at": 1, "times": 1, "seconds": 3}
+_VOICED = {"audioAsVoice", "[[audio_as_voice]]"}
 _UNCUT = re.compile(r"\$\{[^}]*\}|.", re.DOTALL)
 
 
@@ -36,8 +38,8 @@ class PayloadPlan:
     plural: bool = False
     """Whether the first reference too goes in `mediaUrls`."""
     voice: bool = False
-    tight: bool = False
-    """Whether parts that need no blank line between them go without."""
+    line_break: str = "\n\n"
+    """Between parts that need no blank line."""
     stream: Stream | None = None
 
 
@@ -47,6 +49,8 @@ class Trouble:
     call: str
     at: int
     times: int
+    seconds: int
+    during: EventKind | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +60,8 @@ class TurnPlan:
     repeats_blocks: bool = False
     trouble: Trouble | None = None
     embed_inbound: bool = False
-    lane: int = 0
-    """Where the order between two groups of attachments is open, which group is insisted on."""
+    by_phrase: bool = False
+    """Whether to expect `shows` even where all of the text is known. Only that is held to the attachments' order."""
 
 
 class TurnWriter:
@@ -95,10 +99,13 @@ class TurnWriter:
         if plan.voice and fields and draft.can("voice"):
             draft.note("audioAsVoice", "voice.hint")
             payload.voice = fields["audioAsVoice"] = True
+        fields |= {"content": payload.stored} if payload.stored else {}
         if payload.voice:
             turn.voice += (named.key or "" for named, _, _ in turn.attached[attached:] if named.kind in AUDIO)
         if plan.kind in _STEPS:
-            draft.note(_STEPS[plan.kind], "delivery.order" if plan.kind != "tool" else None)
+            draft.note(_STEPS[plan.kind])
+        if attached and turn.shows[shown:] and self.plan.by_phrase:
+            draft.note("text after media", "delivery.order")
         self.written.append((payload, text, turn.shows[shown:]))
         if plan.stream and text and repeated is None and plan.kind in ("block", "final"):
             draft.note("a stream")
@@ -115,7 +122,7 @@ class TurnWriter:
             is_a_line = isinstance(part, Prose | MediaLine | Embed)
             written = part.write(self.draft)
             is_a_line &= "\n" not in written
-            text += ("\n" if plan.tight and was_a_line and is_a_line else "\n\n") * bool(text) + written
+            text += (plan.line_break if was_a_line and is_a_line else "\n\n") * bool(text) + written
             was_a_line = is_a_line
         return text
 
@@ -151,27 +158,42 @@ class TurnWriter:
         trouble = self.plan.trouble
         if trouble is None:
             return []
-        fault: dict[str, Any] = {"fail": trouble.fail, "call": trouble.call, "at": trouble.at, "times": trouble.times}
+        fault = asdict(trouble)
         if trouble.fail == "refusal":
-            # All that is promised is that a block's media still goes with a final that names it again.
-            silent = not any(text for payload, text, _ in self.written if payload.kind == "block")
-            if not silent or len(self.turn.attached) != 1 or not self.repeated or self.turn.voice:
-                return []
-            fault = {"fail": "refusal", "call": "upload", "during": "block", "times": 9}
-            self.turn.text_is_known = False
-        elif trouble.fail == "disconnect":
+            return self._refusal()
+        if trouble.fail == "disconnect":
             # A preview whose id was lost can be neither finished nor removed.
             if any("say" in step or "stream" in step for step in self.steps):
                 return []
             self.turn.text_is_known = False
         self.draft.note(f"a platform fault ({trouble.fail})", "delivery.retry")
-        return [{key: value for key, value in fault.items() if value not in (1, "any")}]
+        return [{key: value for key, value in fault.items() if value != _USUAL_FAULT.get(key)}]
+
+    def _refusal(self) -> list[dict[str, Any]]:
+        """The platform refuses the turn's only attachment: in a block, before a final that repeats it, or always."""
+        turn = self.turn
+        if len(turn.attached) != 1 or turn.voice:
+            return []
+        fault = {"fail": "refusal", "call": "upload", "times": 99}
+        if self.repeated:
+            if any(text for payload, text, _ in self.written if payload.kind == "block"):
+                return []
+            self.draft.note("a block's upload refused", "delivery.retry")
+            fault["during"] = "block"
+        else:
+            self.draft.note("an upload refused", "delivery.failure-visible")
+            turn.attached.clear()
+            turn.notice = True
+        turn.text_is_known = False
+        return [fault]
 
     def _expect(self) -> dict[str, Any]:
         turn, features = self.turn, self.draft.features
         expect: dict[str, Any] = {}
         if turn.shows:
-            expect = {"text": "\n\n".join(turn.shows)} if self._text_is_fixed() else {"shows": turn.shows}
+            is_whole = turn.text_is_known and not self.plan.by_phrase
+            expect = {"text": "\n\n".join(turn.shows)} if is_whole else {"shows": turn.shows}
+        expect |= {"hides": turn.hides} if turn.hides else {}
         expect |= {"notice": True} if turn.notice else {}
         expect |= self._media()
         if any(named.kind in AUDIO or self.draft.traits.keys() & _VOICED for named, _, _ in turn.attached):
@@ -181,19 +203,13 @@ class TurnWriter:
             expect["canvas"] = turn.canvas
         return expect
 
-    def _text_is_fixed(self) -> bool:
-        # Only `shows` is compared with the order of the attachments.
-        return self.turn.text_is_known and not (self.turn.attached and len(self.written) > 1 and self.plan.lane)
-
     def _media(self) -> dict[str, Any]:
         """A tool's media may be held for the reply, and no rule orders a payload's fields against its text."""
         attached = self.turn.attached
         if not attached and not self.draft.files and not self.draft.web and not self.turn.canvas:
             return {}
-        lanes = list(dict.fromkeys(lane for _, lane, _ in attached))
-        insisted = lanes[self.plan.lane % len(lanes)] if lanes else None
-        media = {"media": [named.key for named, lane, _ in attached if lane == insisted]}
-        return media | ({"may_attach": [n.key for n, lane, _ in attached if lane != insisted]} if lanes[1:] else {})
+        order_is_open = len({lane for _, lane, _ in attached}) > 1
+        return {"media": [named.key for named, _, _ in attached]} | ({"any_order": True} if order_is_open else {})
 
     def _replies(self) -> dict[str, Any]:
         targets = {payload.reply_to for payload, _, _ in self.written} - {None}
@@ -212,6 +228,3 @@ class TurnWriter:
             if payload.reply_to and not payload.is_long and not self.turn.attached
         }
         return {"replies": replies} if replies else {}
-
-
-_VOICED = {"audioAsVoice", "[[audio_as_voice]]"}
