@@ -36,7 +36,7 @@ class TargetSettings(Model):
     preset: PresetName | None = Field(None, description="A product that replyproof knows how to run.")
     path: str | None = Field(None, description="For a preset: the npm prefix or virtual environment that has it.")
     streaming: Literal["off", "previews", "blocks"] = Field("off", description="For the openclaw preset.")
-    env: dict[str, str] = Field(default={}, description="For a command or preset, which inherits only PATH.")
+    env: dict[str, str] = Field(default_factory=dict, description="For a command or preset, which inherits only PATH.")
     parallel: int | None = Field(None, ge=1, le=64, description="For a command or preset: scenarios played at once.")
     start_timeout: float | None = Field(None, gt=0, le=86400, description="For a command or preset, in seconds.")
     platform: str = Field("generic", description="generic, control-ui, telegram, discord, slack, or an installed one.")

@@ -63,7 +63,7 @@ class CommandSession(SandboxedSession):
             raise Breach(f'its first line must be {{"type": "hello", "protocol": {PROTOCOL}}}')
         if hello.protocol != PROTOCOL:
             raise Breach(f"it speaks protocol {hello.protocol}, and this replyproof speaks {PROTOCOL}")
-        self.version = hello.version
+        self.version = self.version or hello.version
         link.answer(hello, Ok())
 
     def _borrow(self) -> Link:

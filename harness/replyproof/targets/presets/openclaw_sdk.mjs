@@ -46,9 +46,8 @@ async function deliver(event, turn) {
     const media = [];
     for (const reference of mediaUrls) media.push(...(await load(reference, turn)));
     const replyTo = payload.replyToId ?? (payload.replyToCurrent ? turn.messageId : null);
-    if (text || media.length) {
-      await ask({ type: "send", chatId: turn.chatId, text, media, replyTo, voice: payload.audioAsVoice });
-    }
+    const voice = payload.audioAsVoice && media.some((file) => file.mime?.startsWith("audio/"));
+    if (text || media.length) await ask({ type: "send", chatId: turn.chatId, text, media, replyTo, voice });
   }
 }
 
