@@ -10,6 +10,7 @@ from replyproof.results.runfile import read_run
 from results.builders import HOSTILE, chat, finding, result, run, skipped
 
 FILE = Path("replyproof-baseline.yaml")
+PYTEST = "pytest --disable-plugin-autoload --assert=plain -p replyproof.pytest_plugin"
 WRITTEN = """\
 # Ask Ops before adding to this — merci.
 known:
@@ -132,16 +133,16 @@ def test_pytest_honours_it_and_fails_on_a_stale_entry(cli, spawn, monkeypatch):
     cli("run cases.yaml --out r.json", faults="media")
     cli("baseline r.json")
     monkeypatch.setenv("FAULTS", "media")
-    status, output = spawn("pytest -n1")
+    status, output = spawn(f"{PYTEST} -p xdist.plugin -n1")
     assert status == 0 and "3 passed, 1 xfailed" in output
 
     monkeypatch.setenv("FAULTS", "")
-    status, output = spawn("pytest")
+    status, output = spawn(PYTEST)
     assert status == 1 and "1 failed, 3 passed" in output
     assert "To drop it, run: replyproof baseline .replyproof/runs/bot.json --prune" in output
 
     Path("other.yaml").write_text(FILE.read_text().replace("scenario: chart", "scenario: gone"))
-    status, output = spawn("pytest --replyproof-baseline=other.yaml")
+    status, output = spawn(f"{PYTEST} --replyproof-baseline=other.yaml")
     assert status == 1 and "4 passed" in output and "in gone: there is no such scenario" in output
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from replyproof.errors import InputError
 from replyproof.results.snapshots import Snapshots
+from replyproof.world.transcript import Entry, Message, Transcript
 from results.builders import HOSTILE, chat, result
 
 
@@ -22,6 +23,12 @@ def test_any_text_reads_back_the_same_and_a_change_is_seen(file, text):
 def test_a_chat_that_falls_silent_differs(file):
     Snapshots(file).write([result()])
     assert Snapshots(file).compare(result(transcript=chat())).snapshot == "changed"
+
+
+def test_the_same_words_differ_once_they_alert_someone(file):
+    Snapshots(file).write([result(text="@everyone")])
+    loud = Transcript((Entry(0, "chat", "send", message=Message("#1", text="@everyone", notifies=("everyone",))),))
+    assert Snapshots(file).compare(result(transcript=loud)).snapshot == "changed"
 
 
 def test_recording_keeps_the_others_and_excuses_no_rule(file):

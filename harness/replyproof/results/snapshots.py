@@ -30,6 +30,7 @@ def render_chat(transcript: Transcript) -> str:
         lines.append(numbers[message.id] + turn + (f", in reply to {target}" if target else ""))
         lines += [f"  | {line}" if line else "  |" for line in message.text.split("\n") if message.text]
         lines += [f"  link: {link}" for link in message.links]
+        lines += [f"  alerts: {whom}" for whom in message.notifies]
         lines += [f"  {describe_attachment(item)}" for item in message.attachments]
         lines += [f"  canvas: {json.dumps(block, ensure_ascii=False, sort_keys=True)}" for block in message.canvas]
     # Editors strip a space at the end of a line.

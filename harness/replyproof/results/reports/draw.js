@@ -37,7 +37,7 @@ function drawMessage(message) {
     message.quote && el(".quote", el("small", "In reply to"), message.quote),
     (message.attachments ?? []).map(drawAttachment),
     message.text && el("p.text", message.text),
-    (message.links ?? []).map((link) => el("small.link", `Links to ${link}`)),
+    (message.remarks ?? []).map((remark) => el("small", remark)),
     (message.canvas ?? []).map(drawCanvas),
     message.id && el(".meta", message.mark && el("span.mark", message.mark), message.id),
   );

@@ -107,13 +107,14 @@ def _chat(transcript: Transcript, marks: dict[int, str]) -> list[Data]:
 
 def _bubble(message: Message, quotes: dict[str, str], mark: str) -> Data:
     target = message.reply_to
+    remarks = [f"Alerts {whom}" for whom in message.notifies] + [f"Links to {link}" for link in message.links]
     return _present(
         id=_text(message.id),
         text=_text(message.text),
         quote=target and _text(quotes.get(target, f"Message {target}")[:80]),
         attachments=[_attachment(item) for item in message.attachments],
         canvas=[_canvas(block) for block in message.canvas],
-        links=[_text(link, _LONGEST_EVENT) for link in message.links[:20]],
+        remarks=[_text(remark, _LONGEST_EVENT) for remark in remarks[:20]],
         mark=mark,
     )
 
