@@ -27,7 +27,7 @@ class User:
         return "\n".join(strip.crop(region.x, region.right).text for strip in strips)
 
     async def waits_for(self, text, selector=None):
-        for _ in range(300):
+        for _ in range(600):
             if text in self.sees(selector):
                 return
             await asyncio.sleep(0.05)

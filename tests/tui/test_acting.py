@@ -34,6 +34,7 @@ async def test_the_first_run_is_offered_and_stored(project):
         assert "5 scenarios not run yet.  R run all" in user.sees()
         await user.press("R")
         await user.waits_for("FAIL", "RunHeader")
+        await user.waits_for("✗ MUST media.once")
     assert len(read_run(project / ".replyproof/runs/ferrybot.json").results) == 5
 
 

@@ -49,7 +49,7 @@ async def test_filter_then_enter_then_step_to_the_leak_at_80_by_24(run_file):
         assert "[[reply_to_" in user.sees("Chat")
         await user.press("/", "z", "z")
         assert "No scenario matches" in user.sees()
-        await user.press("enter", "down", "r", "m", "y", "e", "b", "h", "escape")
+        await user.press("enter", "down", "r", "m", "y", "e", "b", "escape", "escape")
         assert "voice-note" in user.sees("Sidebar")
 
 
@@ -126,6 +126,7 @@ HOSTILE = [
     "שלום عالم",
 ]
 CONTROLS = "\x1b[2J\x1b]0;x\x07\x9b\u202e\t\r"
+UNSAFE = {sign for sign in CONTROLS if not sign.isprintable()}
 
 
 async def test_any_text_shows_literally_in_every_place(project):
@@ -159,13 +160,13 @@ async def test_any_text_shows_literally_in_every_place(project):
     async with exploring(workspace=Workspace(find_project(), run), size=(170, 70)) as user:
         for place in ("Chat", "#findings"):
             assert all(piece in user.sees(place) for piece in [*HOSTILE, "\\x1b[2J"])
-        for keys in ("b", "2", "3", "4", "v", "m", "escape s", "a", "escape y", "/"):
+        for keys in ("b", "2", "3", "4 v", "m", "escape s", "a", "escape y /"):
             await user.press(*keys.split())
-            assert not set(CONTROLS) & set(user.sees()), keys
-        user.app.post_message(events.Paste(text))
+            assert not UNSAFE & set(user.sees()), keys
+        user.app.post_message(events.Paste(CONTROLS))
         await user.press("end")
         assert "\\x1b" in user.app.focused.value
-        assert not set(CONTROLS) & set(user.sees() + "".join(user.notices) + user.app.clipboard)
+        assert not UNSAFE & set(user.sees() + "".join(user.notices) + user.app.clipboard)
 
 
 async def test_a_run_with_no_results_and_a_tiny_terminal_crash_nothing(project):

@@ -28,6 +28,7 @@ from replyproof_tui.render.text import (
 _MOST_MESSAGES = 100
 _MOST_CHARACTERS = 24_000
 _WIDEST_BUBBLE = 76
+_MARK, _EVIDENCE = f"bold {BAD}", f"bold reverse {BAD}"
 _ICONS = {"image": "▣", "audio": "♪", "video": "►"}
 
 
@@ -54,6 +55,12 @@ def chat_lines(entries: Sequence[Entry], findings: Sequence[Finding], width: int
     return drawn
 
 
+def line_to_show(drawn: Sequence[Content]) -> int:
+    """The last line that a finding marks, or else the end."""
+    marked = (n for n, row in enumerate(drawn) if any(span.style in (_MARK, _EVIDENCE) for span in row.spans))
+    return max(marked, default=len(drawn))
+
+
 def _user_lines(text: str, width: int) -> Iterator[Content]:
     parts = wrapped(lines(text, most=2000), width * 3 // 4 - 8)
     widest = max((part.cell_length for part in parts), default=0)
@@ -76,12 +83,14 @@ def bubble(
         body += wrapped(_with_evidence(lines(message.text, most=most), faults), room)
     for link in message.links[:_MOST_MESSAGES]:
         body += wrapped(line(f"↗ {link[:300]}", INFO), room)
+    if message.notifies:
+        body += wrapped(line(f"@ alerts {', '.join(message.notifies)}"[:300], WARNING), room)
     for block in message.canvas[:_MOST_MESSAGES]:
         body += _canvas(block, room)
     title = line("draft" if message.id == DRAFT else f"bot {message.id}", QUIET)
     if faults:
         marks = ", ".join(dict.fromkeys(finding.mark or finding.rule for finding in faults))
-        title += line(f"  ✗ {marks}", f"bold {BAD}")
+        title += line(f"  ✗ {marks}", _MARK)
     return _boxed(title, body, room, BAD if faults else FAINT, "╭╮╰╯╌╎" if message.id == DRAFT else "╭╮╰╯─│")
 
 
@@ -89,7 +98,7 @@ def _with_evidence(text: Content, faults: Sequence[Finding]) -> Content:
     """Light up the words that a finding quotes."""
     for finding in faults:
         if quoted := re.search(r'"(.+)"', finding.message):
-            text = text.highlight_regex(re.escape(visible(quoted[1])), style=f"bold reverse {BAD}")
+            text = text.highlight_regex(re.escape(visible(quoted[1])), style=_EVIDENCE)
     return text
 
 

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from textual.content import Content
 
+from replyproof.results.describe import common_length
 from replyproof.results.visible import visible
 from replyproof_tui.render.text import BAD, GOOD, HANG, QUIET, WARNING, counted, hanging, stack
 
@@ -62,20 +63,14 @@ def _changed(sign: str, text: str, other: str | None, style: str) -> Content:
     """The stretch that differs from the line opposite stands out."""
     if other is None:
         return hanging(Content.styled(f"{sign} ", style), revealed(_shortened(text) or "\n", style))
-    start = _shared(text, other)
-    end = len(text) - _shared(text[start:][::-1], other[start:][::-1])
+    start = common_length(text, other)
+    end = len(text) - common_length(text[start:][::-1], other[start:][::-1])
     return Content.assemble(
         (f"{sign} {HANG}", style),
         revealed(_shortened(text[:start]), style),
         revealed(_shortened(text[start:end]), f"bold reverse {style}"),
         revealed(_shortened(text[end:]), style),
     )
-
-
-def _shared(one: str, other: str) -> int:
-    """The length of their common start."""
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (left, right) in pairs if left != right), min(len(one), len(other)))
 
 
 def _shortened(text: str) -> str:

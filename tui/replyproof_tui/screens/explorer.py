@@ -13,6 +13,7 @@ from replyproof.errors import ReplyproofError, SetupError
 from replyproof.results.describe import replay_command
 from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible, visible_lines
+from replyproof.targets.config import read_project
 from replyproof_tui.render.pages import finding_line
 from replyproof_tui.render.text import BLANK, QUIET, counted, line, lines, stack
 from replyproof_tui.screens.browsing import Browsing
@@ -26,6 +27,7 @@ from replyproof_tui.widgets.run_bar import RunBar
 class Explorer(Browsing):
     _problem: Note | None = None
     _prompted_by_a_change = False
+    _first_run = False
 
     def say(self, text: str, title: str = "", severity: SeverityLevel = "information") -> None:
         self.notify(visible_lines(text), title=title, severity=severity, markup=False)
@@ -45,6 +47,7 @@ class Explorer(Browsing):
     def _start(self, ids: list[str] | None, *, prompted_by_a_change: bool = False) -> None:
         if self._is_idle():
             self._prompted_by_a_change = prompted_by_a_change
+            self._first_run = not self.workspace.run.results
             self.app.clear_notifications()
             if self._problem is not None and self._problem.is_active:
                 self._problem.dismiss(None)
@@ -90,11 +93,15 @@ class Explorer(Browsing):
         elif self._prompted_by_a_change and not self._failures_to_run():
             self._start(None)
         else:
+            if self._first_run and (first := self.sidebar.outline.failure_after(None)):
+                self.sidebar.scenarios.rebuild(first)
             verdict = verdict_of(event.run)
             self.say(verdict.summary, severity="error" if verdict.status == 1 else "information")
 
     def action_switch_target(self) -> None:
         project = self.workspace.project
+        with self._reporting():
+            project = self.workspace.project = read_project(project.file) if project.file else project
         options = {
             name: line(f"{'●' if name == self.workspace.target else ' '} {name:<28}")
             + line(project.target(name).settings.platform, "italic")
@@ -133,7 +140,7 @@ class Explorer(Browsing):
             return
 
         def mark(reason: str | None) -> None:
-            if reason and self._is_idle():
+            if reason:
                 with self._reporting():
                     self.workspace.mark_known(result.id, reason)
                     self.results_changed()
@@ -178,5 +185,7 @@ class Explorer(Browsing):
 
         # Installed, so that what was typed is still there the next time.
         if not self.app.is_screen_installed("playground"):
-            self.app.install_screen(Playground(self.workspace.project), "playground")
+            self.app.install_screen(
+                Playground(self.workspace.project, self.workspace.run.target.platform), "playground"
+            )
         self.app.push_screen("playground")

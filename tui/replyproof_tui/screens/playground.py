@@ -3,15 +3,11 @@
 import asyncio
 import os
 import shlex
-from collections.abc import Iterator
 from typing import ClassVar
 
-from rich.text import Text
-from textual import events, on, work
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
-from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, Static, TextArea
 
@@ -19,69 +15,20 @@ from replyproof.errors import ReplyproofError
 from replyproof.results.visible import visible
 from replyproof.targets.config import Project
 from replyproof_tui.playground.saving import save_scenario, scenario_folder
-from replyproof_tui.playground.trial import CHANNELS, CURRENT, Trial, try_everywhere
-from replyproof_tui.render.chat import bubble
-from replyproof_tui.render.text import BAD, BLANK, QUIET, counted, heading, line, lines
+from replyproof_tui.playground.trial import CHANNELS, try_everywhere
+from replyproof_tui.render.text import BAD, QUIET, heading, line, lines
 from replyproof_tui.screens.dialogs import Dialog, Options
 from replyproof_tui.widgets.fields import Field
-from replyproof_tui.widgets.lines import Lines
+from replyproof_tui.widgets.playground import Deliveries, ReplyEditor
 
 MOST_CHARACTERS = 100_000
 
-_MOST_ITEMS = 40
-_SIDE_BY_SIDE = 100
 _EXAMPLE = """\
 [[reply_to_current]] Sales rose in May.
 ![chart](https://cdn.example.com/may.png)
 MEDIA:report.pdf
 MEDIA:http://cdn.example.com/old.png
 [embed ref="cv_123" title="Sales" /]"""
-_CONTROL_PICTURES = {code: 0x2400 + code for code in range(32) if code != 9}
-
-
-class ReplyEditor(TextArea):
-    def get_line(self, line_index: int) -> Text:
-        """A pasted control character stays in the text, but is drawn as a sign of the same length."""
-        text = super().get_line(line_index)
-        raw = self.document.get_line(line_index).translate(_CONTROL_PICTURES)
-        text.plain = "".join(sign if sign == "\t" or visible(sign) == sign else "␣" for sign in raw)
-        return text
-
-
-class Deliveries(Lines):
-    def __init__(self) -> None:
-        super().__init__(classes="pane")
-        self._outcomes: list[tuple[list[str], Trial]] = []
-        self._message = ""
-        self._lines: list[Content] = []
-
-    def show(self, outcomes: list[tuple[list[str], Trial]], message: str = "") -> None:
-        self._outcomes, self._message = outcomes, message
-        self.on_resize()
-
-    def on_resize(self) -> None:
-        self._lines = list(self._draw(max(self.room, 12)))
-        self.set_count(len(self._lines))
-
-    def _draw(self, width: int) -> Iterator[Content]:
-        if self._message:
-            yield from line(self._message, QUIET).wrap(width)
-        for platforms, trial in self._outcomes:
-            yield heading(" · ".join(platforms))
-            for message in trial.messages[:_MOST_ITEMS]:
-                quote = "the user's message" if message.reply_to == CURRENT else None
-                yield from bubble(message, width, quote, most=max(6000 // len(trial.messages), 200))
-            if len(trial.messages) > _MOST_ITEMS:
-                yield line(f"… {counted(len(trial.messages) - _MOST_ITEMS, 'more message')}", QUIET)
-            if not trial.messages:
-                yield line("Nothing is sent.", f"italic {QUIET}")
-            for item in trial.refused[:_MOST_ITEMS]:
-                refusal = line("✗ refused ", f"bold {BAD}") + line(item.reference[:200]) + line(f"  {item.reason}", BAD)
-                yield from refusal.wrap(width)
-            yield BLANK
-
-    def line_at(self, index: int, width: int) -> Content:
-        return self._lines[index]
 
 
 class Playground(Screen[None]):
@@ -91,18 +38,17 @@ class Playground(Screen[None]):
         Binding("escape,q", "app.pop_screen", "Back", id="playground.close"),
     ]
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, platform: str) -> None:
         super().__init__()
-        self._project = project
+        self._project, self._platform = project, platform
         self.editor = ReplyEditor(_EXAMPLE, classes="pane", highlight_cursor_line=False)
         self.deliveries = Deliveries()
 
     def compose(self) -> ComposeResult:
         about = line("  Every file and URL is make-believe: nothing is read or fetched.", QUIET)
         yield Static(heading("Playground") + about, classes="banner")
-        with Container(id="trial"):
-            yield self.editor
-            yield self.deliveries
+        yield self.editor
+        yield self.deliveries
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
@@ -110,9 +56,6 @@ class Playground(Screen[None]):
         self.deliveries.border_title = "What each platform delivers"
         self.editor.select_all()  # So that typing or pasting replaces the example.
         self._try()
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width >= _SIDE_BY_SIDE, "-wide")
 
     @on(TextArea.Changed)
     def _edited(self) -> None:
@@ -133,16 +76,17 @@ class Playground(Screen[None]):
 
     def action_save(self) -> None:
         if len(self.editor.text) <= MOST_CHARACTERS:
-            self.app.push_screen(SaveScenario(self._project, self.editor.text))
+            self.app.push_screen(SaveScenario(self._project, self._platform, self.editor.text))
 
 
 class SaveScenario(Dialog[None]):
-    def __init__(self, project: Project, text: str) -> None:
+    def __init__(self, project: Project, platform: str, text: str) -> None:
         super().__init__()
         self._folder, self._text = scenario_folder(project), text
         self._scenario_id = Field(placeholder="id, such as chart-with-caption", compact=True)
         self._sentence = Field(placeholder="title (optional)", compact=True)
         self._platform = Options(*CHANNELS, compact=True)
+        self._platform.highlighted = list(CHANNELS).index(platform) if platform in CHANNELS else 0
         self._status = Static(line(f"It goes into {os.path.relpath(self._folder)}/", QUIET))
 
     def compose(self) -> ComposeResult:

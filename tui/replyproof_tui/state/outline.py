@@ -1,6 +1,6 @@
 """Which scenarios the tree shows, and under which headings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from replyproof.results.gate import KINDS, NAMES
@@ -23,6 +23,10 @@ Row = Group | str
 """A heading, or a scenario's id."""
 
 
+def _words_of(result: Result) -> str:
+    return " ".join([result.id, result.title, result.rule, *[finding.rule for finding in result.findings]]).casefold()
+
+
 class Outline:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -40,7 +44,7 @@ class Outline:
 
     def regroup(self) -> None:
         self.groupings.append(self.groupings.pop(0))
-        self.reindex()
+        self._group()
 
     def toggle_failures_only(self) -> None:
         self.only = set(self.workspace.failures()) if self.only is None else None
@@ -48,11 +52,13 @@ class Outline:
 
     def reindex(self) -> None:
         """After the results have changed."""
-        grouped: dict[str, list[tuple[str, str]]] = {name: [] for name in _ORDERS[self.grouping]}
-        for name, result in self.workspace.results.items():
-            rules = " ".join([finding.rule for finding in result.findings]) if result.findings else ""
-            words = f"{name} {result.title} {result.rule} {rules}".casefold()
-            grouped.setdefault(self._heading(result), []).append((name, words))
+        self._words = {name: _words_of(result) for name, result in self.workspace.results.items()}
+        self._group()
+
+    def _group(self) -> None:
+        grouped: dict[str, list[str]] = defaultdict(list, {name: [] for name in _ORDERS[self.grouping]})
+        for name in self._words:
+            grouped[self._heading(self.workspace.results[name])].append(name)
         self._index = grouped
         if self.only is not None:
             self.only.update(self.workspace.failures())
@@ -67,10 +73,12 @@ class Outline:
     def narrow(self) -> None:
         """After the query has changed. Every word of it must be in the id, the title or a rule."""
         self.groups = []
-        for heading, members in self._index.items():
+        for heading, ids in self._index.items():
             for word in self.query.casefold().split():
-                members = [member for member in members if word in member[1]]
-            if ids := [name for name, _ in members if self.only is None or name in self.only]:
+                ids = [name for name in ids if word in self._words[name]]
+            if self.only is not None:
+                ids = [name for name in ids if name in self.only]
+            if ids:
                 self.groups.append(Group(heading, ids, Counter(map(self.workspace.status_of, ids))))
 
     def is_open(self, group: Group) -> bool:

@@ -57,7 +57,10 @@ class Workspace:
 
     def status_of(self, name: str) -> str:
         """An outcome, or else queued, pending or missing."""
-        return "queued" if name in self.queued else self.absent.get(name) or self.results[name].outcome
+        if name in self.queued:
+            return "queued"
+        # A run drops a scenario that was deleted, a moment before the tree hears of it.
+        return self.absent.get(name) or (self.results[name].outcome if name in self.results else "missing")
 
     def counts(self) -> Counter[str]:
         return Counter(map(self.status_of, self.results))
@@ -173,9 +176,8 @@ class Workspace:
         return len(dropped)
 
     def accept_snapshot(self, result: Result) -> None:
-        if self.target not in self.project.target_names:
-            raise InputError(f"This project has no target {self.target!r}, so it has no snapshots of it.")
-        Snapshots(self.project.snapshot_file(self.target)).write([result])
+        target = self.project.target(self.target)  # A run file from elsewhere may name any target, or a path.
+        Snapshots(self.project.snapshot_file(target.name)).write([result])
 
 
 def open_workspace(project: Project, files: Sequence[Path] = (), target: str | None = None) -> Workspace:
@@ -189,7 +191,7 @@ def open_workspace(project: Project, files: Sequence[Path] = (), target: str | N
     file = default_run_file(project.root, project.target(target).name) if target else latest_run_file(project.root)
     if file and file.exists():
         return Workspace(project, read_run(file), file)
-    return unplayed_workspace(project, target or project.settings.default or project.target_names[0])
+    return unplayed_workspace(project, target or project.settings.default or next(iter(project.settings.targets), None))
 
 
 def switch_target(workspace: Workspace, name: str) -> Workspace:
@@ -199,7 +201,7 @@ def switch_target(workspace: Workspace, name: str) -> Workspace:
     return unplayed_workspace(workspace.project, name, workspace.scenario_paths)
 
 
-def unplayed_workspace(project: Project, target: str, paths: Sequence[Path] = ()) -> Workspace:
+def unplayed_workspace(project: Project, target: str | None, paths: Sequence[Path] = ()) -> Workspace:
     from replyproof.plan import Options, load_suite
     from replyproof.runner import header_of, unplayed
 

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from replyproof.judge.finding import Finding
 from replyproof.world.transcript import Entry
-from replyproof_tui.render.chat import chat_lines
+from replyproof_tui.render.chat import chat_lines, line_to_show
 from replyproof_tui.widgets.lines import Lines
 
 
@@ -24,7 +24,7 @@ class Chat(Lines):
     def _draw(self) -> None:
         self._lines = chat_lines(self._entries, self._findings, self.room) if self._entries and self.room else []
         self.set_count(len(self._lines))
-        self.scroll_to(y=self.count, animate=False, force=True, immediate=True)
+        self.scroll_to(y=line_to_show(self._lines) - 1, animate=False, force=True, immediate=True)
 
     def line_at(self, index: int, width: int) -> Content:
         return self._lines[index]

@@ -37,6 +37,7 @@ class RunHeader(Widget):
         width, run = self.size.width, self._run
         name = Content.assemble(("replyproof", f"bold {ACCENT}"), "  ", line(run.target.name, "bold"))
         about = [run.target.version, run.target.platform, run.filtered and "filtered"]
+        about += [run.level == "must" and "MUST only", not run.splits and "no splits"]
         about.append(run.shard and f"shard {run.shard[0]}/{run.shard[1]}")
         left = name + line(" " + " · ".join(str(part) for part in about if part), QUIET)
         right = self._tally(words=True)

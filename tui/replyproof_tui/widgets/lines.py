@@ -1,10 +1,12 @@
 """Scrolling areas. `Lines` draws only what is in sight, so its cost does not grow with a run."""
 
+from functools import cached_property
 from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -61,6 +63,11 @@ class Lines(ScrollView, can_focus=True):
 
     count = 0
 
+    @cached_property
+    def _drawn(self) -> LRUCache[object, Strip]:
+        """Most lines are the same after a key press, and styling them is most of its cost."""
+        return LRUCache(512)
+
     @property
     def room(self) -> int:
         return self.scrollable_content_region.width
@@ -77,8 +84,12 @@ class Lines(ScrollView, can_focus=True):
         index, width = y + self.scroll_offset.y, self.room
         if index >= self.count or width <= 0:
             return Strip.blank(width, self.visual_style.rich_style)
-        content = self.line_at(index, width).truncate(width, pad=True)
-        return Visual.to_strips(self, content, width, 1, self.visual_style, apply_selection=False, pad=True)[0]
+        content, style = self.line_at(index, width), self.visual_style
+        key = (content.plain, tuple(content.spans), width, style, self.app.theme)
+        if (strip := self._drawn.get(key)) is None:
+            content = content.truncate(width, pad=True)
+            strip = self._drawn[key] = Visual.to_strips(self, content, width, 1, style, apply_selection=False)[0]
+        return strip
 
 
 class Rows(Lines):
@@ -112,9 +123,10 @@ class Rows(Lines):
         return Content.styled("▌", ACCENT) + row.stylize_before(lit)
 
     def move_to(self, index: int) -> None:
+        self.refresh_line(self.cursor)
         self.cursor = max(0, min(index, self.count - 1))
         self._show_cursor()
-        self.refresh()
+        self.refresh_line(self.cursor)
         self.moved()
 
     def _show_cursor(self) -> None:
