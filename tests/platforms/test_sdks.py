@@ -131,3 +131,28 @@ def test_markup_that_python_telegram_bot_writes_is_read_back(mode, rendering):
         theirs = [telegram.MessageEntity(item.type, item.offset, item.length, item.url) for item in entities]
         message = telegram.Message(1, datetime.now(UTC), telegram.Chat(1, "private"), text=text, entities=theirs)
         assert decode(getattr(message, rendering), mode) == (text.rstrip(), entities)
+
+
+async def with_aiograms_other_methods(turn):
+    types, chat, file = aiogram.types, turn.chat_id, aiogram.types.FSInputFile(turn.workspace / "a.png")
+    async with aiogram.Bot(turn.token) as bot:
+        for kind in ("document", "audio", "voice", "video", "animation", "video_note", "sticker"):
+            assert getattr(await getattr(bot, f"send_{kind}")(chat, file), kind).file_id
+        first, _ = await bot.send_media_group(chat, [types.InputMediaPhoto(media=file)] * 2)
+        assert (await first.edit_caption(caption="One")).caption == "One"
+        assert (await first.edit_media(types.InputMediaDocument(media=file))).document
+        assert (await first.forward(chat)).document
+        assert (await first.copy_to(chat)).message_id
+        assert await bot.send_message_draft(int(chat), draft_id=1, text="Tw")
+        assert (await bot.send_rich_message(chat, types.InputRichMessage(markdown="**Two**"))).rich_message.blocks
+        assert await first.react([types.ReactionTypeEmoji(emoji="👍")])
+        assert (await bot.get_chat_member(chat, int(chat))).user.id == int(chat)
+        assert (await bot.get_webhook_info()).url == ""
+        assert await bot.get_updates(timeout=20) == []
+
+
+def test_aiogram_parses_the_other_answers_too(replyproof):
+    transcript = replyproof(
+        with_aiograms_other_methods, platform="telegram", files={"a.png": "png"}, turn=[{"final": "x"}]
+    )
+    assert ([item.source for item in transcript.attachments], transcript.text) == (["a.png"] * 11, "Two")

@@ -119,6 +119,8 @@ def test_files_show_only_once_shared(bot):
     assert bot.seen.messages == []
     bot.call("files.completeUploadExternal", "data", files=files, channel_id=bot.chat.chat_id, initial_comment="*a*")
     assert (bot.last.text, [item.source for item in bot.last.attachments]) == ("a", ["a.png", "c.pdf"])
+    assert bot.call("files.completeUploadExternal", "data", files=files, channel_id=bot.chat.chat_id)["ok"]
+    assert len(bot.seen.messages) == 1
 
 
 def test_upload_steps_out_of_order(bot):

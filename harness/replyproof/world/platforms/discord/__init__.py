@@ -92,7 +92,7 @@ _PATTERNS = [(re.compile(re.sub(r"\{\w+\}", "([^/]+)", route)), name, handler) f
 
 class Discord(ApiPlatform):
     hosts = ("discord.com", "discordapp.com")
-    limits = Limits(text=TEXT_LIMIT, caption=TEXT_LIMIT, photo=messages.UPLOAD_LIMIT, upload=messages.UPLOAD_LIMIT)
+    limits = Limits(text=TEXT_LIMIT, caption=TEXT_LIMIT, upload=messages.UPLOAD_LIMIT)
     # Snowflakes are past 2**53, so an adapter that turns one into a float loses it, as it would in production.
     first_chat_id = 1_200_000_000_000_000_000
     earlier_id = "1300000000000000007"

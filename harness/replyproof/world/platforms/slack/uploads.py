@@ -26,6 +26,7 @@ class _File:
     chats: list[str]
     """Those that were open when it was announced. It is forgotten once they have all ended."""
     data: bytes | None = None
+    shared: bool = False
 
 
 class Uploads:
@@ -78,10 +79,16 @@ class Uploads:
         page.mrkdwn(comment) if (comment := call.string("initial_comment")) else page.blocks(read_blocks(call))
         shown = page.fields(call)
         shown["attachments"] += tuple(map(call.chat.upload, uploads))
-        thread = read_thread(call)
+        thread, files = read_thread(call), [self._files[item.id] for item in finished]
 
         def store() -> Response:
-            post_in(call, thread, shown)
+            # slack-sdk repeats this call by itself when the connection drops, and Slack shares a file only once.
+            if all(file.shared for file in files):
+                call.chat.log(call.action, note="these files were shared already, so nothing new is shown")
+            else:
+                post_in(call, thread, shown)
+            for file in files:
+                file.shared = True
             return answer
 
         return call.commit("upload", store)
