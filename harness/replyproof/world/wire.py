@@ -64,9 +64,11 @@ class Wire:
 
     def encode(self, response: Response) -> Iterator[bytes]:
         body, status = response.body, response.status
-        headers = [(name, value.encode()) for name, value in response.headers.items() if name.lower() not in _FRAMING]
+        headers = [
+            (name.encode(), value.encode()) for name, value in response.headers.items() if name.lower() not in _FRAMING
+        ]
         if isinstance(body, bytes) and status != 204:
-            headers.append(("content-length", b"%d" % len(body)))
+            headers.append((b"content-length", b"%d" % len(body)))
         head = self._http.send(h11.Response(status_code=status, headers=headers, reason=_PHRASES.get(status, "")))
         if self._method == "HEAD" or status in (204, 304):
             yield head

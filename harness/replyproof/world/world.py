@@ -106,7 +106,7 @@ class World:
         return {*self.services, *(host for chat in self.conversations() for host in chat.stage.hosts)}
 
     def _locked(self, answer: Response | Wait) -> Response | Wait:
-        if isinstance(answer, Response):
+        if not isinstance(answer, Wait):
             return answer
 
         def then() -> Response | Wait:

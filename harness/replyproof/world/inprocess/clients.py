@@ -30,7 +30,7 @@ def adjust_clients(stack: ExitStack) -> None:
             "httpcore2": _adjust_httpcore,
             "urllib3": _adjust_urllib3,
             "aiohttp": _adjust_aiohttp,
-            "uvloop": lambda stack, uvloop: substitute(stack, [_standard_loop(uvloop.new_event_loop)]),
+            "uvloop": _adjust_uvloop,
         },
     )
 
@@ -38,6 +38,11 @@ def adjust_clients(stack: ExitStack) -> None:
 def _standard_loop(factory: Callable[[], Any]) -> Double:
     """uvloop has its own sockets and clock, which would reach the real network unseen."""
     return Double(factory, lambda _: asyncio.SelectorEventLoop())
+
+
+def _adjust_uvloop(stack: ExitStack, uvloop: Any) -> None:
+    run = Double(uvloop.run, lambda _, main, debug=None, **__: asyncio.run(main, debug=debug))
+    substitute(stack, [run, _standard_loop(uvloop.new_event_loop)])
 
 
 def _drop_proxies(stack: ExitStack) -> None:

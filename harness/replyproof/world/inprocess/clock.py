@@ -38,7 +38,7 @@ class VirtualClock:
         """`patience` is for how many real seconds one piece of background work may keep the clock still."""
         # A module keeps its throttles from one target to the next, so time must never run backwards.
         self.now = max(real_monotonic(), VirtualClock._latest)
-        self.threads: set[threading.Thread] = set()
+        self._threads: set[threading.Thread] = set()
         self.spins = 0
         self.stopped = False
         self._patience = patience
@@ -62,6 +62,15 @@ class VirtualClock:
     def stop(self) -> None:
         self.stopped = True
         VirtualClock._latest = max(VirtualClock._latest, self.now)
+
+    def add(self, thread: threading.Thread) -> None:
+        self._threads.add(thread)
+        self._changes += 1
+
+    def remove(self, thread: threading.Thread) -> None:
+        self._changes += 1
+        self._threads.discard(thread)
+        self._rest.moved(thread.ident)
 
     def read(self) -> float:
         self.now += _TICK
@@ -91,7 +100,7 @@ class VirtualClock:
         if woken:
             return woken
         me, wake = threading.get_ident(), self.now + seconds
-        if me == self._driver and len(self.threads) == 1 and not self._holds and wake < math.inf:
+        if me == self._driver and len(self._threads) == 1 and not self._holds and wake < math.inf:
             self._jump(wake)
             self._check_deadline(me)
             return woken
@@ -127,11 +136,11 @@ class VirtualClock:
             return False
         if self._is_held():
             return False
-        for thread in self.threads.copy():
+        for thread in self._threads.copy():
             if thread.ident == me or thread.ident in waiting:
                 continue
             if self._rest.has_ended(thread):
-                self.threads.discard(thread)
+                self._threads.discard(thread)
             elif not self._rest.is_at_rest(thread, changes, essential=thread.ident == self._driver):
                 return False
         # Last, because a thread that has just come to rest may have woken a waiter on its way.

@@ -1,27 +1,32 @@
 """A scenario's files, in pyfakefs."""
 
 import asyncio.unix_events
+import io
 import mimetypes
 import os
+import posixpath
 import stat
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import MethodType, ModuleType
 from typing import Any, ClassVar
 
-from pyfakefs import fake_pathlib
-from pyfakefs.fake_file import FakeDirectory, FakeFile, FakeFileWrapper
+from pyfakefs.fake_file import FakeDirectory, FakeDirectoryFromRealDirectory, FakeFile, FakeFileWrapper
 from pyfakefs.fake_filesystem_unittest import Patcher
 
 from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
+from replyproof.world.inprocess.patches import patch
 from replyproof.world.stage import Stage
 
 ROOT = "/replyproof-world"
+# Above the real ones, so that C code that is given a fake descriptor fails, and writes to no real file.
+_FIRST_DESCRIPTOR = 1024
 _SYSTEM_FOLDERS = ("/etc/ssl", "/etc/pki", "/usr/share/zoneinfo", "/usr/lib/ssl")
 
 
@@ -36,6 +41,13 @@ class _OwnPatcher(Patcher):
     FS_MODULES: ClassVar[dict[str, Any]] = {}
     FS_FUNCTIONS: ClassVar[dict[Any, Any]] = {}
     SKIPPED_FS_MODULES: ClassVar[dict[str, Any]] = {}
+
+    def _init_fake_module_classes(self) -> None:
+        """The real pathlib works on the fake `os`. The fake one is no class, and breaks isinstance and pydantic."""
+        super()._init_fake_module_classes()
+        for name in ("pathlib", "pathlib._local", "Path"):
+            for table in (self._fake_module_classes, self._unfaked_module_classes, self._class_modules):
+                table.pop(name, None)
 
 
 class _KeepEveryModule(dict[str, Callable[[str], bool]]):
@@ -67,17 +79,21 @@ class FakeFiles(Files):
         self._fs = self._patcher.fs
         self._fs.set_disk_usage(2**30)
         self._fs.cwd = os.getcwd()
+        self._fs.open_files += [None] * _FIRST_DESCRIPTOR
         add_open_file = self._fs.add_open_file
 
         def opened(file: Any, new_fd: int = -1) -> int:
             if isinstance(file, FakeFileWrapper):
-                on_open(file.get_object().path)
+                on_open(str(file.get_object().path))
+                file.fileno = partial(_descriptor_of, file)  # type: ignore[method-assign]
             return add_open_file(file, new_fd)
 
         self._fs.add_open_file = opened  # type: ignore[method-assign,assignment]
 
     def in_memory(self, given: Any) -> bool:
-        """Whether this argument for a subprocess is, or mentions, something that only the fake disk has."""
+        """Whether this path, argument, file or descriptor is, or mentions, something that only the fake disk has."""
+        if isinstance(given, int):
+            return given > _FIRST_DESCRIPTOR and any(self._fs.open_files[given : given + 1])
         if not isinstance(given, str | bytes | os.PathLike):
             return isinstance(getattr(given, "file", given), FakeFileWrapper)
         text = os.fsdecode(given)
@@ -90,12 +106,13 @@ class FakeFiles(Files):
         if len(sys.modules) != len(self._modules):
             self._modules = set(sys.modules)
             self._patcher._find_modules()
-        if fake_pathlib.FakePath.filesystem is not self._fs:
-            fake_pathlib.init_module(self._fs)
         temporary, tempfile.tempdir = tempfile.tempdir, self._temporary
         self._patcher.resume()
         try:
-            yield
+            with ExitStack() as stack:
+                # Python 3.12's pathlib goes to posixpath for this, past the fake `os`.
+                patch(stack, posixpath, "realpath", self._patcher.fake_modules["os"].path.realpath)
+                yield
         finally:
             self._pause(temporary)
             if len(sys.modules) != len(self._modules):
@@ -116,13 +133,17 @@ class FakeFiles(Files):
             folders.update(entry.path for entry in entries)
         self._to_map = set()
         for folder in _outermost(folders):
+            above, _, name = folder.rpartition("/")
             with suppress(OSError):
-                self._fs.add_real_directory(folder, read_only=False)
+                self._make_folder(above)
+                if parent := self._folder(above):
+                    if name in parent.entries:
+                        parent.remove_entry(name)
+                    parent.add_entry(FakeDirectoryFromRealDirectory(folder, self._fs, read_only=False))
 
     def _give_new_modules_the_real_disk(self) -> None:
         """A module first imported during a scenario took the fakes for `os` and the like, and would keep them."""
         real: dict[int, Any] = {id(fake): sys.modules.get(name) for name, fake in self._patcher.fake_modules.items()}
-        real[id(self._patcher.fake_modules["pathlib"].Path)] = Path
         for name in sys.modules.keys() - self._modules:
             namespace = getattr(sys.modules[name], "__dict__", {})
             for attribute, value in list(namespace.items()):
@@ -145,7 +166,7 @@ class FakeFiles(Files):
         return path not in self._laid or found.byte_contents is self._laid[path]
 
     def _folder(self, path: str) -> FakeDirectory | None:
-        """pyfakefs resolves a path several times in each call, which was a seventh of a run. None if there is a link."""
+        """pyfakefs resolves a path several times in each call, which is slow. None if a link is on the way."""
         found: Any = self._fs.root
         for name in path.split("/")[1:]:
             found = found.entries.get(name)
@@ -167,7 +188,7 @@ class FakeFiles(Files):
         if (parent := self._folder(folder)) is None:
             file = self._fs.create_file(path, contents=data)
         else:
-            parent.add_entry(file := FakeFile(name, stat.S_IFREG | 0o644, data, filesystem=self._fs))
+            parent.add_entry(file := FakeFile(name, stat.S_IFREG | 0o644, data, self._fs))  # type: ignore[type-var]
         file.st_mtime = file.st_ctime = self._now()
         self._laid[path] = file.byte_contents
 
@@ -176,6 +197,13 @@ class FakeFiles(Files):
         if (parent := self._folder(folder)) and name in parent.entries:
             parent.remove_entry(name)
         self._laid.clear()
+
+
+def _descriptor_of(file: FakeFileWrapper) -> int:
+    # Pillow writes to a descriptor from C if it can have one.
+    if sys._getframe(1).f_globals.get("__package__") == "PIL":
+        raise io.UnsupportedOperation("fileno")
+    return type(file).fileno(file)
 
 
 def _is_top(name: str, module: object) -> bool:

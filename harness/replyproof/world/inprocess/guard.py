@@ -20,8 +20,8 @@ INTERNET = (socket.AF_INET, socket.AF_INET6)
 
 _SENDS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
 _LOOK_UPS = frozenset({"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr", "socket.getnameinfo"})
-_OPENS = frozenset({"open", "sqlite3.connect"})
-_WATCHED = _SENDS | _LOOK_UPS | _OPENS
+_OPENERS = {"open": "io.FileIO", "sqlite3.connect": "sqlite", "mmap.__new__": "mmap"}
+_WATCHED = _SENDS | _LOOK_UPS | _OPENERS.keys()
 
 
 def guard_network(stack: ExitStack) -> None:
@@ -59,10 +59,10 @@ def _add_audit_hook() -> None:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _WATCHED:
         return
-    if event in _OPENS:
+    if event in _OPENERS:
         # "x" is how the harness lays a scenario's files.
         if (home := own_residence()) and arguments[1:2] != ("x",):
-            _opened(home, event, str(arguments[0]))
+            _opened(home, event, arguments[0])
         return
     if event in _SENDS and arguments[1] is None:
         return
@@ -75,9 +75,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     raise socket.gaierror(socket.EAI_NONAME, "replyproof does not let a target use the real DNS")
 
 
-def _opened(home: Residence, event: str, path: str) -> None:
+def _opened(home: Residence, event: str, file: Any) -> None:
     """Only the real disk raises these events."""
-    if home.in_memory and home.world.setting.root in path:
-        how = "sqlite" if event == "sqlite3.connect" else "code in C"
-        home.problem = f"the adapter opened {path} with {how}, {USE_REAL_FILES}"
-    home.world.file_opened(path)
+    if home.in_memory and (home.in_memory(file) if event == "mmap.__new__" else home.world.setting.root in str(file)):
+        home.problem = f"the adapter opened a file with {_OPENERS[event]}, {USE_REAL_FILES}"
+    home.world.file_opened(str(file))

@@ -92,7 +92,7 @@ def _follow_pools(stack: ExitStack) -> None:
             thread = threading.current_thread()
             home.admit(thread)
             at_work.add(thread)
-            current.leave = lambda: (at_work.discard(thread), home.dismiss(thread))
+            current.place = (home, at_work)
             started = True
             return function(*args, **keywords)
 
@@ -107,7 +107,11 @@ def _follow_pools(stack: ExitStack) -> None:
         try:
             real_run(item, *args)
         finally:
-            vars(current).pop("leave", bool)()
+            if place := vars(current).pop("place", None):
+                home, at_work = place
+                # In this order: the next job's hold begins before this thread stops counting as busy.
+                at_work.discard(threading.current_thread())
+                home.dismiss(threading.current_thread())
 
     def submit_to_process(pool: ProcessPoolExecutor, /, *args: Any, **keywords: Any) -> Future[Any]:
         future = real_submit_to_process(pool, *args, **keywords)
@@ -135,7 +139,7 @@ def _follow_subprocesses(stack: ExitStack) -> None:
 
     patch(stack, subprocess.Popen, "__init__", init)
     # A child runs in real time, so its timeouts do too.
-    patch(stack, subprocess, "time", SimpleNamespace(sleep=real_sleep))
+    patch(stack, subprocess, "time", SimpleNamespace(sleep=lambda seconds: real_sleep(seconds)))
 
 
 def _check_files(home: Residence, args: Any, keywords: dict[str, Any]) -> None:

@@ -9,13 +9,11 @@ from contextlib import contextmanager
 def without_other_fakes() -> Iterator[None]:
     module = sys.modules.get("pyfakefs.fake_filesystem_unittest")
     patcher = module.Patcher.PATCHER if module else None
-    if module is None or patcher is None or not patcher.is_patching:
+    if patcher is None or not patcher.is_patching:
         yield
         return
     patcher.pause()
     try:
         yield
     finally:
-        # Its paths find their file system through a class attribute, which ours has taken.
-        module.fake_pathlib.init_module(patcher.fs)
         patcher.resume()

@@ -53,14 +53,14 @@ class Residence:
     def _mark(self, thread: threading.Thread) -> None:
         setattr(thread, _MARK, self)
         if self.clock:
-            self.clock.threads.add(thread)
+            self.clock.add(thread)
 
     def dismiss(self, thread: threading.Thread) -> None:
         self._newcomers.discard(thread)
         for mark in (_MARK, _CONDEMNED):
             vars(thread).pop(mark, None)
         if self.clock:
-            self.clock.threads.discard(thread)
+            self.clock.remove(thread)
 
     def begin_turn(self) -> None:
         self._newcomers = WeakSet([threading.current_thread()])
@@ -86,7 +86,10 @@ class Residence:
         if self.clock:
             self.clock.spins = 0
         try:
-            return handler()
+            answer = handler()
+            if not isinstance(answer, Response | Wait):
+                raise TypeError(f"a handler returns a Response or a Wait, not {answer!r:.80}")
+            return answer
         except (Disconnected, Unreachable):
             raise
         except Exception:

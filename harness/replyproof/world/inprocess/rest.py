@@ -8,6 +8,7 @@ from types import CodeType, FrameType
 from typing import NamedTuple
 
 _STUCK_AFTER = 1.0
+_LOST_SIGHT_AFTER = 0.5
 _TIME_TO_WAKE = 0.0003
 
 Place = tuple[CodeType, int]
@@ -19,6 +20,7 @@ class _Sighting(NamedTuple):
     here_since: float
     quiet_since: float
     busy_since: float
+    at: float
 
 
 class RestDetector:
@@ -43,19 +45,21 @@ class RestDetector:
         frame = sys._current_frames().get(thread.ident or 0)
         if frame is None:
             return False
-        if waiter := awaited_lock(frame):
+        if (waiter := awaited_lock(frame)) and frame.f_locals["timeout"] is None:
             return waiter in frame.f_locals["self"]._waiters
         now, place = real_monotonic(), (frame.f_code, frame.f_lasti)
-        last = self._sightings.get(thread.ident) or _Sighting(place, changes, now, now, now)
-        if last.place != place or _is_runnable(thread):
-            last = _Sighting(place, changes, now, now, last.busy_since)
+        last = self._sightings.get(thread.ident)
+        if last is None or now - last.at > _LOST_SIGHT_AFTER:
+            last = _Sighting(place, changes, now, now, now, now)
+        elif last.place != place or _is_runnable(thread):
+            last = _Sighting(place, changes, now, now, last.busy_since, now)
         elif last.changes != changes:
             last = last._replace(changes=changes, quiet_since=now)
         if now - last.here_since > _STUCK_AFTER:
             self._resting_places.add(place)
         # Another thread may have just let go of the lock, so this one gets a moment to show that it woke.
         resting = place in self._resting_places and now - last.quiet_since > _TIME_TO_WAKE
-        self._sightings[thread.ident] = last._replace(busy_since=now) if resting else last
+        self._sightings[thread.ident] = last._replace(at=now, busy_since=now if resting else last.busy_since)
         return resting or (not essential and now - last.busy_since > self._patience)
 
 

@@ -40,7 +40,7 @@ def is_tcp(connection: socket.socket) -> bool:
 def convert(connection: socket.socket, kind: type["WorldSocket"]) -> Any:
     """Change the socket in place, since its client already holds it."""
     if not isinstance(connection, kind):
-        connection.__class__ = _combined(kind, type(connection))
+        connection.__class__ = _combined(kind, type(connection))  # type: ignore[arg-type]
     return connection
 
 

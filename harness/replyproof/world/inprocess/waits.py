@@ -2,12 +2,14 @@
 
 import math
 import queue
+import select
 import selectors
 import sys
 import threading
 from _thread import allocate_lock
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from time import sleep as real_sleep
 from typing import Any, TypeVar
 
@@ -55,6 +57,7 @@ def follow_in_waits(stack: ExitStack) -> None:
     patch(stack, queue, "SimpleQueue", _SimpleQueue)
     _follow_in_join(stack)
     _follow_in_selectors(stack)
+    _follow_in_select(stack)
 
 
 class ConditionWaiter:
@@ -81,25 +84,32 @@ def _allocate_lock() -> Any:
 
 
 class _SimpleQueue(queue.SimpleQueue[Any]):
+    def __init__(self) -> None:
+        # An item counts until its taker has stopped waiting. `empty()` turns true a moment too soon for that.
+        self._unclaimed: list[None] = []
+
+    def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
+        self._unclaimed.append(None)
+        super().put(item)
+
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
         if not block or own_clock() is None or (timeout or 0) < 0:
-            return super().get(block, timeout)
-        taken: list[Any] = []
+            taken = [super().get(block, timeout)]
+        elif not (taken := wait(timeout, self._take, lambda: self._unclaimed)):
+            raise queue.Empty
+        self._unclaimed.pop()
+        return taken[0]
 
-        def take(real: float) -> bool:
-            # Looks before it takes, so that there is no moment when neither list shows the item.
-            _nap(real * self.empty())
-            if not self.empty():
-                taken.append(None)
-                try:
-                    taken[0] = self.get_nowait()
-                except queue.Empty:
-                    taken.clear()
-            return bool(taken)
+    def _take(self, seconds: float) -> list[Any]:
+        with suppress(queue.Empty):
+            return [super().get(True, seconds)]
+        return []
 
-        if wait(timeout, take, lambda: not self.empty() or taken):
-            return taken[0]
-        raise queue.Empty
+    def put_nowait(self, item: Any) -> None:
+        self.put(item)
+
+    def get_nowait(self) -> Any:
+        return self.get(False)
 
 
 def _follow_in_join(stack: ExitStack) -> None:
@@ -123,7 +133,7 @@ def _follow_in_selectors(stack: ExitStack) -> None:
     """Every asyncio loop waits here, whenever it was made. `subprocess` has a selector of its own kind."""
     real_select = selectors.DefaultSelector.select
 
-    def select(selector: Any, timeout: float | None = None) -> Any:
+    def select_events(selector: Any, timeout: float | None = None) -> Any:
         home = own_residence()
         if home and home.interruption:
             interruption, home.interruption = home.interruption, None
@@ -134,13 +144,30 @@ def _follow_in_selectors(stack: ExitStack) -> None:
             home.clock.spin()
             return real_select(selector, 0)
         home.clock.spins = 0
-        return wait(timeout, lambda real: real_select(selector, real), lambda: _has_events(selector, real_select))
+        poll = partial(real_select, selector)
+        return wait(timeout, poll, partial(_has_events, poll))
 
-    patch(stack, selectors.DefaultSelector, "select", select)
+    patch(stack, selectors.DefaultSelector, "select", select_events)
 
 
-def _has_events(selector: Any, real_select: Callable[..., Any]) -> bool:
+def _follow_in_select(stack: ExitStack) -> None:
+    real_select = select.select
+
+    def select_files(reading: Any, writing: Any, failing: Any, timeout: float | None = None, /) -> Any:
+        if own_clock() is None or (timeout or 0) < 0:
+            return real_select(reading, writing, failing, timeout)
+
+        def poll(real: float) -> Any:
+            ready = real_select(reading, writing, failing, real)
+            return ready if any(ready) else None
+
+        return wait(timeout, poll, lambda: _has_events(poll)) or ([], [], [])
+
+    patch(stack, select, "select", select_files)
+
+
+def _has_events(poll: Callable[[float], object]) -> bool:
     try:
-        return bool(real_select(selector, 0))
+        return bool(poll(0))
     except (ValueError, OSError, TypeError):
         return True  # Its own thread has woken, and closed it.

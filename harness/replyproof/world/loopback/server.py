@@ -84,7 +84,7 @@ class Server:
 
     def _open(self, port: int, *, direct: bool) -> int:
         listener = self._listen(port)
-        port = listener.getsockname()[1]
+        port = int(listener.getsockname()[1])
         self._spawn(partial(self._accept, listener, direct=direct))
         return port
 

@@ -27,14 +27,19 @@ def find_platform(name: str) -> "type[Platform]":
     except Exception as error:
         raise SetupError(f"platform {name!r} could not be loaded from {location}: {error!r}") from error
     if not (isinstance(found, type) and issubclass(found, Platform)):
-        raise SetupError(f"platform {name!r}: {location} is not a subclass of Platform")
+        raise SetupError(f"platform {name!r}: {location} is not a subclass of replyproof.platform.Platform")
+    if isinstance(found.hosts, str) or any(host != host.lower() or {*host} & {*":/"} for host in found.hosts):
+        raise SetupError(f'platform {name!r}: hosts should be bare names in lower case, as in ("api.example.com",)')
     return found
 
 
 def _installed(name: str) -> str:
     from importlib.metadata import entry_points
 
-    offered = {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}
-    if name not in offered:
-        raise SetupError(unknown("platform", name, [*BUILT_IN, *offered]))
-    return offered[name]
+    offered = entry_points(group=ENTRY_POINT_GROUP)
+    locations = sorted({entry.value for entry in offered.select(name=name)})
+    if not locations:
+        raise SetupError(unknown("platform", name, [*BUILT_IN, *sorted(offered.names)]))
+    if len(locations) > 1:
+        raise SetupError(f"platform {name!r} is offered by several packages; uninstall all but one of {locations}")
+    return locations[0]

@@ -1,0 +1,25 @@
+"""What a fake of your own chat platform is made of. Offer it under the entry point group `replyproof.platforms`."""
+
+from replyproof.protocol.channel import Upload
+from replyproof.scenario.setting import Limits
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Form, Request, Response, Wait, json_response, read_form
+from replyproof.world.platforms.base import CHAT_FEATURES, Platform, Surroundings, with_faults
+from replyproof.world.transcript import Attachment
+
+__all__ = [
+    "CHAT_FEATURES",
+    "Attachment",
+    "Conversation",
+    "Form",
+    "Limits",
+    "Platform",
+    "Request",
+    "Response",
+    "Surroundings",
+    "Upload",
+    "Wait",
+    "json_response",
+    "read_form",
+    "with_faults",
+]
