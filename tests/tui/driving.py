@@ -26,12 +26,12 @@ class User:
         strips = screen._compositor.render_strips()[region.y : region.bottom]
         return "\n".join(strip.crop(region.x, region.right).text for strip in strips)
 
-    async def waits_for(self, text, selector=None):
+    async def waits_for(self, text, selector=None, *, gone=False):
         for _ in range(600):
-            if text in self.sees(selector):
+            if (text in self.sees(selector)) != gone:
                 return
             await asyncio.sleep(0.05)
-        raise AssertionError(f"{text!r} never showed:\n{self.sees()}")
+        raise AssertionError(f"{text!r} never {'went' if gone else 'showed'}:\n{self.sees()}")
 
     @property
     def notices(self):

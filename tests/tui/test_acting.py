@@ -56,9 +56,10 @@ async def test_watching_reruns_the_failures_and_then_everything(run_file):
     async with exploring() as user:
         await user.press("w")
         await user.waits_for("watching")
-        await user.pilot.pause(0.2)
         mend("REMEMBERS_MEDIA", "FILTERS_PREVIEWS")
         await user.waits_for(" PASS  ", "RunHeader")
+        await user.press("w")
+        assert "watching" not in user.sees()
     assert {result.outcome for result in read_run(run_file).results} == {"passed", "not-applicable"}
 
 

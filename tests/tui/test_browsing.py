@@ -47,7 +47,8 @@ async def test_filter_then_enter_then_step_to_the_leak_at_80_by_24(run_file):
         assert "No message from the bot" in user.sees("Chat")
         await user.press("escape", "]")
         assert "[[reply_to_" in user.sees("Chat")
-        await user.press("/", "z", "z")
+        await user.press("/", "z", "/")
+        assert "z/" in user.sees("Filter")
         assert "No scenario matches" in user.sees()
         await user.press("enter", "down", "r", "m", "y", "e", "b", "escape", "escape")
         assert "voice-note" in user.sees("Sidebar")
@@ -92,13 +93,15 @@ async def test_the_palette_runs_commands_and_changes_the_theme(run_file):
     async with exploring() as user:
         await user.press("ctrl+p")
         user.app.screen.query_one("Input").value = "next failure"
+        await user.waits_for("Key: esc", gone=True)
         await user.waits_for("Key: n")
         await user.press("enter")
         await user.waits_for("A preview showed")
         await user.press("T")
         user.app.screen.query_one("Input").value = "replyproof-li"
         await user.waits_for("replyproof-light")
-        await user.pilot.pause(0.3)
+        await user.waits_for("ansi-dark", gone=True)
+        await user.waits_for("replyproof-light")
         await user.press("enter")
         assert user.app.theme == "replyproof-light"
 

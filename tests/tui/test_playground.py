@@ -33,7 +33,7 @@ async def test_type_see_and_save(run_file, project):
         await user.press("ctrl+s", "enter")
         await user.waits_for("An id is made of")
         await user.press("a", "enter")
-        await user.waits_for("Save as scenario")
+        await user.waits_for("Save as a scenario", gone=True)
         await user.press("escape", "p")
         assert "Hi" in user.sees("ReplyEditor")
     [case] = load_cases([project / "replyproof-scenarios/a.yaml"])

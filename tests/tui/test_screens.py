@@ -29,7 +29,8 @@ def looks_as_before(snap_compare, project, monkeypatch):
         async def act(pilot):
             await pilot.press(*keys.split())
             await pilot.pause()
-            await pilot.app.workers.wait_for_complete()
+            while pilot.app.workers:
+                await pilot.pause(0.02)
             for field in pilot.app.screen.query("Input, TextArea"):
                 field.cursor_blink = False
 
@@ -57,6 +58,11 @@ def test_a_run(looks_as_before, size, keys):
 def test_no_color(looks_as_before, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     assert looks_as_before(Workspace(find_project(), RUN), SMALL, "b")
+
+
+def test_a_choice_has_a_cursor_without_colour(looks_as_before, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert looks_as_before(Workspace(find_project(), RUN), SMALL, "t j")
 
 
 def test_two_runs(looks_as_before):

@@ -24,6 +24,7 @@ class ExplorerApp(App[None]):
         for own in THEMES:
             self.register_theme(own)
         self.theme = starting_theme()
+        self.mutate_reactive(App.theme)  # TEXTUAL_THEME may have named one of ours before it was registered.
         self.animation_level = "none"
 
     def get_default_screen(self) -> Explorer:

@@ -83,8 +83,10 @@ def clipped(text: str, most: int) -> str:
 
 def fitted(content: Content, width: int) -> Content:
     """Exactly `width` cells. The middle goes, because a preview leaks at its end and a variant is named there."""
+    if width <= 0:
+        return BLANK
     if width < 4 or content.cell_length <= width:
-        return content.truncate(max(width, 0), pad=True)
+        return content.truncate(width, pad=True)
     tail = content[-(width // 2) :]
     while tail.cell_length > width // 2:
         tail = tail[1:]

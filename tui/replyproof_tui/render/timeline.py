@@ -13,13 +13,13 @@ _WITH_CLOCK = 64
 def timeline_row(entry: Entry, mark: str | None, width: int) -> Content:
     action, _, rest = describe_entry(entry)[:1000].partition(" ")
     name = Content.assemble((f"{entry.actor} ", _STYLES[entry.actor]), (action, "bold"))
-    said = Content.assemble(name, " ", rest.lstrip())
     flag = line("" if mark is None else f" ◀ {mark}", f"bold {BAD}").truncate(width // 3, ellipsis=True)
     incoming = entry.actor in ("user", "agent")
     clock = Content.styled(f"{entry.at:5.1f}s  " if width >= _WITH_CLOCK else "", QUIET)
     # A row has one actor, so the agent's words may run on into the other lane.
     lead = clock if incoming else clock + Content.styled(f"{'└':>{max(width // 5 - 6, 2)}} ", FAINT)
-    return lead + fitted(said, width - lead.cell_length - flag.cell_length) + flag
+    room = width - lead.cell_length - flag.cell_length
+    return lead + name.truncate(room) + fitted(Content(f" {rest.lstrip()}"), room - name.cell_length) + flag
 
 
 def entry_in_full(entry: Entry) -> Content:

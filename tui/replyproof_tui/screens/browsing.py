@@ -92,6 +92,10 @@ class Browsing(Screen[None]):
         self._set_opened(False)
         self.set_focus(self.sidebar.scenarios)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """In the filter, / is a character."""
+        return action != "filter" or self.focused is not self.sidebar.filter
+
     def action_filter(self) -> None:
         self.minimize()
         self._set_opened(False)

@@ -20,6 +20,7 @@ from replyproof_tui.widgets.lines import Page
 from replyproof_tui.widgets.timeline import Timeline
 
 TABS = ("timeline", "diff", "source", "rule")
+_PATIENCE_SECONDS = 0.03
 
 
 class Detail(Vertical):
@@ -81,13 +82,18 @@ class Detail(Vertical):
     @on(TabbedContent.TabActivated)
     def fill_tab(self) -> None:
         """Only the tab in sight is drawn."""
-        self._draw_tab(None)
         if self.result and self.tabs.active in ("diff", "source"):
             self._read_source(self.result)
+        else:
+            self._draw_tab(None)
 
     @work(exclusive=True)
     async def _read_source(self, result: Result) -> None:
-        written = await asyncio.to_thread(written_of, result, self.workspace.project.root)
+        reading = asyncio.create_task(asyncio.to_thread(written_of, result, self.workspace.project.root))
+        done, _ = await asyncio.wait([reading], timeout=_PATIENCE_SECONDS)
+        if not done:
+            self._draw_tab(None)
+        written = await reading
         if result is self.result:
             self._draw_tab(written)
 

@@ -130,6 +130,12 @@ class Rows(Lines):
         self.moved()
 
     def _show_cursor(self) -> None:
+        top, height = self.scroll_offset.y, self.size.height
+        if not height:
+            return
+        if not top - 1 <= self.cursor <= top + height:
+            # After a jump, show what is on both sides.
+            self.scroll_to(y=self.cursor - height // 2, animate=False, force=True, immediate=True)
         self.scroll_to_region(Region(0, self.cursor - 1, 1, 3), animate=False, force=True, immediate=True)
 
     def action_move(self, by: int) -> None:

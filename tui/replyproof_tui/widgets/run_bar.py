@@ -105,9 +105,8 @@ class RunBar(Widget):
         return spread(progress.truncate(self.size.width - hint.cell_length, ellipsis=True), hint, self.size.width)
 
     def toggle_watching(self, workspace: Workspace) -> None:
-        self.watching = not self.watching
-        self.workers.cancel_group(self, "watch")
-        if self.watching:
+        self.watching = False
+        if not self.workers.cancel_group(self, "watch"):
             self._watch_files(workspace)
 
     @work(group="watch")
@@ -115,6 +114,8 @@ class RunBar(Widget):
         places = [workspace.project.root, *workspace.scenario_paths]
         try:
             before = await asyncio.to_thread(fingerprint, places)
+            self.watching = True  # Only from here on is a change noticed.
+            self.post_message(self.Progressed())
             while True:
                 await asyncio.sleep(_WATCH_SECONDS)
                 # A change made during a run waits for its end.
