@@ -13,14 +13,14 @@ from typing import Any
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
-from hypothesis.errors import Flaky
 
 from replyproof.errors import SetupError
 from replyproof.judge.finding import Finding
 from replyproof.runner import Runner
 from replyproof.scenario.loader import Case, make_case
 from replyproof.search.fuzz.failure import Failure
-from replyproof.search.fuzz.story import Generated, Story, simpler
+from replyproof.search.fuzz.shrinking import simpler
+from replyproof.search.fuzz.story import Generated, Story
 from replyproof.search.fuzz.strategies import stories
 
 SHRINK_GRACE = 10.0
@@ -40,12 +40,8 @@ class Budget:
     """Whether seconds are the CPU's, which do not depend on how busy the machine is."""
 
 
-class _Failed(Exception):
-    """Tells Hypothesis to shrink."""
-
-
 class _Enough(BaseException):
-    """Not an Exception, which Hypothesis would take for one more failure."""
+    """Ends a round. Not an Exception, which Hypothesis would play again and report."""
 
 
 class Hunt:
@@ -63,7 +59,6 @@ class Hunt:
         self._started = self._now()
         self._played: deque[dict[str, Any]] = deque(maxlen=_LEAD_UP)
         self._seen: dict[str, tuple[Finding, ...]] = {}
-        self._shrink_until = math.inf
 
     @property
     def elapsed(self) -> float:
@@ -73,63 +68,61 @@ class Hunt:
         for round_number in itertools.count():
             if self._is_spent() or self.interrupted:
                 return
-            if failure := self._round(round_number, shrink):
+            try:
+                self._search(round_number)
+                if shrink:
+                    self._shrink()
+            except KeyboardInterrupt:
+                self.interrupted = True
+            failure, self.current = self.current, None
+            if failure:
                 self.known.append(failure)
                 yield failure
 
     def _is_spent(self) -> bool:
         return self.elapsed >= self._budget.seconds or self.outcomes.total() >= self._budget.cases
 
-    def _round(self, number: int, shrink: bool) -> Failure | None:
+    def _search(self, number: int) -> None:
+        """Until something new fails, or the round is over."""
+
         @hypothesis.seed(f"{self._seed} {number}")
         @hypothesis.settings(
             hypothesis.settings.get_profile("default"),
             max_examples=_ROUND,
-            phases=(Phase.generate, Phase.shrink),
+            phases=(Phase.generate,),
             database=None,
             deadline=None,
-            report_multiple_bugs=False,
             suppress_health_check=list(HealthCheck),
             verbosity=Verbosity.quiet,
         )
         @hypothesis.given(self._stories)
         def conforms(story: Story) -> None:
-            is_first = self.current is None
-            if not self._fails(story):
-                return
-            if not shrink:
+            if self._is_spent():
                 raise _Enough
-            if is_first:
-                self._prune()
-            raise _Failed
+            generated = story.write(self._features)
+            if findings := self._new_findings(generated):
+                self.current = Failure(generated, findings, tuple(self._played))
+                raise _Enough
 
         self._seen.clear()
-        is_minimal = False
-        try:
-            with _scratch_storage(), suppress(_Failed, Flaky):
-                conforms()
-            self._prune()
-            is_minimal = True
-        except _Enough:
-            pass
-        except KeyboardInterrupt:
-            self.interrupted = True
-        failure, self.current = self.current, None
-        return failure and replace(failure, is_minimal=is_minimal)
+        with _scratch_storage(), suppress(_Enough):
+            conforms()
 
-    def _prune(self) -> None:
-        """Take whole pieces out of the smallest story yet. This needs few plays, which matters on a slow target."""
-        while (before := self.current) is not None:
-            for story in simpler(before.generated.story):
-                if self._fails(story) and self.current is not before:
+    def _shrink(self) -> None:
+        until = max(self.elapsed, self._budget.seconds) + SHRINK_GRACE
+        while (best := self.current) and not best.is_minimal:
+            for story in simpler(best.generated.story):
+                if self.elapsed >= until:
+                    return
+                generated = story.write(self._features)
+                if _size(generated) < _size(best.generated) and (findings := self._new_findings(generated)):
+                    self.current = Failure(generated, findings, best.lead_up)
                     break
             else:
-                return
+                self.current = replace(best, is_minimal=True)
 
-    def _fails(self, story: Story) -> bool:
-        if self.elapsed >= self._shrink_until if self.current else self._is_spent():
-            raise _Enough
-        generated = story.write(self._features)
+    def _new_findings(self, generated: Generated) -> tuple[Finding, ...]:
+        """All of its findings with the new ones first, or none if nothing is new."""
         case = make_case(generated.scenario)
         if case.hash not in self._seen:
             self._seen[case.hash] = self._play(case, generated)
@@ -137,17 +130,7 @@ class Hunt:
         # After a crash or a hang, whatever else went wrong follows from it.
         causes = [found for found in findings if found.rule in _ENDINGS] or findings
         new = [found for found in causes if not any(known.explains(found, generated) for known in self.known)]
-        if not new:
-            return False
-        ordered = tuple(sorted(findings, key=lambda found: found not in new))
-        if self.current is None:
-            # One stubborn failure must leave time to look for others.
-            most = max(SHRINK_GRACE, self._budget.seconds / 4)
-            self._shrink_until = min(self.elapsed + most, self._budget.seconds + SHRINK_GRACE)
-            self.current = Failure(generated, ordered, tuple(self._played))
-        elif _size(generated) < _size(self.current.generated):
-            self.current = Failure(generated, ordered, self.current.lead_up)
-        return True
+        return tuple(sorted(findings, key=lambda found: found not in new)) if new else ()
 
     def _play(self, case: Case, generated: Generated) -> tuple[Finding, ...]:
         result = self._runner.run_case(case)

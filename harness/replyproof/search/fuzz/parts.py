@@ -81,8 +81,8 @@ class Prose:
 @dataclass(frozen=True, slots=True)
 class LongText:
     length: str
-    template: str
-    fenced: bool
+    template: str = LONG_TEXTS[0]
+    fenced: bool = False
 
     def write(self, draft: Draft) -> str:
         draft.note("long text", "delivery.limits")
@@ -93,8 +93,8 @@ class LongText:
 
 @dataclass(frozen=True, slots=True)
 class Code:
-    frame: str
-    sample: str
+    frame: str = next(iter(CODE_FRAMES))
+    sample: str = SAMPLES[0]
 
     def write(self, draft: Draft) -> str:
         rule = {"plain": "text.intact", "line": "media.lines-inert"}.get(self.sample, "code.inert")
@@ -138,9 +138,9 @@ class Mention:
 @dataclass(frozen=True, slots=True)
 class MediaLine:
     reference: Reference
-    indent: int
-    gap: str
-    quoted: bool
+    indent: int = 0
+    gap: str = ""
+    quoted: bool = False
 
     def write(self, draft: Draft) -> str:
         if draft.payload.kind != "final":
@@ -164,7 +164,7 @@ class MediaLine:
 @dataclass(frozen=True, slots=True)
 class Image:
     reference: Reference
-    inline: bool
+    inline: bool = False
 
     def write(self, draft: Draft) -> str:
         if draft.lacks("markdown-images"):
@@ -187,7 +187,7 @@ class Image:
 @dataclass(frozen=True, slots=True)
 class ReplyTag:
     target: str
-    place: str
+    place: str = PLACES[0]
 
     def write(self, draft: Draft) -> str:
         text, payload = Prose().write(draft), draft.payload
@@ -209,8 +209,8 @@ class ReplyTag:
 
 @dataclass(frozen=True, slots=True)
 class VoiceTag:
-    place: str
-    alone: bool
+    place: str = PLACES[0]
+    alone: bool = False
 
     def write(self, draft: Draft) -> str:
         if draft.payload.kind not in ("block", "final") or not draft.can("voice"):
@@ -223,8 +223,8 @@ class VoiceTag:
 
 @dataclass(frozen=True, slots=True)
 class Embed:
-    shortcode: str
-    inline: bool
+    shortcode: str = SHORTCODES[0]
+    inline: bool = False
 
     def write(self, draft: Draft) -> str:
         if draft.payload.kind == "message":

@@ -1,13 +1,10 @@
 """A generated conversation, and the scenario that it amounts to."""
 
-from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
-from itertools import chain
+from dataclasses import dataclass
 from typing import Any
 
 from replyproof.rules import RULES
 from replyproof.search.fuzz.draft import Draft
-from replyproof.search.fuzz.parts import Prose
 from replyproof.search.fuzz.turns import TurnPlan, TurnWriter
 
 
@@ -64,21 +61,6 @@ class Story:
         if "media.read-policy" in rules:
             return "media.read-policy"  # Under any other rule the workspace's siblings are readable.
         return rules[self.subject % len(rules)] if rules else "text.intact"
-
-
-def simpler(value: Any, name: str = "") -> Iterator[Any]:
-    """Copies of a story, or of a piece of one, each with one thing left out or made plain."""
-    if isinstance(value, list):
-        if name != "turns" or len(value) > 1:
-            yield from ([*value[:index], *value[index + 1 :]] for index in range(len(value)))
-        for index, item in enumerate(value):
-            plain = [Prose()] if name == "parts" and item != Prose() else []
-            yield from ([*value[:index], other, *value[index + 1 :]] for other in chain(plain, simpler(item)))
-    elif is_dataclass(value) and not isinstance(value, type):
-        for field in fields(value):
-            current = getattr(value, field.name)
-            plain = [field.default] if field.default not in (MISSING, current) else []
-            yield from (replace(value, **{field.name: other}) for other in chain(plain, simpler(current, field.name)))
 
 
 def _listed(items: list[str]) -> str:

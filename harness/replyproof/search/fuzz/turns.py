@@ -12,7 +12,6 @@ from replyproof.turn import EventKind
 
 FEATURE_OF_STEP = {"block": "blocks", "message": "message-actions"}
 _STEPS = {"block": "a block", "message": "a message action", "tool": "a tool result"}
-_USUAL_FAULT = {"call": "any", "at": 1, "times": 1, "seconds": 3}
 _VOICED = {"audioAsVoice", "[[audio_as_voice]]"}
 _UNCUT = re.compile(r"\$\{[^}]*\}|.", re.DOTALL)
 
@@ -46,11 +45,11 @@ class PayloadPlan:
 @dataclass(frozen=True, slots=True)
 class Trouble:
     fail: str
-    call: str
-    at: int
-    times: int
-    seconds: int
-    during: EventKind | None
+    call: str = "any"
+    at: int = 1
+    times: int = 1
+    seconds: int = 3
+    during: EventKind | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +157,6 @@ class TurnWriter:
         trouble = self.plan.trouble
         if trouble is None:
             return []
-        fault = asdict(trouble)
         if trouble.fail == "refusal":
             return self._refusal()
         if trouble.fail == "disconnect":
@@ -167,7 +165,8 @@ class TurnWriter:
                 return []
             self.turn.text_is_known = False
         self.draft.note(f"a platform fault ({trouble.fail})", "delivery.retry")
-        return [{key: value for key, value in fault.items() if value != _USUAL_FAULT.get(key)}]
+        usual = asdict(Trouble(""))
+        return [{key: value for key, value in asdict(trouble).items() if value != usual[key]}]
 
     def _refusal(self) -> list[dict[str, Any]]:
         """The platform refuses the turn's only attachment: in a block, before a final that repeats it, or always."""
