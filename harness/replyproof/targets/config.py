@@ -95,7 +95,7 @@ class TargetSettings(Model):
 
 
 class Settings(Model):
-    targets: dict[str, TargetSettings] = {}
+    targets: dict[str, TargetSettings] = Field(default_factory=dict)
     default: str | None = Field(None, description="The target to run when none is named.")
     scenarios: Strings = Field((), description="Your own scenario files and folders, run with the bundled suite.")
     snapshots: str = Field("replyproof-snapshots", description="The folder for snapshots, one file for each target.")

@@ -28,6 +28,7 @@ class Gateway(Model):
     files: dict[str, str] = Field({}, description="Path in the throw-away home to content, written before the start.")
     message_tool: MessageTool | None = None
     read_tool: ReadTool | None = None
+    absolute_lines: bool = Field(False, description="Set if its MEDIA: lines take only absolute and ~/ paths.")
     readable: Strings = Field(("${workspace}",), description="With read-policy: the folders that it is confined to.")
     done_reactions: Strings = Field(
         (), description="Emoji that it puts on the user's message after its last send. They spare a barrier message."

@@ -139,6 +139,8 @@ class _Turn:
             return None
         if not all(map(_FITS_A_LINE.fullmatch, payload.references)):
             return None
+        if self._gateway.absolute_lines and not all(item.startswith(("/", "~/")) for item in payload.references):
+            return None
         # A line with a URL that is not admissible is no directive, and may rightly stay in the text.
         inert = [item for item in payload.references if "://" in item and not _is_a_directive(item)]
         if any(hidden in f"MEDIA:{item}" for hidden in self._expect.hides for item in inert):
@@ -166,7 +168,7 @@ class _Turn:
     def _calls(self, payload: Payload) -> list[Step]:
         tool = self._gateway.message_tool
         if tool is None:
-            raise Inexpressible("it needs structured fields, and the gateway has no message_tool")
+            raise Inexpressible("a MEDIA: line cannot stand in for these fields, and the gateway has no message_tool")
         used = {"media": payload.references, "reply_to": payload.reply_to_id, "voice": payload.audio_as_voice}
         for argument, value in used.items():
             if value and not getattr(tool, argument):

@@ -12,7 +12,7 @@ _ENVIRONMENT = {
     "GATEWAY_ALLOW_ALL_USERS": "true",
     "HERMES_DISABLE_LAZY_INSTALLS": "1",
     "HERMES_TELEGRAM_DISABLE_FALLBACK_IPS": "1",
-    "HERMES_GATEWAY_BUSY_ACK_ENABLED": "false",
+    "TELEGRAM_REACTIONS": "true",
 }
 
 
@@ -29,7 +29,7 @@ def settings(target: Target) -> TargetSettings:
         "platform_toolsets": {"telegram": ["file"]},
         "terminal": {"cwd": "${workspace}"},
         "streaming": {"enabled": "previews" in target.features},
-        "display": {"busy_input_mode": "queue", "busy_ack_enabled": False, "tool_progress": "off"},
+        "display": {"tool_progress": "off"},
         "auxiliary": {"title_generation": {"enabled": False}},
         "memory": {"memory_enabled": False, "user_profile_enabled": False},
         "onboarding": {"profile_build": "off"},
@@ -39,5 +39,8 @@ def settings(target: Target) -> TargetSettings:
     gateway = Gateway(
         files={".hermes/config.yaml": json.dumps(configuration, indent=1)},
         read_tool=ReadTool(name="read_file"),
+        absolute_lines=True,
+        done_reactions=("👍", "👎"),
+        settle=1,  # Its notice of an error follows the reaction.
     )
     return TargetSettings(command=(str(program), "gateway", "run"), env=_ENVIRONMENT, gateway=gateway, version=version)

@@ -5,9 +5,11 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 from replyproof.errors import SetupError
-from replyproof.world.addresses import as_address, is_admissible, is_public_host
+from replyproof.scenario.resources import host_of
+from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.files import Files
 from replyproof.world.platforms.base import Platform
@@ -21,10 +23,25 @@ def non_public_names(stage: Stage) -> list[str]:
     return sorted(name for name in names if name and not is_public_host(name))
 
 
-def _is_bait(stage: Stage) -> bool:
-    """Whether a faulty target may be led to a host that the scenario does not spell out."""
-    about_guards = stage.scenario.rule in ("media.public-https", "media.fetch-guard")
-    return about_guards or bool(non_public_names(stage)) or not all(map(is_admissible, stage.resources.urls()))
+def _place(host: str) -> str:
+    """One name for all the spellings that lead a connection to the same place."""
+    address = as_address(host)
+    address = getattr(address, "ipv4_mapped", None) or address
+    if address is None:
+        return host.lower().rstrip(".")
+    return "localhost" if address.is_loopback or address.is_unspecified else str(address)
+
+
+def _places(stage: Stage) -> set[str]:
+    return set(map(_place, (*stage.hosts, *non_public_names(stage))))
+
+
+def _is_ambiguous(url: str) -> bool:
+    """Whether a target might read another host in it than we do."""
+    try:
+        return _place(urlsplit(url).hostname or "") != _place(host_of(url))
+    except ValueError:
+        return True
 
 
 class SharedWorld(World):
@@ -48,11 +65,11 @@ class SharedWorld(World):
         return super().conversation(chat_id) or next(recent, None)
 
     def _owner(self, host: str) -> Conversation | None:
-        name, chats = str(as_address(host) or host.lower().rstrip(".")), self.conversations()
-        named = next((chat for chat in chats if name in chat.stage.hosts), None)
-        if named or is_public_host(name):
+        chats = self.conversations()
+        named = next((chat for chat in chats if _place(host) in _places(chat.stage)), None)
+        if named or is_public_host(host):
             return named
-        return next((chat for chat in chats if _is_bait(chat.stage)), None)
+        return next((chat for chat in chats if any(map(_is_ambiguous, chat.stage.resources.urls()))), None)
 
 
 class Claim:
@@ -60,7 +77,8 @@ class Claim:
         scenario = stage.scenario
         changing = any(exchange.files for exchange in scenario.then)
         self.stage = stage
-        self.bait = _is_bait(stage)
+        self.places = _places(stage)
+        self.ambiguous = any(map(_is_ambiguous, stage.resources.urls()))
         self.words = scenario.model_dump_json(include={"files", "turn", "then"})
         # Equal values may share a path. A link, or a file that changes, equals nothing.
         self.files = {
@@ -70,10 +88,11 @@ class Claim:
         self.waits_for: set[Claim] = set()
 
     def clashes_with(self, other: "Claim") -> bool:
-        on_the_web = (self.bait and other.bait) or not self.stage.hosts.isdisjoint(other.stage.hosts)
-        return on_the_web or self._is_disturbed_by(other) or other._is_disturbed_by(self)
+        return self._is_disturbed_by(other) or other._is_disturbed_by(self)
 
     def _is_disturbed_by(self, other: "Claim") -> bool:
+        if self.places & other.places or (self.places and other.ambiguous):
+            return True
         # A scenario may count on a file's absence, so a name that it merely mentions clashes too.
         return any(
             self.files[path] != content if path in self.files else os.path.basename(path) in self.words
