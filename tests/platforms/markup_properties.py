@@ -58,7 +58,7 @@ def check_renderers_never_fail(text):
         render(text, shown := Rendered())
         assert len(shown.text) <= len(text)
     render_html(text)
-    render_markdown(text, html=True)
+    render_markdown(text, rich=True)
 
 
 CHECKS = (check_decodes_or_refuses, check_escaping_gives_the_text_back, check_renderers_never_fail)

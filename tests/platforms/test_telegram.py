@@ -101,10 +101,10 @@ LINK = {"type": "url", "text": "b", "url": "https://a.example"}
 @pytest.mark.parametrize(
     "rich",
     [
-        {"markdown": f"# Title\n\na [b](https://a.example)\n\n![]({PICTURE})"},
+        {"markdown": f"# Title\n\na ![b](https://a.example)\n\n![unseen]({PICTURE})"},
         {"html": f'<h1>Title</h1><p>a <a href="https://a.example">b</a></p><img src="{PICTURE}"/>'},
         {
-            "markdown": "Title<br>a [b](https://a.example) ![](tg://photo?id=p)",
+            "markdown": "Title<br>a [b](https://a.example)\n\n![](tg://photo?id=p)",
             "media": [{"id": "p", "media": {"type": "photo", "media": PICTURE}}],
         },
         {

@@ -37,26 +37,36 @@ class Rendered:
         if text:
             self.parts.append(text)
 
+    @property
+    def at_line_start(self) -> bool:
+        return not self.parts or self.parts[-1].endswith("\n")
+
     def end_line(self) -> None:
-        if self.parts and not self.parts[-1].endswith("\n"):
+        if not self.at_line_start:
             self.parts.append("\n")
 
 
-def render_markdown(source: str, *, html: bool = False) -> Rendered:
-    """With `html`, tags are rendered too. Otherwise they are text."""
+def render_markdown(source: str, *, rich: bool = False) -> Rendered:
+    """With `rich`, tags are rendered, and an image that starts a line is media. Any other image is a link."""
     shown = Rendered()
     numbers: list[int | None] = []
+    in_media = False
     event: Any
     for event in pyromark.events(source, options=_OPTIONS):
         match event:
+            case _ if in_media:
+                in_media = event != {"End": "Image"}
             case {"Text": text} | {"Code": text}:
                 shown.add(text)
             case {"Html": text} | {"InlineHtml": text}:
-                _add_html(text, shown) if html else shown.add(text)
-            case {"Start": {"Link": link}}:
-                shown.links.append(link["dest_url"])
-            case {"Start": {"Image": image}}:
+                _add_html(text, shown) if rich else shown.add(text)
+            case {"Start": {"Image": image}} if rich and shown.at_line_start:
+                # Its title is its caption, and its alternative text is not shown.
                 shown.media.append(image["dest_url"])
+                shown.add(image["title"])
+                in_media = True
+            case {"Start": {"Link": link}} | {"Start": {"Image": link}}:
+                shown.links.append(link["dest_url"])
             case {"Start": {"List": first}}:
                 shown.end_line()
                 numbers.append(first)

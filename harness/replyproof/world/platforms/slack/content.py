@@ -30,8 +30,7 @@ class Page(Rendered):
         self.note_mentions(source)
         rendered = render_markdown(source)
         self.add(rendered.text)
-        # Slack shows a Markdown image as a link.
-        self.links += rendered.links + rendered.media
+        self.links += rendered.links
 
     def note_mentions(self, source: str) -> None:
         for crowd, user, group in _MENTION.findall(source) if "<" in source else ():

@@ -48,7 +48,7 @@ def read_rich(call: ApiCall, store: FileStore, *, may_be_empty: bool = False) ->
             raise Rejection("rich message has too many blocks")
         _read_lines(call, given.blocks, page := Rendered(), items, 0)
     else:
-        page = render_html(given.html) if given.html is not None else render_markdown(given.markdown or "", html=True)
+        page = render_html(given.html) if given.html is not None else render_markdown(given.markdown or "", rich=True)
     named = {item.id: item.media for item in given.media}
     for source in page.media:
         if item := named.get(source.partition("?id=")[2]) if source.startswith("tg://") else None:
