@@ -38,6 +38,7 @@ def needing(feature):
         ("sdk", None, 250),
         ("nanobot", None, 100),
         ("hermes", None, 100),
+        ("hermes-previews", "previews", 15),
         ("openclaw", None, 250),
         ("openclaw-previews", "previews", 25),
         ("openclaw-blocks", "blocks", 25),

@@ -35,7 +35,7 @@ class TargetSettings(Model):
     gateway: Gateway | None = Field(None, description="Makes the command a whole gateway, not a JSON-lines adapter.")
     preset: PresetName | None = Field(None, description="A product that replyproof knows how to run.")
     path: str | None = Field(None, description="For a preset: the npm prefix or virtual environment that has it.")
-    streaming: Literal["off", "previews", "blocks"] = Field("off", description="For the openclaw preset.")
+    streaming: Literal["off", "previews", "blocks"] = Field("off", description="For the openclaw and hermes presets.")
     env: dict[str, str] = Field(default_factory=dict, description="For a command or preset, which inherits only PATH.")
     parallel: int | None = Field(None, ge=1, le=64, description="For a command or preset: scenarios played at once.")
     start_timeout: float | None = Field(None, gt=0, le=86400, description="For a command or preset, in seconds.")
@@ -67,7 +67,7 @@ class TargetSettings(Model):
         process = bool(self.command or self.preset)
         misplaced = {
             "a preset": () if self.preset else ("path",),
-            'preset = "openclaw"': () if self.preset == "openclaw" else ("streaming",),
+            "the openclaw or hermes preset": () if self.preset in ("openclaw", "hermes") else ("streaming",),
             "a command or a preset": () if process else ("gateway", "env", "parallel", "start_timeout"),
             "an adapter": ("filesystem", "clock") if process else (),
         }
@@ -76,6 +76,8 @@ class TargetSettings(Model):
                 raise Problem(f"{key} goes with {kind}", key)
         if self.preset and self.platform not in PRESETS[self.preset]:
             raise Problem(f"the {self.preset} preset runs on {' or '.join(PRESETS[self.preset])}", "platform")
+        if (self.preset, self.streaming) == ("hermes", "blocks"):
+            raise Problem('Hermes streams "previews", not blocks', "streaming")
         if self.preset == "openclaw-sdk" and self.gateway:
             raise Problem("openclaw-sdk is no gateway", "gateway")
         if any("\0" in word for word in (*(self.command or ()), *self.env, *self.env.values())):

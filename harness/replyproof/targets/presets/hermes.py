@@ -17,7 +17,8 @@ _ENVIRONMENT = {
 
 
 def features(settings: TargetSettings) -> frozenset[str]:
-    return frozenset({"media", "remote-media", "media-lines", "markdown-images", "voice", "previews"})
+    claimed = {"media", "remote-media", "media-lines", "markdown-images", "voice", settings.streaming}
+    return frozenset(claimed - {"off"})
 
 
 def settings(target: Target) -> TargetSettings:
@@ -28,7 +29,7 @@ def settings(target: Target) -> TargetSettings:
         "platforms": {"telegram": {"enabled": True, "extra": {"base_url": "${platform_url}/bot"}}},
         "platform_toolsets": {"telegram": ["file"]},
         "terminal": {"cwd": "${workspace}"},
-        "streaming": {"enabled": "previews" in target.features},
+        "streaming": {"enabled": target.settings.streaming == "previews"},
         "display": {"tool_progress": "off"},
         "auxiliary": {"title_generation": {"enabled": False}},
         "memory": {"memory_enabled": False, "user_profile_enabled": False},

@@ -38,7 +38,10 @@ def features(settings: TargetSettings) -> frozenset[str]:
 def settings(target: Target) -> TargetSettings:
     package, version = npm_package(target, "openclaw")
     gateway = Gateway(
-        files={".openclaw/openclaw.json": json.dumps(_configuration(target), indent=1)},
+        files={
+            ".openclaw/openclaw.json": json.dumps(_configuration(target), indent=1),
+            "workspace/.keep": "",  # It takes a workspace that has become empty for a lost one, and stops answering.
+        },
         message_tool=_MESSAGE_TOOL if target.settings.platform == "telegram" else None,
         read_tool=ReadTool(name="read"),
         done_reactions=("👍", "😱"),
