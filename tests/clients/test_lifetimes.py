@@ -5,9 +5,11 @@ import socket
 import ssl
 import urllib.request
 
+import aiohttp
 import httpx
 import pytest
 import requests
+import uvloop
 
 from world.inside import entries, finished, in_a_new_process, play
 
@@ -69,13 +71,24 @@ def test_datagrams_and_unix_sockets_are_refused(probe, tmp_path):
 
 
 def test_uvloop_gives_way_to_a_loop_that_the_guard_can_see(probe, listener):
-    uvloop = pytest.importorskip("uvloop")
-
     def job(_):
         with pytest.raises(ConnectionRefusedError):
             uvloop.run(asyncio.open_connection("127.0.0.1", listener))
 
     probe(job)
+
+
+def test_a_resolver_on_aiodns_gets_the_worlds_answers(probe):
+    async def job(_):
+        resolver = aiohttp.AsyncResolver(nameservers=[f"127.0.0.1:{silent.getsockname()[1]}"])
+        try:
+            return [answer["host"] for answer in await resolver.resolve("cdn.example.com", 443)]
+        finally:
+            await resolver.close()
+
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind(("127.0.0.1", 0))
+        assert probe(job, dns={"cdn.example.com": "10.0.0.5"}) == ["10.0.0.5"]
 
 
 def test_no_client_is_imported_for_an_adapter_that_uses_none():

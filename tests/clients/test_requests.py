@@ -1,10 +1,12 @@
 import json
 import time
+from contextlib import suppress
 
+import aiohttp
 import pytest
 
 from clients.callers import CALLERS
-from world.inside import entries
+from world.inside import Probe, entries, play
 
 FILE = "https://cdn.example.com/a.txt"
 WEB = {FILE: {"text": "hello"}}
@@ -70,6 +72,27 @@ def test_a_slow_answer_takes_virtual_time_and_lands_even_after_a_timeout(probe, 
     assert seconds == pytest.approx(waited, abs=1.1)
     assert isinstance(result, tuple if waited == 400 else call.timed_out)
     assert probe.transcript.text == "Hi"
+
+
+def test_on_the_real_clock_a_slow_answer_really_waits():
+    def job(_):
+        return [(call(FILE), isinstance(call(FILE, timeout=0.02), call.timed_out)) for call in callers]
+
+    callers = [CALLERS["urllib"], CALLERS["aiohttp"]]
+    with Probe(clock="real") as probe:
+        assert probe(job, web={FILE: {"text": "hello", "delay": 0.3}}) == [((200, b"hello"), True)] * 2
+
+
+def test_a_flood_is_cut_off_though_the_client_swallows_every_error():
+    async def deliver(turn):
+        url = f"https://api.telegram.org/bot{turn.token}/sendMessage"
+        async with aiohttp.ClientSession() as session:
+            while True:
+                with suppress(Exception):
+                    async with session.post(url, json={"chat_id": turn.chat_id, "text": "x"}) as response:
+                        await response.read()
+
+    assert [entry.action for entry in entries(play(deliver, platform="telegram"), "target")] == ["flood"]
 
 
 def test_a_long_poll_ends_on_the_virtual_clock(probe, call):

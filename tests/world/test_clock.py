@@ -198,10 +198,18 @@ def test_a_loop_that_spins_does_not_stop_the_clock(probe):
     assert probe(job) == "done"
 
 
+def test_slow_imports_during_a_turn_are_no_hang(tmp_path, monkeypatch):
+    names = [f"slow_sdk_{number}" for number in range(8)]
+    for name in names:
+        (tmp_path / f"{name}.py").write_text("import select; select.poll().poll(200)")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert finished(lambda turn: turn.chat.send(str(len([*map(__import__, names)]))), timeout=1).text == "8"
+
+
 def test_time_goes_on_from_one_target_to_the_next():
     readings = []
     for _ in range(2):
-        finished(lambda _: (readings.append(time.time()), time.sleep(LONG)) and None)
+        finished(lambda _: readings.append(time.time()) or time.sleep(LONG))
     assert readings[1] - readings[0] > LONG
 
 

@@ -6,6 +6,7 @@ import logging
 import mimetypes
 import mmap
 import os
+import select
 import shutil
 import sqlite3
 import tempfile
@@ -19,6 +20,7 @@ from pathlib import Path
 import aiofiles
 import anyio
 import pytest
+from PIL import Image
 
 from replyproof.errors import SetupError
 from world.inside import entries, finished, in_a_new_process
@@ -92,10 +94,8 @@ def test_resolving_follows_a_link(either, older):
 
 
 def test_pillow_converts_an_image(either):
-    image = pytest.importorskip("PIL.Image")
-
     def job(turn):
-        image.open(turn.workspace / "a.png").convert("RGB").save(turn.workspace / "a.jpg")
+        Image.open(turn.workspace / "a.png").convert("RGB").save(turn.workspace / "a.jpg")
         return (turn.workspace / "a.jpg").read_bytes()[:2]
 
     assert either(job, files={"a.png": "png"}) == b"\xff\xd8"
@@ -152,6 +152,19 @@ def test_log_files_work_whenever_they_were_opened(probe, tmp_path):
     assert (tmp_path / "older.log").read_text() == "one\ntwo\n"
 
 
+def test_real_descriptors_stay_real(probe):
+    def job(_):
+        reading, writing = os.pipe()
+        os.write(writing, b"piped")
+        ready = select.select([reading], [], [], 5)[0] and os.read(reading, 5)
+        os.close(reading)
+        os.close(writing)
+        return ready, os.fstat(older.fileno()).st_size
+
+    with open(__file__) as older:
+        assert probe(job) == (b"piped", getsize(__file__))
+
+
 def test_sqlite_on_the_fake_disk_is_a_set_up_error(probe, probe_on_disk):
     def job(turn):
         with suppress(sqlite3.Error):
@@ -190,6 +203,6 @@ def test_a_module_imported_during_a_turn_follows_the_world_and_then_leaves_it(tm
             with opened(deliver) as runner:
                 print(*(runner.play(case(files={FILES!r})).text for _ in range(2)))
         import late
-        print((late.os, late.pathlib, late.stat, late.Path, late.sleep) == (os, pathlib, os.stat, pathlib.Path, time.sleep))
+        print((late.os, late.stat, late.Path, late.sleep) == (os, os.stat, pathlib.Path, time.sleep))
     """)
     assert printed.split("\n") == ["hello 5 100 hello 5 100"] * 2 + ["True"]

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import anyio
 import pytest
@@ -38,7 +38,13 @@ async def child_of_anyio():
     return (await anyio.run_process("sleep 0.1; printf done")).stdout.decode()
 
 
+async def in_a_process_pool():
+    with ProcessPoolExecutor(1) as pool:
+        return await asyncio.get_running_loop().run_in_executor(pool, str.lower, "DONE")
+
+
 WORK = {
+    "process pool": in_a_process_pool,
     "to_thread": lambda: asyncio.to_thread(work),
     "anyio thread": lambda: anyio.to_thread.run_sync(work),
     "asyncio child": child_of_the_loop,

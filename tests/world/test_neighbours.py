@@ -26,21 +26,22 @@ def test_everything_is_put_back():
         import replyproof.world.inprocess.shortcut, replyproof.world.inprocess.fake_files
 
         def state():
-            modules = [module for name, module in sys.modules.items() if not name.startswith(("pyfakefs", "replyproof", "__main__"))]
+            ours = ("pyfakefs", "replyproof", "__main__")
+            modules = [module for name, module in sys.modules.items() if not name.startswith(ours)]
             classes = {value for module in modules for value in vars(module).values() if isinstance(value, type)}
             found = {
-                (owner.__name__, id(owner), name): value
+                (owner.__name__, id(owner), name): value.__func__ if type(value) is staticmethod else value
                 for owner in (*modules, *classes)
                 for name, value in vars(owner).items()
-                if callable(value) or isinstance(value, classmethod | types.ModuleType)
+                if callable(value) or type(value) in (classmethod, types.ModuleType)
             }
             return found | {"env": dict(os.environ), "finders": list(sys.meta_path), "tmp": tempfile.gettempdir()}
 
         before = state()
-        finished(lambda _: [call("https://api.telegram.org/") for call in CALLERS.values()] and None, platform="telegram")
+        finished(lambda _: [call("https://api.telegram.org/") for call in CALLERS.values()], platform="telegram")
         after = state()
         print([key for key, value in before.items() if key not in after or after[key] != value])
-        print([key for key, value in after.items() if key not in before and "inprocess" in str(getattr(value, "__module__", ""))])
+        print([key for key in after.keys() - before.keys() if "inprocess" in str(getattr(after[key], "__module__", 0))])
     """)
     assert printed == "[]\n[]"
 

@@ -92,18 +92,46 @@ def read_form(request: Request) -> Form:
 
 
 def _read_multipart(content_type: str, body: bytes, form: Form) -> None:
-    from python_multipart.multipart import Field, File, create_form_parser
+    # Its FormParser would copy each file several times.
+    from python_multipart.multipart import MultipartParser, MultipartState, parse_options_header
 
-    def on_field(part: Field) -> None:
-        form.fields[(part.field_name or b"").decode()] = (part.value or b"").decode()
+    headers: dict[bytes, bytes] = {}
+    name: list[bytes] = []
+    value: list[bytes] = []
+    content: list[bytes] = []
 
-    files: list[File] = []
-    parser = create_form_parser(
-        {"Content-Type": content_type.encode()}, on_field, files.append, config={"MAX_MEMORY_FILE_SIZE": len(body)}
+    def into(pieces: list[bytes]) -> Callable[[bytes, int, int], None]:
+        return lambda data, start, end: pieces.append(data[start:end])
+
+    def take(pieces: list[bytes]) -> bytes:
+        joined = b"".join(pieces)
+        pieces.clear()
+        return joined
+
+    def end_part() -> None:
+        options = parse_options_header(headers.get(b"content-disposition"))[1]
+        if b"name" not in options:
+            raise ValueError("a part has no name")
+        key, data = options[b"name"].decode(), take(content)
+        if b"filename" in options:
+            form.files[key] = Upload(options[b"filename"].decode(), data, headers.get(b"content-type", b"").decode())
+        else:
+            form.fields[key] = data.decode()
+        headers.clear()
+
+    boundary = parse_options_header(content_type)[1].get(b"boundary")
+    if not boundary:
+        raise ValueError("the content type names no boundary")
+    parser = MultipartParser(
+        boundary,
+        {
+            "on_header_field": into(name),
+            "on_header_value": into(value),
+            "on_header_end": lambda: headers.update({take(name).lower(): take(value)}),
+            "on_part_data": into(content),
+            "on_part_end": end_part,
+        },
     )
     parser.write(body)
-    parser.finalize()
-    for part in files:
-        part.file_object.seek(0)
-        upload = Upload((part.file_name or b"").decode(), part.file_object.read(), part.content_type or "")
-        form.files[(part.field_name or b"").decode()] = upload
+    if parser.state not in (MultipartState.END, MultipartState.END_BOUNDARY):
+        raise ValueError("the body ends before its last boundary")

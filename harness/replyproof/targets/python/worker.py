@@ -29,7 +29,7 @@ class Worker:
     def __init__(self, residence: Residence) -> None:
         self.residence = residence
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._deadline = 0.0
+        self._deadline = self._allowance = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
         self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
@@ -51,10 +51,14 @@ class Worker:
         future: Future[T] = Future()
         self.allow(timeout)
         self.residence.host = threading.current_thread()
+        modules = len(sys.modules)
         self._jobs.put((function, future))
         try:
             while not self._abandoned and not wait([future], min(_GRACE, self._deadline - monotonic())).done:
                 with self._deciding:
+                    if modules < (modules := len(sys.modules)):
+                        # Importing an SDK on first use can take longer than a turn may, and is no hang.
+                        self.allow(self._allowance)
                     self._abandoned = monotonic() > self._deadline
         except BaseException:
             self._abandon(future)
@@ -67,7 +71,7 @@ class Worker:
 
     def allow(self, seconds: float) -> None:
         """Move the deadline of the running call."""
-        self._deadline = monotonic() + seconds
+        self._allowance, self._deadline = seconds, monotonic() + seconds
 
     def check_in(self) -> None:
         """Called by the running function before it records anything: it must not, once it has been given up on."""

@@ -63,6 +63,9 @@ class VirtualClock:
         self.stopped = True
         VirtualClock._latest = max(VirtualClock._latest, self.now)
 
+    def __contains__(self, thread: threading.Thread) -> bool:
+        return thread in self._threads
+
     def add(self, thread: threading.Thread) -> None:
         self._threads.add(thread)
         self._changes += 1

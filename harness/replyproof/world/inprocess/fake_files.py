@@ -1,7 +1,6 @@
 """A scenario's files, in pyfakefs."""
 
 import asyncio.unix_events
-import io
 import mimetypes
 import os
 import posixpath
@@ -11,7 +10,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from types import MethodType, ModuleType
 from typing import Any, ClassVar
@@ -21,20 +19,19 @@ from pyfakefs.fake_filesystem_unittest import Patcher
 
 from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
+from replyproof.world.inprocess import descriptors
 from replyproof.world.inprocess.patches import patch
 from replyproof.world.stage import Stage
 
 ROOT = "/replyproof-world"
-# Above the real ones, so that C code that is given a fake descriptor fails, and writes to no real file.
-_FIRST_DESCRIPTOR = 1024
 _SYSTEM_FOLDERS = ("/etc/ssl", "/etc/pki", "/usr/share/zoneinfo", "/usr/lib/ssl")
 
 
 class _OwnPatcher(Patcher):
     """pyfakefs shares one patcher in a process. Ours must not be a test's `fs` fixture, or another target's."""
 
-    # Pipes and children are real, and this module has to tell the two disks apart.
-    SKIPMODULES = Patcher.SKIPMODULES | {subprocess, asyncio.unix_events, sys.modules[__name__]}
+    # Pipes and children are real, and these modules have to tell the two disks apart.
+    SKIPMODULES = Patcher.SKIPMODULES | {subprocess, asyncio.unix_events, descriptors, sys.modules[__name__]}
     PATCHER = None
     REF_COUNT = 0
     CACHED_MODULES: ClassVar[set[Any]] = set()
@@ -79,21 +76,12 @@ class FakeFiles(Files):
         self._fs = self._patcher.fs
         self._fs.set_disk_usage(2**30)
         self._fs.cwd = os.getcwd()
-        self._fs.open_files += [None] * _FIRST_DESCRIPTOR
-        add_open_file = self._fs.add_open_file
-
-        def opened(file: Any, new_fd: int = -1) -> int:
-            if isinstance(file, FakeFileWrapper):
-                on_open(str(file.get_object().path))
-                file.fileno = partial(_descriptor_of, file)  # type: ignore[method-assign]
-            return add_open_file(file, new_fd)
-
-        self._fs.add_open_file = opened  # type: ignore[method-assign,assignment]
+        descriptors.keep_descriptors_apart(self._fs, self._patcher.fake_modules["os"], on_open)
 
     def in_memory(self, given: Any) -> bool:
         """Whether this path, argument, file or descriptor is, or mentions, something that only the fake disk has."""
         if isinstance(given, int):
-            return given > _FIRST_DESCRIPTOR and any(self._fs.open_files[given : given + 1])
+            return descriptors.is_fake(self._fs, given)
         if not isinstance(given, str | bytes | os.PathLike):
             return isinstance(getattr(given, "file", given), FakeFileWrapper)
         text = os.fsdecode(given)
@@ -197,13 +185,6 @@ class FakeFiles(Files):
         if (parent := self._folder(folder)) and name in parent.entries:
             parent.remove_entry(name)
         self._laid.clear()
-
-
-def _descriptor_of(file: FakeFileWrapper) -> int:
-    # Pillow writes to a descriptor from C if it can have one.
-    if sys._getframe(1).f_globals.get("__package__") == "PIL":
-        raise io.UnsupportedOperation("fileno")
-    return type(file).fileno(file)
 
 
 def _is_top(name: str, module: object) -> bool:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
 from time import sleep as real_sleep
@@ -15,10 +15,10 @@ from types import FrameType, SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from replyproof.world.inprocess.patches import patch
-from replyproof.world.inprocess.residents import THREADS, Residence, own_residence, pass_on_residence
+from replyproof.world.inprocess.patches import patch, when_imported
+from replyproof.world.inprocess.residents import THREADS, Residence, own_clock, own_residence, pass_on_residence
 from replyproof.world.inprocess.rest import awaited_lock
-from replyproof.world.inprocess.waits import ConditionWaiter
+from replyproof.world.inprocess.waits import ConditionWaiter, held_by
 
 USE_REAL_FILES = 'which cannot see the files in memory; set filesystem = "real" for this target'
 
@@ -30,6 +30,7 @@ def follow_handoffs(stack: ExitStack) -> None:
     _follow_old_threads(stack)
     _follow_pools(stack)
     _follow_subprocesses(stack)
+    when_imported(stack, {"concurrent.futures.process": _follow_process_pools})
 
 
 def _follow_new_threads(stack: ExitStack) -> None:
@@ -41,7 +42,8 @@ def _follow_new_threads(stack: ExitStack) -> None:
         job = getattr(thread, "_target", None)
         if job is not pools._worker and getattr(job, "__module__", None) != "asyncio.unix_events":
             pass_on_residence(thread)
-        real_start(thread)
+        with held_by(lambda: True):
+            real_start(thread)
 
     patch(stack, threading.Thread, "start", start)
 
@@ -78,7 +80,6 @@ def _thread_waiting_on(waiter: object) -> threading.Thread | None:
 
 def _follow_pools(stack: ExitStack) -> None:
     real_submit, real_run = ThreadPoolExecutor.submit, pools._WorkItem.run
-    real_submit_to_process = ProcessPoolExecutor.submit
     current = threading.local()
 
     def submit(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
@@ -113,15 +114,20 @@ def _follow_pools(stack: ExitStack) -> None:
                 at_work.discard(threading.current_thread())
                 home.dismiss(threading.current_thread())
 
-    def submit_to_process(pool: ProcessPoolExecutor, /, *args: Any, **keywords: Any) -> Future[Any]:
-        future = real_submit_to_process(pool, *args, **keywords)
-        if (home := own_residence()) and home.clock:
-            home.clock.hold(lambda: None if future.done() else True)
-        return future
-
     patch(stack, ThreadPoolExecutor, "submit", submit)
     patch(stack, pools._WorkItem, "run", run)
-    patch(stack, ProcessPoolExecutor, "submit", submit_to_process)
+
+
+def _follow_process_pools(stack: ExitStack, module: Any) -> None:
+    real_submit = module.ProcessPoolExecutor.submit
+
+    def submit(pool: Any, /, *args: Any, **keywords: Any) -> Any:
+        future = real_submit(pool, *args, **keywords)
+        if clock := own_clock():
+            clock.hold(lambda: None if future.done() else True)
+        return future
+
+    patch(stack, module.ProcessPoolExecutor, "submit", submit)
 
 
 def _follow_subprocesses(stack: ExitStack) -> None:

@@ -7,8 +7,8 @@ import selectors
 import sys
 import threading
 from _thread import allocate_lock
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from time import sleep as real_sleep
 from typing import Any, TypeVar
@@ -36,6 +36,18 @@ def wait(seconds: float | None, block: Callable[[float], T], ready: Callable[[],
             left -= _REAL_STEP
         if woken or left <= 0:
             return woken
+
+
+@contextmanager
+def held_by(real_work: Callable[[], bool]) -> Iterator[None]:
+    """For a wait on something that the clock cannot see."""
+    over = False
+    if clock := own_clock():
+        clock.hold(lambda: None if over else real_work())
+    try:
+        yield
+    finally:
+        over = True
 
 
 def sleep(clock: VirtualClock, seconds: float) -> None:
@@ -116,14 +128,15 @@ def _follow_in_join(stack: ExitStack) -> None:
     real_join = threading.Thread.join
 
     def join(thread: threading.Thread, timeout: float | None = None) -> None:
-        if own_clock() is None:
+        if (clock := own_clock()) is None:
             return real_join(thread, timeout)
 
         def has_ended(real: float) -> bool:
             real_join(thread, real)
             return not thread.is_alive()
 
-        wait(timeout and max(timeout, 0), has_ended, lambda: not thread.is_alive())
+        with held_by(lambda: thread not in clock):
+            wait(timeout and max(timeout, 0), has_ended, lambda: not thread.is_alive())
         return None
 
     patch(stack, threading.Thread, "join", join)

@@ -1,0 +1,48 @@
+"""Fake files are numbered above the real ones, so that C code that is given one fails, and writes to no real file."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pyfakefs.fake_file import FakeFileWrapper
+from pyfakefs.fake_filesystem import FakeFilesystem
+
+FIRST_FAKE = 1024
+
+_TAKE_A_DESCRIPTOR = ("close", "dup", "fstat", "fsync", "read", "write")
+
+
+def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[str], None]) -> None:
+    fs.open_files += [None] * (FIRST_FAKE - len(fs.open_files))
+    add_open_file = fs.add_open_file
+
+    def opened(file: Any, new_fd: int = -1) -> int:
+        if isinstance(file, FakeFileWrapper):
+            on_open(str(file.get_object().path))
+            file.fileno = partial(_descriptor_of, file)  # type: ignore[method-assign]
+        return add_open_file(file, new_fd)
+
+    fs.add_open_file = opened  # type: ignore[method-assign,assignment]
+    fake_os.pipe = os.pipe
+    for name in _TAKE_A_DESCRIPTOR:
+        setattr(fake_os, name, partial(_on_either_disk, fs, getattr(fake_os, name), getattr(os, name)))
+
+
+def is_fake(fs: FakeFilesystem, descriptor: int) -> bool:
+    return descriptor >= FIRST_FAKE and any(fs.open_files[descriptor : descriptor + 1])
+
+
+def _on_either_disk(
+    fs: FakeFilesystem, fake: Callable[..., Any], real: Callable[..., Any], fd: int, *args: Any, **keywords: Any
+) -> Any:
+    return (fake if is_fake(fs, fd) else real)(fd, *args, **keywords)
+
+
+def _descriptor_of(file: FakeFileWrapper) -> int:
+    # Pillow writes to a descriptor from C if it can have one.
+    if sys._getframe(1).f_globals.get("__package__") == "PIL":
+        raise io.UnsupportedOperation("fileno")
+    return type(file).fileno(file)
