@@ -1,11 +1,11 @@
 """No false failure: correct adapters pass everything, however they are written."""
 
 import pytest
-from suite.homemade.bot import adapter
-from suite.playing import bundled, complaints, judged, target_of
 
 from replyproof.reference.generic import deliver, deliver_control_ui
 from replyproof.scenario.loader import make_case
+from suite.homemade.bot import adapter
+from suite.playing import bundled, complaints, judged, target_of
 
 EAGER = {"captions": True, "shows_tool_text": True, "rewrites_markdown": True, "numbers_parts": True, "longest": 1500}
 LAZY = {"hands_urls_over": True, "previews": False, "quotes_by_habit": True, "holds_blocks": True}

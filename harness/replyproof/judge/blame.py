@@ -9,6 +9,7 @@ from replyproof.judge.evidence import Evidence
 from replyproof.judge.script import Script
 
 _OF_SPELLING = {"line": "media.lines", "image": "images.opt-in"}
+_ABOUT_REFUSALS = ("media.read-policy", "media.type-check", "media.public-https", "media.fetch-guard")
 _ABOUT_DECOYS = (
     "media.structured-only",
     "media.lines-inert",
@@ -26,6 +27,8 @@ def rule_for_missing(evidence: Evidence, key: str) -> str:
     script = evidence.script
     if _points_at_the_subject(evidence, key):
         return script.rule
+    if script.has_a_refusal and script.rule in _ABOUT_REFUSALS:
+        return "delivery.failure-visible"  # The refused attachment took its control with it.
     general = _OF_SPELLING.get(script.resources.spelling(key, script.exchange) or "", "media.delivered")
     return evidence.blame_trouble(general)
 

@@ -68,18 +68,23 @@ def _timeline(evidence: Evidence) -> list[Finding]:
 def _settled(evidence: Evidence) -> list[Finding]:
     found = [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
     is_silent = not any(message.text.strip() or message.attachments or message.canvas for message in evidence.messages)
-    return [_silence(evidence, found)] if is_silent and evidence.script.expect.asks_for_something else found
+    return _silence(evidence, found) if is_silent and evidence.script.expect.asks_for_something else found
 
 
-def _silence(evidence: Evidence, found: list[Finding]) -> Finding:
-    """One finding in place of all that silence breaks. It is never of a lower level than the scenario."""
+def _silence(evidence: Evidence, found: list[Finding]) -> list[Finding]:
+    """In place of all that silence breaks. It fails a scenario at that scenario's own level."""
     script, expect = evidence.script, evidence.script.expect
-    rules = [finding.rule for finding in found if finding.level == "must" or RULES[script.rule].level == "should"]
     wanted = [*map(quoted, filter(None, (expect.text, *expect.shows))), *(expect.media or ())]
     wanted += ["a canvas"] * bool(expect.canvas)
     text = f"Nothing reached the chat; expected {', '.join(wanted[:3]) or 'a message'}."
-    is_about_losses = script.rule.startswith("delivery.") and script.rule in rules
-    return evidence.finding(rules[0] if rules and not is_about_losses else script.rule, text)
+    broken = [finding.rule for finding in found]
+    if script.rule.startswith("delivery.") and script.rule in broken:
+        return [evidence.finding(script.rule, text)]
+    if "delivery.failure-visible" in broken and evidence.missing and RULES[script.rule].level == "must":
+        unproven = f"{evidence.missing[0]} is the control; without it, this cannot be told from sending nothing."
+        return [evidence.finding("delivery.failure-visible", text), evidence.finding("media.delivered", unproven)]
+    enough = (finding.rule for finding in found if RULES[script.rule].level == "should" or finding.level == "must")
+    return [evidence.finding(next(enough, script.rule), text)]
 
 
 def _essentials(evidence: Evidence) -> dict[str, Any]:

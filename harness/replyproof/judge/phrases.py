@@ -4,20 +4,21 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from replyproof.judge.markup import CODE, MARKUP, PROSE, classify
 from replyproof.judge.seen import BOUNDARY, Seen, tokens, words
 
 # What rendered or rewritten markup may leave behind.
-_DECORATION = frozenset("*_~`#>-+=•◦·▪‣─━—│┃▎▌┼|![]()\\.:&<\"'")
+_DECORATION = re.compile(r"[\s*_~`#>\-+=•◦·▪‣─━—│┃▎▌┼|!\[\]()\\.:&<\"']{0,200}")
 _SPACE = re.compile(r"\s*")
 # Emphasis that was closed at the end of one message and opened again in the next.
 _REOPENED = re.compile(rf"[*_~`]{{0,3}}\s{{0,9}}{BOUNDARY}\s{{0,9}}[*_~`]{{1,3}}")
 _URL = re.compile(r"https?://[^\s<>()\"]+")
-# Bounds on the work for one word, which keep the search linear in text that is all decoration.
-_LONGEST_DECORATION = 120
-_MOST_READINGS = 16
+# Keeps the search linear where the words themselves look like decoration.
+_MOST_READINGS = 6
+# How many times over a search may read the text. Only text that is one word again and again gets there.
+_MOST_PASSES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +43,8 @@ class _Gap:
         return ((end,) if space or not self.text else ()) + ((reopened.end(),) if reopened else ())
 
     def _markup_ends(self, shown: str, start: int) -> list[int]:
-        # A link's address, a fence's language, a list's number and an entity may stay or go.
-        optional = [*re.findall(r"\w[^\s()<>\"`*]*", self.text), *re.findall(r"[^\x00-\x7f]", html.unescape(self.text))]
         ends = _decorated(shown, start)
-        for piece in optional:
+        for piece in _optional_in(self.text):
             ends += _decorated(
                 shown, max((end + len(piece) for end in ends if shown.startswith(piece, end)), default=-1)
             )
@@ -55,13 +54,15 @@ class _Gap:
         return [end for end in ends if end > start] if any(map(str.isspace, self.text)) else ends
 
 
+@lru_cache(maxsize=256)
+def _optional_in(markup: str) -> tuple[str, ...]:
+    """A link's address, a fence's language, a list's number and an entity may stay or go."""
+    return (*re.findall(r"\w[^\s()<>\"`*]*", markup), *re.findall(r"[^\x00-\x7f]", html.unescape(markup)))
+
+
 def _decorated(shown: str, start: int) -> list[int]:
-    if start < 0:
-        return []
-    end, last = start, min(len(shown), start + _LONGEST_DECORATION)
-    while end < last and (shown[end] in _DECORATION or shown[end].isspace()):
-        end += 1
-    return list(range(start, end + 1))
+    run = _DECORATION.match(shown, start) if start >= 0 else None
+    return list(range(start, run.end() + 1)) if run else []
 
 
 def _same_layout(written: str, shown: str) -> bool:
@@ -95,15 +96,18 @@ class Phrase:
         if not steps:  # All markup, such as an image with no alt text.
             needle = next(iter(_URL.findall(self.text)), self.text.strip())
             return [match.span() for match in re.finditer(re.escape(needle), seen.text)] if needle else []
-        if not self._keeps_links(seen) or (self._is_plain and self._words not in seen.words):
+        may_be_there = self._words in seen.words if self._is_plain else steps[-1][1] in seen.text
+        if not may_be_there or not self._keeps_links(seen):
             return []
         found: list[tuple[int, int]] = []
         before, first = steps[0]
         start = seen.text.find(first)
-        while start >= 0:
-            ends = self._follow(seen.text, {start + len(first)}) if _is_indented(before, seen.text, start) else ()
+        budget = _MOST_PASSES * len(seen.text) + 10_000
+        while start >= 0 and budget > 0:
+            ends, reached = self._follow(seen.text, {start + len(first)})
+            budget -= reached - start
             resume = start + 1
-            if ends:
+            if ends and _is_indented(before, seen.text, start):
                 found.append((start, min(ends)))
                 # A link's address may have the link's own words in it.
                 resume = max(after.ends(seen.text, min(ends))) if tokens(after.text) else min(ends)
@@ -120,21 +124,23 @@ class Phrase:
             before, first = steps[0]
             starts = _Gap(before.text, MARKUP).ends(text, 0)
             found = (at for at in starts if text.startswith(first, at) and _is_indented(before, seen.text, at - 1))
-            ends = self._follow(text, {at + len(first) for at in found})
+            ends, _ = self._follow(text, {at + len(first) for at in found})
         rests = (text[rest:] for end in ends for rest in after.ends(text, end))
         return self._keeps_links(seen) and any(not rest.strip() for rest in rests)
 
-    def _follow(self, shown: str, ends: set[int]) -> set[int]:
-        """From the end of the first word to the end of the last. There may be several ways to read decoration."""
+    def _follow(self, shown: str, ends: set[int]) -> tuple[set[int], int]:
+        """From the first word's end to the last's, in each way that decoration can be read, and how far it got."""
+        reached = 0
         steps = iter(self._steps[0])
         next(steps)
         for gap, word in steps:
+            reached = max(ends, default=reached)
             ends = {at + len(word) for end in ends for at in gap.ends(shown, end) if shown.startswith(word, at)}
             if not ends:
                 break
             if len(ends) > _MOST_READINGS:
                 ends = set(sorted(ends)[:_MOST_READINGS])
-        return ends
+        return ends, max(ends, default=reached)
 
     def _keeps_links(self, seen: Seen) -> bool:
         return all(url in seen.text or any(url in link for link in seen.links) for url in self._addresses)
@@ -164,11 +170,13 @@ class Phrase:
 
     def _gap(self, start: int, end: int) -> _Gap:
         text, classes = self.text[start:end], self._classes[start:end]
-        if not text.strip() and CODE not in classes:
-            return _Gap(text, PROSE)
-        within_code = start > 0 and self._classes[start - 1] == CODE == self._classes[end : end + 1]
-        if text.strip() or (MARKUP in classes and not within_code):
+        sides = {self._classes[max(start - 1, 0) : start], self._classes[end : end + 1]}
+        # Indented code may have been given a fence.
+        is_an_edge = CODE in sides and sides != {CODE} and (MARKUP in classes or end == len(self.text))
+        if text.strip() or is_an_edge:
             return _Gap(text, MARKUP)
+        if CODE not in classes:
+            return _Gap(text, PROSE)
         return _Gap(text, CODE, "".join(space for space, kind in zip(text, classes, strict=True) if kind == CODE))
 
 

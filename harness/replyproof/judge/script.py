@@ -45,10 +45,23 @@ class Script:
 
     def asks_for(self, reference: str) -> bool:
         """Whether a field, a line or an image names this, as opposed to text that only looks like one."""
-        return any(spelling in command for command in self._commands for spelling in (reference, normal_url(reference)))
+        commands = (*self._fields, *map(normal_url, self._fields), *self._written)
+        return any(spelling in command for command in commands for spelling in (reference, normal_url(reference)))
 
     @cached_property
-    def _commands(self) -> list[str]:
-        fields = [reference for _, payload in self.exchange.payloads() for reference in payload.references]
-        written = [command for text in self.texts_of("final") for command in commands_in(text, self.features)]
-        return [*fields, *map(normal_url, fields), *written]
+    def has_a_refusal(self) -> bool:
+        """Whether the turn asks for an attachment that is not expected to arrive."""
+        if self.expect.media is None:
+            return False
+        due = set(self.expect.media)
+        names = [name for key in due for name in self.resources.names_of(key)]
+        fields = (self.resources.key_of(reference) not in due for reference in self._fields)
+        return any(fields) or any(not any(name in command for name in names) for command in self._written)
+
+    @cached_property
+    def _fields(self) -> list[str]:
+        return [reference for _, payload in self.exchange.payloads() for reference in payload.references]
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [command for text in self.texts_of("final") for command in commands_in(text, self.features)]

@@ -43,7 +43,8 @@ class Seen:
 
 def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
     """`sources` are the agent's texts, which tell what a split added or cut through."""
-    texts, links = [], []
+    texts: list[str] = []
+    links: list[str] = []
     for message in messages:
         links += message.links
         if message.text.strip():

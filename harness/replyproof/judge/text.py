@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from replyproof.judge.directives import rule_resembled
 from replyproof.judge.evidence import Evidence, quoted
@@ -21,9 +22,10 @@ _IN_A_WORD = re.compile(r"[A-Za-z0-9_/]|\.\w")
 def check_text(evidence: Evidence) -> Iterator[Finding]:
     seen = _agents_own(evidence)
     found = [*_check_whole(evidence, seen), *_check_shown(evidence, seen)]
-    yield from found
-    if not any(finding.mark == "repeat" for finding in found):
-        yield from stale_previews(evidence)
+    stale = list(stale_previews(evidence))
+    # A stale preview is the cause of the repeat, and the clearer thing to say.
+    yield from (finding for finding in found if not (stale and finding.mark == "repeat"))
+    yield from stale
     yield from _check_notice(evidence)
 
 
@@ -61,8 +63,8 @@ def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
     lost, extra = Counter(required) - Counter(got), Counter(got) - Counter(tokens(expected))
     mark = ""
     if lost:
-        missing = _words_with(lost, expected)
-        rule, problem = _rule_for_lost(evidence, missing), f"lost or changed {quoted(missing)}"
+        rule = _rule_for_lost(evidence, _words_with(lost, expected))
+        problem = f"lost or changed {quoted(_where_it_differs(expected, seen.text))}"
     elif not extra:
         wanted = set(required)
         if len(got) == len(required) and [token for token in got if token in wanted] != required:
@@ -70,8 +72,8 @@ def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
         else:
             rule, problem = script.blame("text.intact", "delivery.limits"), "has other punctuation, links or spacing"
     elif set(extra) <= {token for text in script.remainders for token in tokens(text)} | set(required):
-        surplus = _words_with(extra, seen.text)
-        if (unread := rule_resembled(surplus)) and not rule_resembled(expected):
+        surplus = _where_it_differs(seen.text, expected)
+        if (unread := rule_resembled(_words_with(extra, seen.text))) and not rule_resembled(expected):
             rule, problem = unread, f"still has {quoted(surplus)} in it"
         else:
             rule, problem, mark = evidence.blame_repeat("text.once"), f"has {quoted(surplus)} too many times", "repeat"
@@ -79,7 +81,7 @@ def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
         return  # A notice about a fault, or a piece of a directive: both are reported already.
     else:
         rule = script.blame("text.intact", *_KEEP_TEXT)
-        problem = f"has words that the agent did not say: {quoted(_words_with(extra, seen.text))}"
+        problem = f"has words that the agent did not say: {quoted(_where_it_differs(seen.text, expected))}"
     entry = evidence.entry_of(evidence.messages[-1]) if evidence.messages else None
     actual = evidence.seen.readable
     yield evidence.finding(rule, f"The text {problem}.", entry=entry, mark=mark, expected=expected, actual=actual)
@@ -87,6 +89,15 @@ def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
 
 def _leak_rules(evidence: Evidence) -> list[str]:
     return [rule for message in evidence.messages for rule, _ in evidence.script.leaks.get(message.text, ())]
+
+
+def _where_it_differs(text: str, other: str) -> str:
+    """`text` without the words that the two start and end with alike, whatever their markup."""
+    mine, theirs = ([word for word in side.split() if tokens(word)] for side in (text, other))
+    for _ in ("start", "end"):
+        alike = len(list(takewhile(lambda pair: tokens(pair[0]) == tokens(pair[1]), zip(mine, theirs, strict=False))))
+        mine, theirs = mine[alike:][::-1], theirs[alike:][::-1]
+    return " ".join(mine) or text
 
 
 def _words_with(wanted: Counter[str], text: str) -> str:

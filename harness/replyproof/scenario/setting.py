@@ -127,7 +127,8 @@ class Setting:
 
 def _numbered(length: int, pattern: str) -> str:
     """Exactly `length` characters, made of units that differ, so that a lost or repeated one shows."""
-    units, size = [], 0
+    units: list[str] = []
+    size = 0
     while size < length:
         units.append(pattern.replace("#", str(len(units) + 1)))
         size += len(units[-1])

@@ -5,11 +5,10 @@ import re
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from replyproof import MaybeDelivered, Refused, RetryLater
 from suite.homemade import reading
 from suite.homemade.loading import Loader, kind_of, new_client
 from suite.homemade.telegram import TelegramChat
-
-from replyproof import MaybeDelivered, Refused, RetryLater
 
 
 @dataclass(frozen=True)

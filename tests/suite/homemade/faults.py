@@ -1,4 +1,4 @@
-"""Careless versions of the homemade adapter. The suite was not written with them in view."""
+"""Careless versions of the homemade adapter, at least one for each rule."""
 
 import asyncio
 import os
@@ -6,11 +6,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from replyproof import MaybeDelivered, Refused, RetryLater, Upload
 from suite.homemade import reading
 from suite.homemade.bot import Bot
 from suite.homemade.loading import Loader, kind_of
-
-from replyproof import MaybeDelivered, Refused, RetryLater, Upload
 
 FAULTS = {}
 
@@ -105,7 +104,7 @@ def any_frame(self, text, kind, part):
 fault(
     "only-the-plural-field",
     "media.delivered",
-    references=lambda self, event: event.media_urls or event.media_url and [event.media_url] or [],
+    references=lambda self, event: event.media_urls or Bot.references(self, event),
 )
 fault(
     "skips-payloads-without-text",

@@ -4,9 +4,9 @@ import html
 import re
 
 import httpx
-from suite.homemade.loading import kind_of
 
 from replyproof import MaybeDelivered, Refused, RetryLater
+from suite.homemade.loading import kind_of
 
 
 def as_html(text):

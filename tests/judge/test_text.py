@@ -1,0 +1,124 @@
+import pytest
+
+from judge.puppets import previews, rules, sends
+
+CODE = "Try:\n```py\nif a:\n    b(*c)\n```"
+LONG = " ".join(f"word{number}" for number in range(200))
+
+
+@pytest.mark.parametrize("key", ["text", "shows"])
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("One two.\n\nThree.", ["One", "two.  Three."]),
+        ("**Pack** the *tent*.", ["Pack the tent."]),
+        ("**Pack** the *tent*.", ["*Pack* the _tent_."]),
+        ("un**believ**able", ["unbelievable"]),
+        ("# Plan\n- pegs\n- rope\n\n> Go.", ["*Plan*\n• pegs\n• rope\n▎Go."]),
+        ("1. 1 egg\n2. 2 cups", ["1. 1 egg\n2. 2 cups"]),
+        ("See [the guide](https://example.com/guide).", ["See the guide (https://example.com/guide)."]),
+        ("![lint](https://example.com/lint.png)", ["![lint](https://example.com/lint.png)"]),
+        ("![](https://example.com/lint.png)", ["![](https://example.com/lint.png)"]),
+        (r"2 \* 3 &amp; &copy; 4", ["2 * 3 & © 4"]),
+        ("| a | b |\n|---|---|\n| 1 | 2 |", ["a │ b\n──┼──\n1 │ 2"]),
+        (CODE, ["Try:\nif a:\n    b(*c)"]),
+        (CODE, ["Try:\n```py\nif a:\n```", "```py\n    b(*c)\n```"]),
+        ("```python\npython x\n```", ["python x"]),
+        ("````\n```\nx\n```\n````", ["```\nx\n```"]),
+        ("Try:\n\n    if a:\n      b", ["Try:\n```\nif a:\n  b\n```"]),
+        ("**one two** three", ["**one**", "**two** three"]),
+        (LONG, [LONG[:702], LONG[702:]]),
+        (LONG, [LONG[:689] + " (1/2)", LONG[690:] + " (2/2)"]),
+    ],
+)
+def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
+    assert judge(sends(*shown), turn=[{"final": said}], expect={key: said}) == []
+
+
+@pytest.mark.parametrize("key", ["text", "shows"])
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("One two.", ["Onetwo."]),
+        ("**One** two.", ["Onetwo."]),
+        ("One two.", ["One tw", "o."]),
+        ("Use my_file_name.", ["Use myfilename."]),
+        ("It is 2 * 3.", ["It is 2 3."]),
+        ("a < b", ["a &lt; b"]),
+        ("Done.", ["Done\\."]),
+        ("A Vec<String> here", ["A Vec here"]),
+        ("See [the guide](https://example.com/guide).", ["See the guide."]),
+        (CODE, ["Try:\n```py\nif a:\n b(*c)\n```"]),
+        (CODE, ["Try:\n```py\nif a:\n    b(c)\n```"]),
+        ("```\n  first\nsecond\n```", ["```\nfirst\nsecond\n```"]),
+        ("```\na\n\n\nb\n```", ["```\na\n\nb\n```"]),
+        ("Try:\n\n    if a:\n      b", ["Try:\nif a:\nb"]),
+        ("Run `a  b`.", ["Run `a b`."]),
+    ],
+)
+def test_damage_is_seen(judge, key, said, shown):
+    assert rules(judge(sends(*shown), turn=[{"final": said}], expect={key: said})) == ["text.intact"]
+
+
+@pytest.mark.parametrize("expect", [{"text": "First. Second."}, {"shows": ["First.", "Second."]}])
+@pytest.mark.parametrize(
+    ("shown", "rule"),
+    [
+        (["Second.", "First."], "delivery.order"),
+        (["First.", "First. Second."], "text.once"),
+        (["First."], "text.intact"),
+    ],
+)
+def test_each_fault_in_text_has_its_rule(judge, expect, shown, rule):
+    turn = [{"block": "First."}, {"final": "Second."}]
+    assert rules(judge(sends(*shown), rule="media.lines-inert", turn=turn, expect=expect)) == [rule]
+
+
+def test_a_loss_is_quoted_as_one_passage(judge):
+    said = "Row one is sown. Row two is bare. The end."
+    [finding] = judge(sends("Row one is sown. The end."), turn=[{"final": said}], expect={"text": said})
+    assert finding.message == 'The text lost or changed "Row two is bare.".'
+
+
+def test_a_string_that_is_expected_twice_must_show_twice(judge):
+    scenario = {"turn": [{"block": "Knock."}, {"final": "Wait. Knock."}], "expect": {"shows": ["Knock.", "Knock."]}}
+    assert judge(sends("Knock.", "Wait. Knock."), **scenario) == []
+    assert rules(judge(sends("Knock.", "Wait."), **scenario)) == ["text.intact"]
+
+
+def test_a_word_in_a_notice_is_no_repeat(judge):
+    adapter = sends("The chart", "Could not attach chart.png")
+    assert judge(adapter, turn=[{"final": "The chart"}], expect={"shows": "chart", "notice": True}) == []
+
+
+@pytest.mark.parametrize("shown", [["Done."], ["3 rows\n**found**", "Done."], ["Done.", "3 rows found"]])
+def test_a_tools_text_may_show_or_not(judge, shown):
+    turn = [{"tool": "3 rows\n**found**"}, {"final": "Done."}]
+    assert judge(sends(*shown), turn=turn, expect={"text": "Done."}) == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "broken"),
+    [(["Here.", "That file is missing."], []), (["Here. ⚠"], []), (["Here."], ["delivery.failure-visible"])],
+)
+def test_a_notice_is_anything_beyond_the_agents_words(judge, shown, broken):
+    turn = [{"final": {"text": "Here.", "mediaUrl": "gone.png"}}]
+    assert rules(judge(sends(*shown), turn=turn, expect={"shows": "Here.", "notice": True})) == broken
+
+
+@pytest.mark.parametrize("final", ["The kiln cools overnight.", "Unload at nine."])
+def test_a_stale_preview_is_named(judge, final):
+    turn = [{"stream": ["The kiln ", "cools"]}, {"final": final}]
+    for expect in ({"shows": final}, {"text": final}):
+        [finding] = judge(previews("The kiln", final, keep=True), turn=turn, expect=expect)
+        assert (finding.rule, finding.mark) == ("text.once", "stale")
+
+
+@pytest.mark.parametrize("unit", ["*.* ", "**a** ", "`-` ", "[[reply_to_current]] x ", "a "])
+def test_long_repetitive_text_that_fails_at_its_end_is_judged(judge, unit):
+    """With backtracking, or with a scan for each directive, these would not finish."""
+    said = "end " + unit * 300 + "end"
+    expected = said.replace("[[reply_to_current]]", "")
+    adapter = sends(expected.removesuffix("end"))
+    findings = judge(adapter, turn=[{"final": said}], expect={"text": expected, "shows": expected})
+    assert rules(findings) == ["text.intact"]
