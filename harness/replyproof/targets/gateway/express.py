@@ -52,6 +52,9 @@ class _Turn:
         self._features = features
 
     def rewritten(self) -> Exchange:
+        blocks = (step.block.words for step in self._exchange.turn if step.block)
+        if self._rule == "media.structured-only" and any("MEDIA:" in text or "![" in text for text in blocks):
+            raise Inexpressible("a block is a finished message of the model's, which a gateway may read as a reply")
         steps: list[Step] = []
         for streams, step in self._with_their_streams(self._without_repeat(list(self._exchange.turn))):
             steps += self._rewrite(streams, step)
@@ -59,17 +62,12 @@ class _Turn:
 
     def _without_repeat(self, steps: list[Step]) -> list[Step]:
         """A final that repeats the blocks is the gateway's own doing. Its model says each thing once."""
-        blocks = [step.block for step in steps if step.block]
+        said = _squeezed("".join(step.block.words for step in steps if step.block))
         final = steps[-1].final
-        if not (blocks and final and "".join(final.words.split()) == "".join("".join(b.words for b in blocks).split())):
+        if not (said and final and _squeezed(final.words).startswith(said)):
             return steps
         last = steps[-2].block
-        if (
-            last is None
-            or "MEDIA:" in last.words
-            or "![" in last.words
-            or not set(last.references) <= set(final.references)
-        ):
+        if not (last and _squeezed(final.words) == said and set(last.references) <= set(final.references)):
             raise Inexpressible("only the gateway can make a final payload that repeats these blocks")
         self.notes.append("the final payload repeats the blocks, so the last block is the model's last message")
         return [*steps[:-2], Step(final=final.model_copy(update={"text": last.words}))]
@@ -191,6 +189,10 @@ class _Turn:
             raise Inexpressible(f"whether the user is told cannot be judged: {why}")
         self._expect = self._expect.model_copy(update={"notice": None})
         self.notes.append(f"no notice is expected: {why}")
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def _is_a_directive(url: str) -> bool:
