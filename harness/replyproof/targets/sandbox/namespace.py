@@ -35,7 +35,11 @@ class Namespace:
         self._channel, theirs = socket.socketpair()
         with theirs:
             self._keeper = subprocess.Popen(
-                [*_HELPER, "keep", self.folder], stdin=theirs, stdout=subprocess.DEVNULL, env={}, start_new_session=True
+                [*_HELPER, "keep", self.folder],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                env={},
+                start_new_session=True,
             )
         answer = self._channel.recv(1000).decode()
         self.obstacle = None if answer == "+" else answer or "its helper process ended"
