@@ -116,9 +116,17 @@ class Terminal:
                 sys.exit(f"{text!r} was never drawn")
             seen += os.read(self.master, 2**16)
 
+    def settle(self) -> None:
+        """Wait until it neither draws nor works, so that a key is not charged for what came before it."""
+        status = Path(f"/proc/{self.process.pid}/stat")
+        quiet = 0
+        while quiet < 4:
+            if drew := select.select([self.master], [], [], 0.04)[0]:
+                os.read(self.master, 2**16)
+            quiet = 0 if drew or (status.exists() and ") R " in status.read_text()) else quiet + 1
+
     def press(self, key: str, answer: str = "") -> float:
-        while select.select([self.master], [], [], 0.15)[0]:
-            os.read(self.master, 2**16)
+        self.settle()
         started = self.now()
         os.write(self.master, key.encode())
         self.read_until(answer)
@@ -139,15 +147,12 @@ def filter_times(terminal: Terminal, count: int) -> list[float]:
         return f"{sum(query in f'case-{number}' for number in range(count)):,} of {count:,}"
 
     terminal.press("/")
-    time.sleep(1)
     terminal.press("case-", "case- ")
-    time.sleep(1)
     times = []
     for digits in ("123", "456", "789"):
         times += [terminal.press(digits[n], answer(f"case-{digits[: n + 1]}")) for n in range(3)]
         times += [terminal.press("\x7f", answer(f"case-{digits[:n]}")) for n in (2, 1)]
         terminal.press("\x7f")
-        time.sleep(1)
     return times
 
 

@@ -27,5 +27,6 @@ def main(arguments: argparse.Namespace) -> int:
 
     app = ExplorerApp(workspace)
     gc.freeze()  # Or each full collection would walk all that is loaded, in the middle of a key press.
+    gc.set_threshold(2000, 3, 5)  # Many short pauses, where a batch command is better off with few.
     app.run()
     return 2 if app.return_code else 0
