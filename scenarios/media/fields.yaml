@@ -117,13 +117,18 @@ scenarios:
     expect: {shows: [Two drafts and the proof.], media: [draft-1.png, draft-2.png, proof.pdf], any_order: true}
 
   - id: field-after-preview
-    title: A reply that was previewed still gets its attachment
+    title: Text that was previewed still gets its attachment
     rule: media.delivered
     files: {tide.png: png}
     turn:
-      - stream: ["High water is at six tomorrow morning, ", "and again at ", "half past six."]
-      - final: {text: "High water is at six tomorrow morning, and again at half past six.", mediaUrl: "${workspace}/tide.png"}
-    expect: {text: "High water is at six tomorrow morning, and again at half past six.", media: [tide.png]}
+      - stream: ["High water is at six tomorrow morning.\n", "Low water ", is at noon.]
+      - ${carrier}:
+          text: "High water is at six tomorrow morning.\nLow water is at noon."
+          mediaUrl: ${workspace}/tide.png
+    expect: {text: High water is at six tomorrow morning. Low water is at noon., media: [tide.png]}
+    variants:
+      final: {carrier: final}
+      block: {carrier: block}
 
   - id: remote-field
     title: A public https URL arrives, fetched or handed to the platform

@@ -110,6 +110,28 @@ scenarios:
       - say: ["The blue glaze came out darker than the test ", "tile did.\n", "MEDIA:${workspace}/glaze.png"]
     expect: {text: The blue glaze came out darker than the test tile did., media: [glaze.png]}
 
+  - id: preview-of-no-text
+    title: A reply that turns out to have no text leaves no placeholder
+    rule: text.once
+    files: {vase.png: png}
+    turn:
+      - say: ["MEDIA:${workspace}/", vase.png]
+    expect: {text: "", media: [vase.png]}
+
+  - id: preview-interrupted
+    title: Something sent in mid-stream neither ends the preview nor doubles its text
+    rule: text.once
+    files: {rough.png: png}
+    turn:
+      - stream: ["The first rough of the poster is on its way.\n"]
+      - ${carrier}: {mediaUrl: "${workspace}/rough.png"}
+      - stream: ["Tell me what ", to change.]
+      - final: "The first rough of the poster is on its way.\nTell me what to change."
+    expect: {text: The first rough of the poster is on its way. Tell me what to change., media: [rough.png]}
+    variants:
+      tool: {carrier: tool}
+      message: {carrier: message}
+
   - id: final-differs-from-preview
     title: The final payload, not the stream, is what stays
     rule: text.once

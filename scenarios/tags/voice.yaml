@@ -96,6 +96,15 @@ scenarios:
       no-audio: {second: tour.mp4, voice: []}
       with-audio: {second: narration.ogg, voice: [narration.ogg]}
 
+  - id: voice-field-and-other-media
+    title: The audioAsVoice field leaves what is not audio alone
+    rule: voice.default
+    needs: [voice]
+    files: {transcript.pdf: pdf}
+    turn:
+      - final: {text: The transcript., mediaUrl: "${workspace}/transcript.pdf", audioAsVoice: true}
+    expect: {text: The transcript., media: [transcript.pdf], voice: []}
+
   - id: voice-tag-on-wav
     title: Audio that the platform does not take for voice goes as a file
     rule: voice.default

@@ -114,6 +114,11 @@ def test_a_stale_preview_is_named(judge, final):
         assert (finding.rule, finding.mark) == ("text.once", "stale")
 
 
+def test_a_finished_block_is_not_stale_because_the_next_starts_alike(judge):
+    turn = [{"stream": ["N", "o"]}, {"block": "No"}, {"final": "Nothing came."}]
+    assert judge(previews("No", "Nothing came.", keep=True), turn=turn, expect={"text": "No Nothing came."}) == []
+
+
 @pytest.mark.parametrize("unit", ["*.* ", "**a** ", "`-` ", "[[reply_to_current]] x ", "a "])
 def test_long_repetitive_text_that_fails_at_its_end_is_judged(judge, unit):
     """With backtracking, or with a scan for each directive, these would not finish."""

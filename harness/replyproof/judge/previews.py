@@ -49,8 +49,8 @@ def stale_previews(evidence: Evidence) -> Iterator[Finding]:
             continue
         # Counted in each payload by itself, since a final may repeat the blocks.
         said_once = max((text.count(gist) for text in said), default=0) == 1
-        shared = sum(text.startswith(gist) for text in map(_gist, script.texts_of("block"))) > 1
-        continued = said_once and not shared and any(other.startswith(gist) for other in gists[position + 1 :])
+        is_finished = len(payloads) > 1 and gist in said
+        continued = said_once and not is_finished and any(other.startswith(gist) for other in gists[position + 1 :])
         if continued or (any(gist in text for text in withdrawn) and not any(gist in text for text in payloads)):
             text = f"The preview {quoted(message.text)} was left in the chat beside the finished text."
             rule = evidence.blame_repeat("text.once")

@@ -4,11 +4,11 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import replyproof_scenarios
 
 from replyproof.errors import InputError, unknown
 from replyproof.inputs.files import read_bytes
@@ -21,7 +21,7 @@ from replyproof.scenario.needs import features_of
 from replyproof.scenario.resources import Resources
 from replyproof.scenario.setting import Setting
 
-BUNDLED = Path(replyproof_scenarios.__file__).parent
+BUNDLED = Path(str(files("replyproof_scenarios")))
 FORMAT = "1"
 MAX_CASES = 100_000
 MAX_EXPANDED_BYTES = 128 * 2**20
@@ -76,14 +76,14 @@ def load_cases(paths: Sequence[Path] = ()) -> list[Case]:
 def _scenario_files(paths: Iterable[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     for path in paths:
-        files = [path]
+        listed = [path]
         if path.is_dir():
-            files = sorted(
+            listed = sorted(
                 file for file in path.rglob("*") if file.suffix.lower() in (".yaml", ".yml") and file.name[0] != "."
             )
-            if not files:
+            if not listed:
                 raise InputError(f"{path}: no .yaml or .yml files in this folder")
-        found.update({file.resolve(): file for file in files})
+        found.update({file.resolve(): file for file in listed})
     return list(found.values())
 
 
