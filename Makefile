@@ -21,6 +21,15 @@ lint: $(INSTALLED_DEV)
 docs: $(INSTALLED)
 	$(BIN)/replyproof rules --markdown > docs/rules.md
 
+# OpenClaw's parser is measured too if `make install-real` has been run.
+OPENCLAW ?= $(wildcard $(REAL)/openclaw-2026.9.6)
+
+bench: $(INSTALLED_DEV)
+	$(REAL_PATH) $(BIN)/python benchmarks/parser.py $(OPENCLAW)
+	$(BIN)/python benchmarks/harness.py
+	$(BIN)/python benchmarks/clients.py
+	$(BIN)/python benchmarks/explorer.py
+
 # Writes the versions that are installed now. Upgrade them first, and run the tests after.
 pins: $(INSTALLED_DEV)
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
@@ -36,4 +45,4 @@ $(INSTALLED_DEV): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $(INSTALLED) $@
 
--include real.mk
+include real.mk
