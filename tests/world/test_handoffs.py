@@ -1,6 +1,7 @@
 """Work in other threads and processes. The clock stands still until it is done."""
 
 import asyncio
+import multiprocessing
 import queue
 import socket
 import subprocess
@@ -38,13 +39,13 @@ async def child_of_anyio():
     return (await anyio.run_process("sleep 0.1; printf done")).stdout.decode()
 
 
-async def in_a_process_pool():
-    with ProcessPoolExecutor(1) as pool:
+async def in_a_forked_pool():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         return await asyncio.get_running_loop().run_in_executor(pool, str.lower, "DONE")
 
 
 WORK = {
-    "process pool": in_a_process_pool,
+    "forked pool": in_a_forked_pool,
     "to_thread": lambda: asyncio.to_thread(work),
     "anyio thread": lambda: anyio.to_thread.run_sync(work),
     "asyncio child": child_of_the_loop,
