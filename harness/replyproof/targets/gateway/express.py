@@ -100,6 +100,8 @@ class _Turn:
             self._read(step.tool.words or FILLER, "a tool's result")
             return [Step(tool=Payload(text=step.tool.words or FILLER))]
         if step.block:
+            if re.fullmatch(r"\s*(\[\[[^\]]*\]\]\s*)+", step.block.words):
+                raise Inexpressible("a block is a message of the model's, and a tag need not outlast its message")
             self._read(FILLER, "the end of a block")
         payload = step.block or step.final
         if payload and (payload.reply_to_id or payload.audio_as_voice):

@@ -26,6 +26,8 @@ SEND = ".chat-send-btn--send:enabled"
 STEADY, STEADY_WHILE_LOADING = 1, 8
 
 _DOCUMENT_ID = re.compile(r'(?:ref="|/documents/)(\w[\w-]*)')
+# The gateway serves its canvas paths behind a capability.
+_OWN_PREFIX = re.compile(rf"^(?:{re.escape(ORIGIN)})?(?:/__openclaw__/cap/[\w-]+)?(?=/)")
 _DOCUMENT_MARK = re.compile(r"replyproof-document:([\w-]+)")
 
 
@@ -161,7 +163,7 @@ def _preview_in(card: Any) -> dict[str, str]:
     preview = {"kind": "canvas", "surface": "assistant_message", "render": "url", "url": ""}
     if frame := card.query_selector("iframe"):
         preview["title"] = frame.get_attribute("title") or ""
-        preview["url"] = (frame.get_attribute("src") or "").removeprefix(ORIGIN)
+        preview["url"] = _OWN_PREFIX.sub("", frame.get_attribute("src") or "")
         # A frame's address does not say which document it shows. Its content does.
         if name := _document_in(frame.content_frame()):
             preview |= {"viewId": name, "url": f"/__openclaw__/canvas/documents/{name}/index.html"}
