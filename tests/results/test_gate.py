@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from replyproof.results.baseline import Baseline, Key, Known
-from replyproof.results.describe import diff_lines
+from replyproof.results.diffs import diff_lines
 from replyproof.results.gate import compare
 from replyproof.results.model import TargetInfo
 from results.builders import chat, finding, result, run, skipped
@@ -122,6 +122,15 @@ def test_every_long_line_of_a_diff_shows_where_it_differs():
     lines = diff_lines(old, new)
     assert [line[0] for line in lines] == ["-", "-", "+", "+"]
     assert " one y" in lines[1] and " two y" in lines[3]
+
+
+def test_a_diff_of_long_texts_has_only_what_differs():
+    lines = [f"line {number}" for number in range(1000)]
+    edited = [*lines[:10], *lines[460:900], "new", *lines[900:]]
+    changes = [line for line in diff_lines("\n".join(lines), "\n".join(edited)) if line[0] != " "]
+    assert changes == [*(f"- {line}" for line in lines[10:460]), "+ new"]
+    spaced = diff_lines("\n".join(lines), "\n\n".join(lines))
+    assert [line for line in spaced if line[0] != " "] == ["+ "] * 999
 
 
 def test_from_a_regression_to_an_accepted_one(cli):

@@ -1,12 +1,12 @@
 """A result as plain text that is safe to print. The terminal, pytest and the reports all use it."""
 
-import difflib
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, repeat
+from itertools import groupby
 
 from replyproof.judge.evidence import quoted
 from replyproof.judge.finding import Finding
+from replyproof.results.diffs import diff_lines
 from replyproof.results.model import Result, Run
 from replyproof.results.visible import visible
 from replyproof.rules import FINDING_RULES
@@ -14,7 +14,6 @@ from replyproof.world.transcript import Entry, Transcript
 
 _TIMELINE_LINES = 14
 _DIFF_LINES = 30
-_WIDTH = 120
 _HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "NOT RUN"}
 
 
@@ -80,35 +79,6 @@ def _finding(finding: Finding, headline_rule: str) -> Iterator[str]:
     yield from (f"    {line}" for line in rest)
     if finding.expected is not None and finding.actual is not None:
         yield from (f"    {line}" for line in diff_lines(finding.expected, finding.actual)[:_DIFF_LINES])
-
-
-def diff_lines(expected: str, actual: str) -> list[str]:
-    """Lines that start with "- " (expected), "+ " (actual) or two spaces. Long ones are cut to where they differ."""
-    before, after = (text.split("\n") if text else [] for text in (expected, actual))
-    lines = []
-    for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes(2):
-        for change, old_start, old_end, new_start, new_end in group:
-            old, new = before[old_start:old_end], after[new_start:new_end]
-            if change == "equal":
-                lines += _cut(" ", old, [])
-            else:
-                lines += _cut("-", old, new) + _cut("+", new, old)
-    return lines
-
-
-def common_length(one: str, other: str) -> int:
-    """Of the start that they share."""
-    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
-
-
-def _cut(sign: str, lines: list[str], counterparts: list[str]) -> list[str]:
-    cut = []
-    for line, other in zip(lines, chain(counterparts, repeat("")), strict=False):
-        same = common_length(line, other)
-        skip = same - 40 if same > 80 and max(len(line), len(other)) > _WIDTH else 0
-        text = line[skip:]
-        cut.append(f"{sign} {'…' * bool(skip)}{visible(text[:_WIDTH])}{'…' * (len(text) > _WIDTH)}")
-    return cut
 
 
 def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from replyproof.judge.finding import Finding
 from replyproof.results.baseline import Baseline, holds
-from replyproof.results.describe import diff_lines
+from replyproof.results.diffs import diff_lines
 from replyproof.results.gate_notes import near_misses, notes_between, problems_between
 from replyproof.results.model import JUDGED, Result, Run
 from replyproof.results.snapshots import render_chat

@@ -9,7 +9,7 @@ from urllib.parse import quote, quote_plus, unquote
 
 import msgspec
 
-from replyproof.results.describe import common_length
+from replyproof.results.diffs import common_length
 from replyproof.scenario.setting import Setting
 
 T = TypeVar("T", bound=msgspec.Struct)

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from textual.content import Content
 
-from replyproof.results.describe import common_length
+from replyproof.results.diffs import LineMatcher, common_length
 from replyproof.results.visible import visible
 from replyproof_tui.render.text import BAD, GOOD, HANG, QUIET, WARNING, counted, hanging, stack
 
@@ -43,7 +42,7 @@ def diff_of(before: str, after: str, names: tuple[str, str] = ("expected", "actu
 
 
 def _rows(before: list[str], after: list[str]) -> Iterator[Content]:
-    for tag, start, end, other_start, other_end in SequenceMatcher(None, before, after).get_opcodes():
+    for tag, start, end, other_start, other_end in LineMatcher(None, before, after).get_opcodes():
         old, new = before[start:end], after[other_start:other_end]
         if tag == "equal":
             same = [_same(text) for text in (old if len(old) <= 4 * _CONTEXT else old[:_CONTEXT] + old[-_CONTEXT:])]

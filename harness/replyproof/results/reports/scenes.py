@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from replyproof.judge.finding import Finding
-from replyproof.results.describe import diff_lines, replay_command
+from replyproof.results.describe import replay_command
+from replyproof.results.diffs import diff_lines
 from replyproof.results.gate import Difference
 from replyproof.results.model import Result, Run
 from replyproof.results.visible import visible_lines
