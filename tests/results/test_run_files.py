@@ -108,6 +108,15 @@ def test_secrets_are_told_from_ordinary_text(monkeypatch, name, value, text, exp
     assert Scrubber().scrub(result(text=text)).transcript.text == (expected or text)
 
 
+def test_a_secret_that_resembles_our_own_names_changes_none_of_them(monkeypatch):
+    monkeypatch.setenv("CACHE_KEY", "linux-repeated-in-final-structured-only-not-applicable")
+    scrubber = Scrubber(None, [("FIELD", "last_line")])
+    failed = result("repeated-in-final", "media.structured-only", file="repeated-in-final.yaml", last_line=9)
+    for kept in (failed, skipped("not-applicable")):
+        assert scrubber.scrub(kept) == kept
+    assert scrubber.scrub(result(text="repeated-in-final")).transcript.text == "<$CACHE_KEY>"
+
+
 def test_any_name_in_a_targets_own_table_may_hold_a_secret():
     assert Scrubber(None, [("API", KEY), ("MODE", "production")]).text(f"{KEY} production") == "<$API> production"
 

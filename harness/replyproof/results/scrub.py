@@ -4,12 +4,15 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 from urllib.parse import quote, quote_plus, unquote
 
 import msgspec
+from msgspec.structs import astuple, replace
 
 from replyproof.results.diffs import common_length
+from replyproof.results.model import Outcome, Result
+from replyproof.rules import FINDING_RULES
 from replyproof.scenario.setting import Setting
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -23,6 +26,7 @@ _STOCK_VALUES = frozenset({"password", "changeme", "postgres", "placeholder", "d
 # Shorter values, such as "true", would be found in ordinary text.
 _SHORTEST_SECRET = 8
 _SHORTEST_FRAGMENT = 12
+_OWN_WORDS = frozenset({*FINDING_RULES, *get_args(Outcome)})
 
 
 class Scrubber:
@@ -60,15 +64,21 @@ class Scrubber:
                 return record
         except UnicodeEncodeError:
             pass  # A lone surrogate from the target, which `text` replaces.
-        return msgspec.convert(self._walk(msgspec.to_builtins(record)), type(record))
+        clean: T = self._walk(record)
+        if isinstance(record, Result):
+            # A run, a baseline and a snapshot find a result by these, which no target wrote.
+            return replace(clean, id=record.id, file=record.file.encode(errors="replace").decode())
+        return clean
 
-    def _walk(self, value: object) -> object:
+    def _walk(self, value: Any) -> Any:
         if isinstance(value, str):
-            return self.text(value)
+            return value if value in _OWN_WORDS else self.text(value)
+        if isinstance(value, msgspec.Struct):
+            return type(value)(*map(self._walk, astuple(value)))
         if isinstance(value, list | tuple):
-            return [self._walk(item) for item in value]
+            return (list if isinstance(value, list) else tuple)(map(self._walk, value))
         if isinstance(value, dict):
-            return {key if key.isalpha() else self.text(key): self._walk(item) for key, item in value.items()}
+            return {self._walk(key): self._walk(item) for key, item in value.items()}
         return value
 
 
