@@ -9,6 +9,7 @@ from replyproof.results.model import Result, TargetInfo
 from replyproof.results.runfile import write_run
 from replyproof.targets.config import find_project
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
+from replyproof_tui.state.sources import written_of
 from replyproof_tui.state.workspace import Workspace
 from tui.driving import LEAKY, REPEATING, exploring
 from tui.samples import LEAK, OLDER, RUN, chat_of, run_of
@@ -87,6 +88,14 @@ async def test_the_source_follows_an_edit_and_says_so(run_file, project):
         await user.press("3")
         await user.waits_for(f"11   - id: {REPEATING}")
         assert "has changed since this run" in user.sees()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_the_source_is_read_as_the_loader_reads_it(project, encoding):
+    file = project / "cases/media.yaml"
+    file.write_text("# é\u2028# ü\n" + file.read_text(), encoding=encoding, newline="\r\n")
+    written = written_of(Result(REPEATING, "media.once", "must", "passed", file=str(file)), project)
+    assert written.lines[0] == f"  - id: {REPEATING}"
 
 
 async def test_the_palette_runs_commands_and_changes_the_theme(run_file):

@@ -58,10 +58,12 @@ def written_of(result: Result, root: Path) -> Written:
 
 @lru_cache(maxsize=16)
 def _parsed(data: bytes, name: str) -> "tuple[list[str], dict[str, Case]]":
+    from yaml.reader import Reader
+
     from replyproof.scenario.loader import parse_cases
 
-    lines = [text.decode("utf-8-sig", errors="replace") for text in data.splitlines()]
-    return lines, {case.id: case for case in parse_cases(data, name)}
+    cases = {case.id: case for case in parse_cases(data, name)}
+    return Reader(data).buffer.strip("\0\ufeff").splitlines(), cases
 
 
 def editor_command(path: Path, line: int) -> list[str]:
