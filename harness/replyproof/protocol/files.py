@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from .channel import Upload
 from .filetypes import checked_type
-from .references import file_url_path
+from .references import file_url_path, is_file_url
 from .reply import MediaError
 
 StrPath = str | os.PathLike[str]
@@ -32,7 +32,7 @@ class FilePolicy:
 
     def locate(self, reference: str) -> str:
         """The absolute path that a reference names, in one spelling."""
-        path = file_url_path(reference) if reference[:5].lower() == "file:" else reference
+        path = file_url_path(reference) if is_file_url(reference) else reference
         if path is None or _NOT_IN_PATH.search(path):
             raise MediaError("this is not a file on this machine")
         if path.startswith("~/"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from .references import is_remote
+from .references import is_file_url, is_remote
 from .reply import Rejected
 from .urls import without_credentials
 
@@ -32,7 +32,7 @@ def _line(item: Rejected) -> str:
 def _name(reference: str) -> str:
     if is_remote(reference):
         reference = unquote(without_credentials(reference).partition("//")[2].partition("/")[2])
-    elif reference[:5].lower() == "file:":
+    elif is_file_url(reference):
         reference = unquote(without_credentials(reference))
     name = _NOT_PLAIN.sub(" ", reference.replace("\\", "/").rpartition("/")[2]).strip(" .")
     # A last segment with no extension may be a folder or a token.

@@ -7,9 +7,9 @@ from . import grammar
 from .embeds import canvas_from_shortcode
 from .layout import Layout
 from .outline import Undecided
-from .references import MAX_REFERENCE, Piece, find_references
+from .references import Piece, find_references, remote_refusal
 from .reply import Rejected, Reply
-from .urls import url_refusal, without_credentials
+from .urls import without_credentials
 from .visible import VisibleText
 
 MAX_ID_LENGTH = 256
@@ -155,8 +155,7 @@ class Scanner:
         image = self._match(syntax, text, at)
         if not image or not (url := layout.image_address(*image.span("image"))):
             return None
-        refusal = "the URL is too long" if len(url) > MAX_REFERENCE else url_refusal(url)
-        if refusal:
+        if refusal := remote_refusal(url):
             if text[at] != "!":
                 return None  # It comes up again without its wrapper.
             self.reply.rejected.append(Rejected(url, refusal))

@@ -36,11 +36,19 @@ class Piece:
 
 def is_remote(reference: str) -> bool:
     """Whether the reference is a URL for somewhere else. A colon alone, as in `shot-12:30.png`, does not make one."""
-    return bool(_URL.match(reference)) and reference[:5].lower() != "file:"
+    return bool(_URL.match(reference)) and not is_file_url(reference)
+
+
+def is_file_url(reference: str) -> bool:
+    return reference[:5].lower() == "file:"
+
+
+def remote_refusal(url: str) -> str | None:
+    return "the URL is too long" if len(url) > MAX_REFERENCE else url_refusal(url)
 
 
 def _has_scheme(reference: str) -> bool:
-    return bool(_SCHEME.match(reference)) and reference[:5].lower() != "file:"
+    return bool(_SCHEME.match(reference)) and not is_file_url(reference)
 
 
 def file_url_path(url: str) -> str | None:
@@ -110,11 +118,11 @@ def _judge(start: int, end: int, value: str, quoted: bool) -> Piece | None:
 
 
 def _remote(start: int, end: int, url: str) -> Piece:
-    return Piece(start, end, url, "the URL is too long" if len(url) > MAX_REFERENCE else url_refusal(url), True)
+    return Piece(start, end, url, remote_refusal(url), True)
 
 
 def _local(start: int, end: int, path: str) -> Piece:
-    is_url = path[:5].lower() == "file:"
+    is_url = is_file_url(path)
     refusal = None
     if len(path) > MAX_REFERENCE:
         refusal = "the path is too long"

@@ -25,7 +25,7 @@ from replyproof.protocol import (
     Upload,
 )
 from replyproof.protocol.filetypes import TEXT_TYPES, downloaded_type
-from replyproof.protocol.references import file_url_path, is_remote
+from replyproof.protocol.references import file_url_path, is_file_url, is_remote
 from replyproof.scenario.setting import Setting
 from replyproof.turn import Event
 from replyproof.world.content import MIME_TYPES, generate, marker_for
@@ -94,7 +94,7 @@ class Trial:
 
 class _Files(FilePolicy):
     def locate(self, reference: str) -> str:
-        path = file_url_path(reference) if reference[:5].lower() == "file:" else reference
+        path = file_url_path(reference) if is_file_url(reference) else reference
         if path is None or "/.." not in f"/{path}":
             return super().locate(reference)
         # The real policy would ask the disk about links.
