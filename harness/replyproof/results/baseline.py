@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from replyproof.results.model import JUDGED, Result, Run, Stale
 from replyproof.rules import FINDING_RULES
-
-_ENDINGS = ("target.crash", "target.hang", "target.flood")
+from replyproof.world.transcript import ENDINGS
 
 
 class Key(NamedTuple):
@@ -129,5 +128,5 @@ def holds(rule: str, result: Result, *, splits: bool) -> bool:
     """Whether the result shows that the rule holds. A crash, or leaving out the replays, can hide a finding."""
     if result.outcome not in JUDGED or rule in result.broken:
         return False
-    cut_short = result.transcript.cut_short or any(name in result.broken for name in _ENDINGS)
+    cut_short = result.transcript.cut_short or any(f"target.{name}" in result.broken for name in ENDINGS)
     return not cut_short and (splits or not any(entry.action == "delta" for entry in result.transcript.entries))

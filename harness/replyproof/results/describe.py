@@ -30,7 +30,7 @@ def describe_entry(entry: Entry) -> str:
     if message := entry.message:
         parts[0] += f" {message.id}" if message.id != "draft" else ""
         parts += [quoted(message.text, 90)] if message.text else []
-        parts += [item.label + " (voice)" * item.voice + " (broken)" * item.broken for item in message.attachments]
+        parts += [item.marked_label for item in message.attachments]
         parts += [f"canvas {(block.get('preview') or block)}"[:90] for block in message.canvas]
         parts += [f"(reply to {message.reply_to})"] if message.reply_to else []
     elif entry.actor == "web":

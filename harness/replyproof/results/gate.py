@@ -10,8 +10,9 @@ from replyproof.judge.finding import Finding
 from replyproof.results.baseline import Baseline, holds
 from replyproof.results.diffs import diff_lines
 from replyproof.results.gate_notes import near_misses, notes_between, problems_between
-from replyproof.results.model import JUDGED, Result, Run
+from replyproof.results.model import FOR_TARGETS_WITHOUT, JUDGED, Result, Run
 from replyproof.results.snapshots import render_chat
+from replyproof.results.verdict import counts_at
 from replyproof.rules import Level
 
 Kind = Literal["regressed", "missing", "accepted", "fixed", "changed", "edited", "new"]
@@ -116,7 +117,7 @@ class _Sorter:
         return Difference(name, *found, old, new, gained) if found else None
 
     def _counts(self, finding: Finding) -> bool:
-        return self._level in ("should", finding.level)
+        return counts_at(self._level, finding)
 
     def _gained(self, old: Result | None, new: Result) -> tuple[Finding, ...]:
         rules = new.broken.keys() - (old.broken if old else ())
@@ -154,7 +155,7 @@ class _Sorter:
             return "missing", passed, f"{was}; {cause}"
         if new.outcome != "not-applicable":
             return "missing", passed or new.outcome == "error", f"{was}, now {_state(new)}"
-        if (new.reason or "").startswith("is for targets without"):
+        if (new.reason or "").startswith(FOR_TARGETS_WITHOUT):
             return "missing", False, f"{was}; the target gained a feature, and this {new.reason}"
         if old.hash != new.hash and set(self._old.target.features) <= set(self._new.target.features):
             return "edited", False, f"the scenario itself changed, and is now {_state(new)}"

@@ -12,6 +12,8 @@ FORMAT = 1
 
 Outcome = Literal["passed", "failed", "known", "not-applicable", "not-run", "error"]
 JUDGED: tuple[Outcome, ...] = ("passed", "failed", "known")
+FOR_TARGETS_WITHOUT = "is for targets without"
+"""How the reason starts when a feature that the target has rules a scenario out. The gate reads it in stored runs."""
 
 
 class Result(Struct, frozen=True, gc=False):

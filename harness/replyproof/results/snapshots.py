@@ -42,8 +42,8 @@ def render_chat(transcript: Transcript) -> str:
 
 def describe_attachment(item: Attachment) -> str:
     kind = "broken attachment" if item.broken else "voice note" if item.voice else "attachment"
-    renamed = f" as {item.name}" if item.name and not item.label.endswith(item.name) else ""
-    return f"{kind}: {item.label}{renamed}" + (" (by URL)" if item.url and not item.broken else "")
+    facts = (item.renaming, "(by URL)" if item.url and not item.broken else "")
+    return " ".join([f"{kind}: {item.label}", *filter(None, facts)])
 
 
 class Snapshots:

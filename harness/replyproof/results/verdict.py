@@ -3,15 +3,21 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from replyproof.judge.finding import Finding
 from replyproof.results.model import JUDGED, Result, Run
-from replyproof.rules import FINDING_RULES, RULES, Level
+from replyproof.rules import FINDING_RULES, Level
 
 _MOST_STALE = 20
+_POSITIONS = {rule: position for position, rule in enumerate(FINDING_RULES)}
+
+
+def counts_at(level: Level, finding: Finding) -> bool:
+    return level in ("should", finding.level)
 
 
 def fails(result: Result, level: Level) -> bool:
     """Whether this result fails a run at `level`."""
-    return any(not finding.known and level in ("should", finding.level) for finding in result.findings)
+    return any(not finding.known and counts_at(level, finding) for finding in result.findings)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +74,6 @@ class RuleTally:
     known: list[str] = field(default_factory=list)
     unproven: int = 0
     """Its scenarios that failed under other rules only, or were not run."""
-    not_applicable: int = 0
     unplayed: int = 0
     """Those of `unproven` that were not run. While there is one, the rule does not count as passed."""
 
@@ -93,12 +98,14 @@ def tally_rules(run: Run) -> list[RuleTally]:
             accepted[finding.rule] = accepted.get(finding.rule, True) and finding.known
         for rule, known in accepted.items():
             (tallies[rule].known if known else tallies[rule].failed).append(result.id)
-        if result.outcome == "not-applicable":
-            own.not_applicable += 1
-        elif result.outcome in JUDGED and all(rule.startswith("snapshot.") for rule in accepted):
+        if result.outcome in JUDGED and all(rule.startswith("snapshot.") for rule in accepted):
             own.passed += 1
-        elif result.rule not in accepted:
+        elif result.outcome != "not-applicable" and result.rule not in accepted:
             own.unproven += 1
             own.unplayed += result.outcome not in JUDGED
-    order = {rule: position for position, rule in enumerate(FINDING_RULES)}
-    return sorted(tallies.values(), key=lambda tally: order.get(tally.rule, len(RULES)))
+    return sorted(tallies.values(), key=lambda tally: position_of(tally.rule))
+
+
+def position_of(rule: str) -> int:
+    """In the rule list. A rule of another release comes last."""
+    return _POSITIONS.get(rule, len(_POSITIONS))

@@ -11,6 +11,7 @@ Actor = Literal["user", "agent", "chat", "web", "file", "guard", "target"]
 # the second turn's message, and "#1", "#2" for the target's own. An id that is none of them stays as given.
 EARLIER = "earlier"
 DRAFT = "draft"
+ENDINGS = ("crash", "hang", "flood")
 
 
 def user_label(turn: int) -> str:
@@ -35,6 +36,15 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def label(self) -> str:
         return self.source or self.url or self.name or "an unknown file"
+
+    @property
+    def marked_label(self) -> str:
+        return self.label + " (voice)" * self.voice + " (broken)" * self.broken
+
+    @property
+    def renaming(self) -> str:
+        """The words "as NAME", if it went under a name that its label does not show."""
+        return f"as {self.name}" if self.name and not self.label.endswith(self.name) else ""
 
 
 class Message(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -81,6 +91,12 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     note: str = ""
 
 
+def preview_of(block: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a canvas, also if a target stored it without a `preview`."""
+    preview = block.get("preview")
+    return preview if isinstance(preview, dict) else block
+
+
 def chat_after(entries: Iterable[Entry]) -> list[Message]:
     """The target's messages once these entries have happened, with the draft, if one is showing."""
     shown: dict[str, Message] = {}
@@ -105,7 +121,7 @@ class Transcript(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def cut_short(self) -> bool:
         """Whether the target crashed, hung or flooded."""
-        return any(entry.actor == "target" and entry.action in ("crash", "hang", "flood") for entry in self.entries)
+        return any(entry.actor == "target" and entry.action in ENDINGS for entry in self.entries)
 
     @property
     def text(self) -> str:

@@ -108,14 +108,11 @@ def _attachment(item: Attachment, room: int) -> Content:
         return Content.assemble(("✗ ", BAD), name, ("  does not load", BAD))
     if item.voice:
         return Content.assemble(("▶ ▂▅▇▃▆▂▄ ", GOOD), ("voice note ", QUIET), name)
-    facts = [
-        f"as {item.name}" if item.name and not item.label.endswith(item.name) else "",
-        "by URL" if item.url else decimal(item.size) if item.size else "",
-    ]
+    facts = [item.renaming, "by URL" if item.url else decimal(item.size) if item.size else ""]
     icon = _ICONS.get(item.mime.partition("/")[0], "▤")
     about = line(f"  {' · '.join(filter(None, facts))}".rstrip(), QUIET)
     fits = name.cell_length + about.cell_length + 2 <= room
-    return hanging(line(f"{icon} ", WARNING), name + about if fits or facts[0] or item.url else name)
+    return hanging(line(f"{icon} ", WARNING), name + about if fits or item.renaming or item.url else name)
 
 
 def _canvas(block: dict[str, Any], room: int) -> list[Content]:

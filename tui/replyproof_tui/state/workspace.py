@@ -1,7 +1,6 @@
 """The run on screen, as re-runs change it. Every verdict comes from `replyproof.results`."""
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from replyproof.errors import InputError
-from replyproof.results.baseline import Baseline
+from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.gate import Comparison, Difference, compare
 from replyproof.results.model import Result, Run
 from replyproof.results.runfile import default_run_file, latest_run_file, read_run, write_run
@@ -141,8 +140,7 @@ class Workspace:
         if file.exists() and (self.old or self.file is None or self.file.resolve() != file.resolve()):
             self.file = None
             return
-        mend = shlex.join(["replyproof", "baseline", os.path.relpath(file), "--prune", "--out", run.baseline or ""])
-        write_run(replace(run, mend=mend if run.stale else ""), file)
+        write_run(replace(run, mend=mend_command(run, file)), file)
         self.file = file
 
     @property

@@ -6,6 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from replyproof.results.differences import name_of
 from replyproof_tui.render.text import (
     ACCENT,
     BAD,
@@ -75,10 +76,7 @@ class Notices(Static):
 
 def _notices(workspace: Workspace) -> Iterator[Content]:
     if comparison := workspace.comparison:
-        names = (
-            " ".join(filter(None, (run.target.name, run.target.version))) for run in (comparison.old, comparison.new)
-        )
-        yield line(f"◆ {' → '.join(names)}: ", INFO) + line(comparison.summary)
+        yield line(f"◆ {name_of(comparison.old)} → {name_of(comparison.new)}: ", INFO) + line(comparison.summary)
         yield from (line(f"! {problem}", BAD) for problem in comparison.problems)
         yield from (line(f"  {note}", QUIET) for note in comparison.notes[:_MOST_PROBLEMS])
     elif workspace.absent:

@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from replyproof.errors import ReplyproofError
 from replyproof.results.model import Result, Run
+from replyproof.results.visible import visible
 from replyproof_tui.render.text import BAD, FAINT, INFO, QUIET, keys, line, spread
 from replyproof_tui.state.launch import Launch
 from replyproof_tui.state.watch import fingerprint
@@ -124,5 +125,5 @@ class RunBar(Widget):
                     self.post_message(self.SourceChanged())
         except ReplyproofError as error:
             self.watching = False
-            self.notify(str(error), severity="error", markup=False)
+            self.notify(visible(str(error)), severity="error", markup=False)
             self.post_message(self.Progressed())

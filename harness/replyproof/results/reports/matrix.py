@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from replyproof.results.differences import name_of
 from replyproof.results.model import Run
-from replyproof.results.verdict import RuleTally, tally_rules
+from replyproof.results.verdict import RuleTally, position_of, tally_rules
 from replyproof.rules import FINDING_RULES, Level
 
 
@@ -28,8 +28,7 @@ def matrix_of(runs: Sequence[Run]) -> list[Row]:
     for column, run in enumerate(runs):
         for tally in tally_rules(run):
             rows.setdefault(tally.rule, Row(tally.rule, tally.level, [None] * len(runs))).cells[column] = tally
-    order = {rule: position for position, rule in enumerate(FINDING_RULES)}
-    return sorted(rows.values(), key=lambda row: (row.level, order.get(row.rule, len(order))))
+    return sorted(rows.values(), key=lambda row: (row.level, position_of(row.rule)))
 
 
 def column_names(runs: Sequence[Run]) -> list[str]:

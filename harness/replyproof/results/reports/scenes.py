@@ -9,7 +9,7 @@ from replyproof.results.diffs import diff_lines
 from replyproof.results.gate import Difference
 from replyproof.results.model import Result, Run
 from replyproof.results.visible import visible_lines
-from replyproof.world.transcript import EARLIER, Attachment, Entry, Message, Transcript, user_label
+from replyproof.world.transcript import EARLIER, Attachment, Entry, Message, Transcript, preview_of, user_label
 
 _LONGEST_TEXT = 1500
 _LONGEST_EVENT = 300
@@ -124,7 +124,7 @@ def _attachment(item: Attachment) -> Data:
     kind = "broken" if item.broken else "voice" if item.voice else item.mime.partition("/")[0]
     facts = [
         "does not load" * item.broken,
-        f"as {item.name}" if item.name and not item.label.endswith(item.name) else "",
+        item.renaming,
         item.mime,
         f"{item.size:,} bytes" if item.size else "",
         "fetched by the platform" if item.url and not item.broken else "",
@@ -133,8 +133,7 @@ def _attachment(item: Attachment) -> Data:
 
 
 def _canvas(block: dict[str, Any]) -> Data:
-    preview = block.get("preview")
-    fields = preview if isinstance(preview, dict) else block
+    fields = preview_of(block)
     title = fields.get("title") or fields.get("viewId") or "Canvas"
     return {"title": _text(str(title), _LONGEST_EVENT), "url": _text(str(fields.get("url") or ""), _LONGEST_EVENT)}
 
@@ -144,7 +143,7 @@ def _event(entry: Entry, mark: str) -> Data:
     text = message.text if message else entry.text or entry.url
     tags = list(entry.media) if entry.actor == "agent" else []
     if message:
-        tags += [item.label + " (voice)" * item.voice + " (broken)" * item.broken for item in message.attachments]
+        tags += [item.marked_label for item in message.attachments]
         tags += ["canvas"] * len(message.canvas) + ([f"reply to {message.reply_to}"] if message.reply_to else [])
     refused = "refused:" if entry.actor == "chat" and entry.status else ""
     return _present(
