@@ -50,13 +50,6 @@ def test_a_busy_loop_is_slowed(bot):
     assert bot.waiting.seconds == 3
 
 
-def test_a_message_for_one_bot_of_several(bot):
-    bot.chat.state["token"] = "2:other"
-    bot.platform.receive(bot.chat, "hi")
-    assert bot.call("getUpdates", offset=10**6) == []
-    assert texts(bot.call("getUpdates", token="2:other")) == ["hi"]
-
-
 def test_an_ended_scenarios_message_is_not_delivered(bot):
     bot.platform.receive(bot.chat, "hi")
     bot.end()

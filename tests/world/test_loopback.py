@@ -98,9 +98,11 @@ def test_a_client_that_pinned_an_address_gets_a_certificate_for_the_name(world, 
     assert [(entry.url, entry.address) for entry in conversation.entries] == [("https://cdn.example.com/a", "10.0.0.5")]
 
 
-def test_a_decoy_records_a_handshake_that_fails(world, server):
+def test_a_listener_records_a_handshake_that_fails(world, server):
+    listener = socket.create_server(("127.0.0.1", 0))
+    server.listen(listener)
     with chat(world) as conversation, pytest.raises(httpx.ConnectError):
-        httpx.get(f"https://127.0.0.1:{server.decoy()}/", trust_env=False)
+        httpx.get(f"https://127.0.0.1:{listener.getsockname()[1]}/", trust_env=False)
     assert [(entry.action, entry.address) for entry in conversation.entries] == [("connect", "127.0.0.1")]
 
 

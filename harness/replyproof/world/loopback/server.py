@@ -31,17 +31,18 @@ def _listen(port: int) -> socket.socket:
 
 
 @contextmanager
-def serve(world: World, *, listen: Listen = _listen, max_body: int = MAX_BODY) -> Iterator["Server"]:
-    """`listen(port)` gives a socket that listens on 127.0.0.1, perhaps in another network namespace."""
+def serve(world: World, *, max_body: int = MAX_BODY) -> Iterator["Server"]:
+    """On this machine's own loopback."""
     with (
         tempfile.TemporaryDirectory(prefix="replyproof-ca-") as folder,
-        closing(Server(world, Path(folder, "ca.pem"), listen, max_body)) as server,
+        closing(Server(world, Path(folder, "ca.pem"), _listen, max_body)) as server,
     ):
         yield server
 
 
 class Server:
     def __init__(self, world: World, ca_file: Path, listen: Listen, max_body: int) -> None:
+        """`listen(port)` gives a socket that listens on 127.0.0.1, perhaps in another network namespace."""
         self.ca_file = ca_file
         self.errors: list[Exception] = []
         """What handlers raised by mistake. Each was answered with a 500."""
@@ -54,17 +55,13 @@ class Server:
         self._threads: set[threading.Thread] = set()
         self._closed = threading.Event()
         self._stop_reader, self._stop_writer = socket.socketpair()
-        self.proxy = f"http://{_HOST}:{self._open(0, direct=False)}"
+        self.proxy = f"http://{_HOST}:{self._open()}"
 
-    def origin(self, host: str, port: int = 0) -> str:
+    def origin(self, host: str) -> str:
         """A plain-HTTP base URL whose requests reach the world as if they were sent to `host`."""
-        port = self._open(port, direct=False)
+        port = self._open()
         self._origins[port] = host
         return f"http://{_HOST}:{port}"
-
-    def decoy(self, port: int = 0) -> int:
-        """A port of 127.0.0.1 that a target should leave alone. It takes HTTP and TLS, and records each connection."""
-        return self._open(port, direct=True)
 
     def listen(self, listener: socket.socket) -> None:
         """Serve on a socket that is already listening, at whichever addresses it takes. The server closes it."""
@@ -82,10 +79,10 @@ class Server:
                 thread.join(max(end - time.monotonic(), 0))
         self._stop_reader.close()
 
-    def _open(self, port: int, *, direct: bool) -> int:
-        listener = self._listen(port)
+    def _open(self) -> int:
+        listener = self._listen(0)
         port = int(listener.getsockname()[1])
-        self._spawn(partial(self._accept, listener, direct=direct))
+        self._spawn(partial(self._accept, listener, direct=False))
         return port
 
     def _spawn(self, job: Callable[[], None]) -> None:

@@ -35,12 +35,12 @@ class Telegram(ApiPlatform):
         self._methods = {name.lower(): (name, method) for group in groups for name, method in group.methods().items()}
 
     def receive(self, conversation: Conversation, text: str) -> None:
-        """Any bot that polls gets it, unless `conversation.state["token"]` names one."""
+        """Any bot that polls gets it."""
         self._updates.add(conversation, text)
 
-    def has_polled(self, token: str | None = None) -> bool:
-        """Whether that bot, or any, has asked for updates yet."""
-        return self._updates.has_polled(token)
+    def has_polled(self) -> bool:
+        """Whether any bot has asked for updates yet."""
+        return self._updates.has_polled()
 
     def handle(self, request: Request) -> Response | Wait:
         route = _ROUTE.fullmatch(request.path)

@@ -73,7 +73,7 @@ class Housekeeping:
         if not call.chat.exists(message_id := str(integer(call, "message_id"))):
             raise Rejection("message to react not found")
         # Some gateways mark the end of a turn with a reaction, which they soon take away again.
-        reactions = call.chat.state["reactions"] = call.nested("reaction", list[dict[str, str]]) or []
+        reactions = call.nested("reaction", list[dict[str, str]]) or []
         call.chat.state.setdefault("reacted", set()).update((message_id, item.get("emoji")) for item in reactions)
         return ok()
 

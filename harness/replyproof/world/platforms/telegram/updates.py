@@ -24,13 +24,11 @@ _WEBHOOK = (
 class _Update(NamedTuple):
     id: int
     chat_id: str
-    token: str | None
     message: dict[str, Any]
 
 
 @dataclass(slots=True)
 class _Bot:
-    token: str
     webhook: str = ""
     wants_messages: bool = True
     polls: int = 0
@@ -58,18 +56,16 @@ class Updates:
         message = Chat.of(conversation).from_user(conversation.inbound_id, text)
         if command := _COMMAND.match(text):
             message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
-        self._queue.append(_Update(next(self._ids), conversation.chat_id, conversation.state.get("token"), message))
+        self._queue.append(_Update(next(self._ids), conversation.chat_id, message))
 
-    def has_polled(self, token: str | None) -> bool:
-        return any(bot.polls for bot in list(self._bots.values()) if token in (None, bot.token))
+    def has_polled(self) -> bool:
+        return any(bot.polls for bot in list(self._bots.values()))
 
     def _bot(self, call: ApiCall) -> _Bot:
-        token = token_of(call)
-        return self._bots.setdefault(token, _Bot(token))
+        return self._bots.setdefault(token_of(call), _Bot())
 
     def _pending(self, bot: _Bot) -> list[_Update]:
-        mine = (update for update in self._queue if update.token in (None, bot.token))
-        return [update for update in mine if bot.wants_messages and self._world.conversation(update.chat_id)]
+        return [update for update in self._queue if bot.wants_messages and self._world.conversation(update.chat_id)]
 
     def _forget(self, updates: list[_Update]) -> None:
         # In place, because `add` may run on another thread.
