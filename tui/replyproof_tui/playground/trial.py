@@ -26,6 +26,7 @@ from replyproof.protocol import (
 )
 from replyproof.protocol.filetypes import TEXT_TYPES, downloaded_type
 from replyproof.protocol.references import file_url_path, is_file_url, is_remote
+from replyproof.reference import CHANNELS
 from replyproof.scenario.setting import Setting
 from replyproof.turn import Event
 from replyproof.world.content import MIME_TYPES, generate, marker_for
@@ -34,13 +35,6 @@ from replyproof.world.transcript import Attachment, Message, user_label
 
 WORLD = Setting("/world")
 CURRENT = user_label(0)
-CHANNELS = {
-    "generic": "generic:ChatChannel",
-    "control-ui": "generic:ControlUiChannel",
-    "telegram": "telegram:TelegramChannel",
-    "discord": "discord:DiscordChannel",
-    "slack": "slack:SlackChannel",
-}
 
 # The world generates a few kinds of file; these names get the nearest one.
 _NEAREST_KIND = {
@@ -171,7 +165,7 @@ def as_written(key: str) -> str:
 def try_on(platform: str, text: str, features: frozenset[str] | None = None) -> Trial:
     """With the platform's default features unless others are given. It runs an event loop, so call it in a thread."""
     features = find_platform(platform).features if features is None else features
-    limits: ChannelLimits = resolve_name(f"replyproof.reference.{CHANNELS[platform]}").limits
+    limits: ChannelLimits = resolve_name(CHANNELS[platform]).limits
     turn, trial = _Turn(text), Trial()
     files = _Files(turn.workspace, turn.home, turn.readable)
     pipeline = _Pipeline(

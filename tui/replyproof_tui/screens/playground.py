@@ -12,10 +12,11 @@ from textual.screen import Screen
 from textual.widgets import Footer, Input, OptionList, Static, TextArea
 
 from replyproof.errors import ReplyproofError
+from replyproof.reference import CHANNELS
 from replyproof.results.visible import visible
 from replyproof.targets.config import Project
 from replyproof_tui.playground.saving import save_scenario, scenario_folder
-from replyproof_tui.playground.trial import CHANNELS, try_everywhere
+from replyproof_tui.playground.trial import try_everywhere
 from replyproof_tui.render.text import BAD, QUIET, heading, line, lines
 from replyproof_tui.screens.dialogs import Dialog, Options
 from replyproof_tui.widgets.fields import Field
