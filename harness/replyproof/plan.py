@@ -41,7 +41,7 @@ def parse_shard(text: str | None) -> tuple[int, int] | None:
 
 
 def in_shard(cases: Sequence[Case], shard: tuple[int, int] | None) -> list[Case]:
-    """Dealt out in an order that depends on the ids alone, so that every machine agrees and no shard is empty."""
+    """Dealt out in an order that depends on the ids alone, so that every machine agrees and the shards are even."""
     if shard is None:
         return list(cases)
     dealt = sorted((case.id for case in cases), key=lambda name: (zlib.crc32(name.encode()), name))

@@ -16,7 +16,7 @@ from replyproof.agent import AS_WRITTEN
 from replyproof.errors import ReplyproofError, SetupError
 from replyproof.judge.judge import Judge
 from replyproof.plan import Options
-from replyproof.results.model import FORMAT, Result, Run, TargetInfo
+from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run, TargetInfo
 from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.rules import RULES
@@ -159,7 +159,7 @@ class Runner:
         if missing := case.needs - self._features:
             return Skip("not-applicable", f"needs {', '.join(sorted(missing))}")
         if present := case.unless & self._features:
-            return Skip("not-applicable", f"is for targets without {', '.join(sorted(present))}")
+            return Skip("not-applicable", f"{FOR_TARGETS_WITHOUT} {', '.join(sorted(present))}")
         return None
 
 

@@ -46,7 +46,7 @@ def test_level_must_runs_everything_and_counts_only_must(cli, read_run):
         (["-n", "many"], "number or auto"),
         (["missing.yaml"], "missing.yaml: No such file"),
         (["--out", "a.yaml/run.json"], "cannot be written"),
-        (["--out", "a.yaml"], "would overwrite"),
+        (["--out", "a.yaml"], "would be overwritten"),
     ],
 )
 def test_bad_usage_exits_with_2(cli, scenarios_text, words, message):

@@ -196,6 +196,18 @@ def test_work_left_running_after_the_turn_still_counts():
     assert results_of(adapter, saying("one"))[0].outcome == "passed"
 
 
+def test_what_an_adapter_prints_is_kept_however_it_prints(capsys):
+    async def adapter(turn):
+        sys.stdout.reconfigure(encoding="utf-8")
+        print("text é")
+        sys.stderr.buffer.write(b"bytes")
+        await relay(turn)
+
+    (result,) = results_of(adapter, saying("one"))
+    assert (result.outcome, result.transcript.entries[-1].text) == ("passed", "text é\nbytes")
+    assert capsys.readouterr() == ("", "")
+
+
 def test_a_target_can_choose_the_real_clock():
     async def adapter(turn):
         assert isinstance(time.monotonic, type(len))

@@ -1,6 +1,7 @@
 """Arguments and output that several commands share."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -29,8 +30,6 @@ def project_of(arguments: argparse.Namespace) -> "Project":
 
 def show(lines: Iterable[tuple[str, str]], file: TextIO | None = None) -> None:
     """Print (tone, text) pairs whose text is already safe."""
-    import os
-
     file = file or sys.stdout
     coloured = file.isatty() and not os.environ.get("NO_COLOR")
     for tone, text in lines:

@@ -58,7 +58,7 @@ def _examine(project: "Project", name: str, cases: "list[Case]") -> int:
         _say("good", f"{name}: {len(snapshots.stored)} snapshots")
         with Runner(target) as runner:
             features = target.features
-            claimed = sum(case.needs <= features and not case.unless & features for case in cases)
+            claimed = sum(case.applies_to(features) for case in cases)
             _say("good", f"{name}: starts on {target.settings.platform}, and its features claim {claimed} scenarios")
             result = runner.run_case(make_case(_PLAIN_REPLY))
     except ReplyproofError as error:

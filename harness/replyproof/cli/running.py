@@ -13,7 +13,7 @@ from replyproof.inputs.files import read_bytes
 from replyproof.plan import Options, in_shard, load_suite, parse_shard, select
 from replyproof.results.model import Result
 from replyproof.results.recorder import Recorder
-from replyproof.results.runfile import default_run_file
+from replyproof.results.runfile import default_run_file, refuse_to_overwrite
 from replyproof.results.snapshots import Snapshots
 from replyproof.results.verdict import fails, verdict_of
 from replyproof.runner import Runner, header_of
@@ -38,8 +38,7 @@ def run_suite(arguments: argparse.Namespace) -> int:
     out = arguments.out or default_run_file(project.root, target.name)
     baseline = chosen_baseline(arguments, project.baseline_file)
     inputs = {project.file, baseline and baseline.file, *(Path(case.file) for case in suite if not case.bundled)}
-    if out.exists() and any(path and out.samefile(path) for path in inputs):
-        raise InputError(f"--out would overwrite {out}, which this run reads")
+    refuse_to_overwrite(out, filter(None, inputs))
     recorder = Recorder(header, (case.id for case in cases), snapshots, out, baseline)
     reporter = JsonLines(recorder) if arguments.jsonl else Terminal(recorder, verbose=arguments.verbose)
 

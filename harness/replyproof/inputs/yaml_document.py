@@ -124,12 +124,12 @@ class _Builder:
         return items
 
     def _table(self, start: Any, depth: int) -> Table:
-        event: Any
         table = Table()
         table.line, table.lines = start.start_mark.line + 1, {}
         for event in self._events:
+            end = event.end_mark
             if type(event) is yaml.MappingEndEvent:
-                table.last_line = event.end_mark.line + bool(start.flow_style)
+                table.last_line = end.line + bool(start.flow_style)
                 break
             key = self._value(event, depth)
             if not isinstance(key, str):

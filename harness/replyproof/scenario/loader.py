@@ -49,6 +49,9 @@ class Case:
     def id(self) -> str:
         return self.scenario.id
 
+    def applies_to(self, features: frozenset[str]) -> bool:
+        return self.needs <= features and not self.unless & features
+
     @property
     def area(self) -> str:
         path = Path(self.file)

@@ -48,7 +48,7 @@ class Auditor:
     def __init__(self, runner: Runner, planter: Planter, suite: Sequence[Case], on_case: Callable[[], None]) -> None:
         self._runner, self._planter, self._on_case = runner, planter, on_case
         features = runner.target.features
-        self._suite = [case for case in suite if case.needs <= features and not case.unless & features]
+        self._suite = [case for case in suite if case.applies_to(features)]
         self._clean: set[tuple[str, bool]] = set()
 
     def check_reference(self, *, splits: bool) -> None:

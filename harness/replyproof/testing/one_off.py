@@ -7,7 +7,7 @@ from replyproof.runner import Runner
 from replyproof.scenario.loader import make_case
 from replyproof.targets.config import TargetSettings, find_project
 from replyproof.testing.conformance import Subject, resolve_target
-from replyproof.world.transcript import Transcript
+from replyproof.world.transcript import ENDINGS, Transcript
 
 # Nothing is judged, but a scenario must have these.
 _FILLER = {"id": "one-off", "title": "One turn", "rule": "text.intact", "expect": {"notice": True}}
@@ -24,6 +24,6 @@ class OneOff:
         with Runner(resolve_target(find_project(self._folder), target, settings, "one-off")) as runner:
             transcript = runner.play(make_case(_FILLER | keys))
         if transcript.cut_short:
-            end = next(entry for entry in transcript.entries if entry.actor == "target" and entry.action != "note")
+            end = next(entry for entry in transcript.entries if entry.actor == "target" and entry.action in ENDINGS)
             raise AssertionError(f"the target did not finish the turn ({end.action}): {end.note}\n{end.text}")
         return transcript

@@ -146,7 +146,7 @@ class Player:
         if entry := _entry(item):
             item.extra_keyword_matches.update(keywords_of(entry.case))
             if not entry.group.is_configured:
-                entry.test = self._config.cwd_relative_nodeid(item.nodeid)
+                entry.test = f"{os.path.relpath(item.path)}::{str(item.nodeid).partition('::')[2]}"
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         for entry in filter(None, map(_entry, session.items)):

@@ -5,43 +5,55 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
 
 from replyproof.world.conversation import Flooded
 
-MAX_CHARACTERS = 16 * 2**20
+MAX_BYTES = 16 * 2**20
 _KEPT = 2000
 
 
-class Output(io.TextIOBase):
-    encoding = "utf-8"
-
+class Output(io.BufferedIOBase):
     def __init__(self) -> None:
-        self._recent: deque[str] = deque(maxlen=100)
+        self._recent: deque[bytes] = deque(maxlen=100)
         self._size = 0
         self._capturing = False
+        self._text = io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
 
-    def write(self, text: str) -> int:
+    def write(self, data: Any) -> int:
+        data = bytes(data)
         if not self._capturing:
             # A log handler made during a scenario still points here.
-            return sys.stderr.write(text)
-        self._recent.append(text[-_KEPT:])
-        self._size += len(text)
-        if self._size > MAX_CHARACTERS:
-            raise Flooded(f"it printed more than {MAX_CHARACTERS // 2**20} MiB")
-        return len(text)
+            sys.stderr.write(data.decode(errors="replace"))
+            return len(data)
+        self._recent.append(data[-_KEPT:])
+        self._size += len(data)
+        if self._size > MAX_BYTES:
+            raise Flooded(f"it printed more than {MAX_BYTES // 2**20} MiB")
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        """For faulthandler and subprocesses, which write past this object."""
+        return 2
+
+    def close(self) -> None:
+        """A text wrapper that an adapter puts around this would close it when dropped."""
 
     @contextmanager
     def captured(self) -> Iterator[None]:
         self._capturing = True
         try:
-            with redirect_stdout(self), redirect_stderr(self):
+            with redirect_stdout(self._text), redirect_stderr(self._text):
                 yield
         finally:
             self._capturing = False
 
     def take(self) -> str:
         """The end of what was printed since the last call."""
-        tail = "".join(self._recent)[-_KEPT:].strip()
+        tail = b"".join(self._recent)[-_KEPT:].decode(errors="replace").strip()
         self._recent.clear()
         self._size = 0
         return tail
