@@ -37,7 +37,11 @@ def run_suite(arguments: argparse.Namespace) -> int:
     header = header_of(target, options, suite, paths=arguments.paths, filtered=len(selected) < len(suite))
     out = arguments.out or default_run_file(project.root, target.name)
     baseline = chosen_baseline(arguments, project.baseline_file)
-    inputs = {project.file, baseline and baseline.file, *(Path(case.file) for case in suite if not case.bundled)}
+    inputs = {
+        project.file,
+        baseline.file if baseline else None,
+        *(Path(case.file) for case in suite if not case.bundled),
+    }
     refuse_to_overwrite(out, filter(None, inputs))
     recorder = Recorder(header, (case.id for case in cases), snapshots, out, baseline)
     reporter = JsonLines(recorder) if arguments.jsonl else Terminal(recorder, verbose=arguments.verbose)
