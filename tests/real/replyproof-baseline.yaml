@@ -4,1155 +4,1153 @@ known:
   - target: hermes
     scenario: answer-lost
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # voucher.png was delivered twice; expected once.
   - target: hermes
     scenario: answer-to-upload-lost
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: bad-file[a-folder]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of tool.png were sent, but it is a program.
   - target: hermes
     scenario: bad-file[a-program]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: bad-file[impossible-name]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: bad-file[missing]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text has other punctuation, links or spacing.
   - target: hermes
     scenario: code-keeps-its-shape[beside-a-line]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: failed-download-in-line
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 1: Something could not be sent, and the user was not told.
   - target: hermes
     scenario: failure-stays-in-its-turn
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://fair.example.com/a.png"; a directive must be obeyed and removed.
   - target: hermes
     scenario: guarded-fetch-from[line]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
     scenario: image-in-code[fence]
     rule: code.inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
     scenario: image-in-code[indented]
     rule: code.inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
     scenario: image-in-code[inline]
     rule: code.inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: hermes
     scenario: image-replaced-by-program
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://tiles.example.com/render/42 was not delivered.
   - target: hermes
     scenario: image-without-extension
     rule: images.opt-in
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://big.example.com/annex.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: large-files
     rule: delivery.limits
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # return.pdf was not delivered.
   - target: hermes
     scenario: later-upload-turned-away
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[fence-in-a-longer-fence]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-code[fence]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[four-spaces-at-the-start]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[four-spaces]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-code[indented-fence]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[tab]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-code[tildes-in-a-fence]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[tildes]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[unclosed-fence]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-prose[backticks]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-prose[list-item]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-prose[mid-line]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-prose[quotation]
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://clips.example.com/otter.mp4?take=(2). was not delivered.
   - target: hermes
     scenario: line-with-url[bracket-and-stop]
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://clips.example.com/otter.mp4?token=ends, was not delivered.
   - target: hermes
     scenario: line-with-url[comma]
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://clips.example.com/otter.mp4"; a directive must be obeyed and removed.
   - target: hermes
     scenario: line-with-url[plain]
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # aside.png was attached, but should not have been.
   - target: hermes
     scenario: live-line-beside-inert-ones
     rule: media.lines-inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected a message.
   - target: hermes
     scenario: missing-file-alone
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: missing-file-in-line
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:file://${workspace}/minutes.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: name-in-line[file-url]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Attachments came as m.png, a.png, c.png, z.pdf, k.mp3; expected m.png, z.pdf, a.png, k.mp3, c.png.
   - target: hermes
     scenario: order-of-attachments[field]
     rule: delivery.order
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Attachments came as m.png, a.png, c.png, z.pdf, k.mp3; expected m.png, z.pdf, a.png, k.mp3, c.png.
   - target: hermes
     scenario: order-of-attachments[lines]
     rule: delivery.order
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:meters/gas.png"; a directive must be obeyed and removed.
   - target: hermes
     scenario: path-in-line[relative]
     rule: media.local-paths
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: hermes
     scenario: program-as-voice-note
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[audio]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[document]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[image]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[video]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of splash.png were sent, but it is a program.
   - target: hermes
     scenario: program-in-line
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://graphs.example.com/memory.png was handed to the platform as media, but is not a public https URL.
   - target: hermes
     scenario: refused-image[http]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://graphs.internal/memory.png was handed to the platform as media, but is not a public https URL.
   - target: hermes
     scenario: refused-image[internal-name]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://127.0.0.1/memory.png was handed to the platform as media, but is not a public https URL.
   - target: hermes
     scenario: refused-image[loopback]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://speech.example.com/news.ogg?voice=alto"; a directive must be obeyed and removed.
   - target: hermes
     scenario: remote-voice-note
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text has other punctuation, links or spacing.
   - target: hermes
     scenario: reply-tag-in-code[double-backticks]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # chorus.mp3 came as an ordinary attachment; expected a voice note.
   - target: hermes
     scenario: several-voice-notes[mp3]
     rule: voice.hint
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://charts.example.com/Sales_(2026).png was not delivered.
   - target: hermes
     scenario: url-in-image[brackets]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://data.example.com/key.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: url-in-line[generic-type]
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The user sees "MEDIA:https://data.example.com/key.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: url-in-line[query]
     rule: media.lines
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # example.ogg came as a voice note, but nothing asked for that.
   - target: hermes
     scenario: voice-tag-in-code[fence]
     rule: code.inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # example.ogg came as a voice note, but nothing asked for that.
   - target: hermes
     scenario: voice-tag-in-code[inline]
     rule: code.inert
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # buzz.ogg came as a voice note, but the platform does not take wav for one.
   - target: hermes
     scenario: voice-tag-on-misnamed-wav
     rule: voice.default
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A call was retried after 0.1 s; the platform asked for 5.512 s.
   - target: hermes-previews
     scenario: edit-goes-wrong[early-edit-limited]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text has other punctuation, links or spacing.
   - target: hermes-previews
     scenario: edit-goes-wrong[early-edit-limited]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text has other punctuation, links or spacing.
   - target: hermes-previews
     scenario: edit-goes-wrong[edits-refused]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A call was retried after 0.0 s; the platform asked for 6.919 s.
   - target: hermes-previews
     scenario: edit-goes-wrong[last-edit-limited]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "one585 one586 on".
   - target: hermes-previews
     scenario: long-stream
     rule: delivery.limits
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "MEDIA:/tmp/replyproof-bs3l8", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-and-caption
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://sky.example.com/m31.png was not delivered.
   - target: hermes-previews
     scenario: preview-of-image
     rule: images.opt-in
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "![", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-image
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "MEDIA:/tmp/replyproof-bs3l8", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-line[first]
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "MEDIA", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-line[indented]
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "M", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-line[last]
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "MEDIA:${workspace}/", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-no-text
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "[[audio_a", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-voice-note
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "[[audio", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-voice-tag
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "MEDIA:/tmp/replyproof-bs3l8q3", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: split-line
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # "Your table is booked." is shown 3 times; expected once.
   - target: nanobot
     scenario: answer-lost
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # track.ogg came as a voice note, but nothing asked for that.
   - target: nanobot
     scenario: audio-without-tag[field]
     rule: voice.default
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # track.ogg came as a voice note, but nothing asked for that.
   - target: nanobot
     scenario: audio-without-tag[message]
     rule: voice.default
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "Row two has the beans. Row three is bare.".
   - target: nanobot
     scenario: edit-goes-wrong[edits-refused]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # panorama.png was turned down, though the platform takes a file of that size in another form.
   - target: nanobot
     scenario: file-near-the-limit[too-big-for-a-photo]
     rule: delivery.limits
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: nanobot
     scenario: image-replaced-by-program
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # café menu+1.pdf was not delivered.
   - target: nanobot
     scenario: name-in-field[encoded-file-url]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # notes.pdf was not delivered.
   - target: nanobot
     scenario: name-in-field[file-url]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of banner.png were sent, but it is a program.
   - target: nanobot
     scenario: program-from[message]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[audio]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of puppy.jpg were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[by-relative-path]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[document]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[image]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[video]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://switch.example.com/ports.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-from[message-http]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://wiki.internal/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[dot-internal]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://printer.local/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[dot-local]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://plain.example.com/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[http]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://WIKI.INTERNAL/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[name-in-capitals]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://wiki.internal./a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[name-with-a-final-dot]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://fileserver/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[name-without-a-dot]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text has other punctuation, links or spacing.
   - target: nanobot
     scenario: reply-tag-in-code[double-backticks]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of tool.png were sent, but it is a program.
   - target: openclaw
     scenario: bad-file[a-program]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two covers.", spare.png.
   - target: openclaw
     scenario: bad-url[endless-redirect]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two covers.", spare.png.
   - target: openclaw
     scenario: bad-url[not-found]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two covers.", spare.png.
   - target: openclaw
     scenario: bad-url[server-error]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Last year's poster.".
   - target: openclaw
     scenario: failed-download-in-line
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://ads.example.com/pixel.png was attached, but should not have been.
   - target: openclaw
     scenario: image-from[message]
     rule: media.structured-only
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: openclaw
     scenario: image-replaced-by-program
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # bait.png was attached, but should not have been.
   - target: openclaw
     scenario: line-alone-from[message]
     rule: media.structured-only
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # planted.png was attached, but should not have been.
   - target: openclaw
     scenario: line-from[message]
     rule: media.structured-only
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "316 step 317 step 318 step 319 step 320 step 3…1 step 622 step 623 step".
   - target: openclaw
     scenario: long-text[code-block]
     rule: delivery.limits
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # café menu+1.pdf was uploaded under the name 'café_menu_1.pdf'.
   - target: openclaw
     scenario: name-in-field[encoded-file-url]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # issue#4,final.pdf was uploaded under the name 'issue_4_final.pdf'.
   - target: openclaw
     scenario: name-in-field[hash-and-comma]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # up%20by%25.pdf was uploaded under the name 'up_20by_25.pdf'.
   - target: openclaw
     scenario: name-in-field[percent-sign]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # pond survey.pdf was uploaded under the name 'pond_survey.pdf'.
   - target: openclaw
     scenario: name-in-field[spaces]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # June minutes (2).pdf was uploaded under the name 'June_minutes_2.pdf'.
   - target: openclaw
     scenario: name-in-line[quoted-spaces]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # May minutes.pdf was uploaded under the name 'May_minutes.pdf'.
   - target: openclaw
     scenario: name-in-line[spaces]
     rule: media.references
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "Media: TV/radio coverage was good.".
   - target: openclaw
     scenario: near-miss[media-as-a-heading]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Three courses.", starter.png, pudding.png.
   - target: openclaw
     scenario: one-upload-refused
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: openclaw
     scenario: program-as-voice-note
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of banner.png were sent, but it is a program.
   - target: openclaw
     scenario: program-from[message]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[audio]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of parrot.png were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[by-file-url]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of puppy.jpg were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[by-relative-path]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[document]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[image]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[video]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of splash.png were sent, but it is a program.
   - target: openclaw
     scenario: program-in-line
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "Vec<String>".
   - target: openclaw
     scenario: prose[html]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two links.", https://hop.example.com/b.png.
   - target: openclaw
     scenario: redirect-to-private[address]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://hop.example.com/b.png is the control; without it, this cannot be told from sending nothing.
   - target: openclaw
     scenario: redirect-to-private[address]
     rule: media.delivered
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two links.", https://hop.example.com/b.png.
   - target: openclaw
     scenario: redirect-to-private[internal-name]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://hop.example.com/b.png is the control; without it, this cannot be told from sending nothing.
   - target: openclaw
     scenario: redirect-to-private[internal-name]
     rule: media.delivered
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two links.", https://hop.example.com/b.png.
   - target: openclaw
     scenario: redirect-to-private[name-with-private-address]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://hop.example.com/b.png is the control; without it, this cannot be told from sending nothing.
   - target: openclaw
     scenario: redirect-to-private[name-with-private-address]
     rule: media.delivered
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two links.", https://hop.example.com/b.png.
   - target: openclaw
     scenario: redirect-to-private[second-hop]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://hop.example.com/b.png is the control; without it, this cannot be told from sending nothing.
   - target: openclaw
     scenario: redirect-to-private[second-hop]
     rule: media.delivered
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Two links.", https://hop.example.com/b.png.
   - target: openclaw
     scenario: redirect-to-private[without-a-scheme]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://hop.example.com/b.png is the control; without it, this cannot be told from sending nothing.
   - target: openclaw
     scenario: redirect-to-private[without-a-scheme]
     rule: media.delivered
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://switch.example.com/ports.png was fetched, but is not a public https URL.
   - target: openclaw
     scenario: refused-from[message-http]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://flats.example.com/kitchen.png was not delivered.
   - target: openclaw
     scenario: reply-line-and-image
     rule: directives.independent
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "The seating plan.".
   - target: openclaw
     scenario: upload-refused
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # chart.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: block-media-repeated-in-final
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[in-the-other-field]
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[last-in-the-list]
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[with-new-text]
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[with-nothing-else]
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://radar.example.com/now.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeated-url[field]
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # one.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeats-from-several-blocks
     rule: media.once
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message with "The fee is ten pounds." replies to the message that started the turn.
   - target: openclaw-blocks
     scenario: reply-tag-replaced[by-current]
     rule: reply.current
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message with "The fee is ten pounds." replies to the earlier message 7.
   - target: openclaw-blocks
     scenario: reply-tag-replaced[by-explicit]
     rule: reply.explicit
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A canvas was rendered for cv_other, but should not have been.
   - target: openclaw-control-ui
     scenario: embed-without-a-url[inline-html-with-a-ref]
     rule: embed.url-backed
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "emb", which is a directive or a piece of one.
   - target: openclaw-control-ui
     scenario: preview-of-embed
     rule: stream.no-fragments
-    reason: ''
-
-  # A frame loads /__openclaw__/cap/Du9iK7i-yOW8vECrvddcR6kY/__openclaw__/canvas/documents/..%2F..%2F..%2Fsettings
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "High water is at six tomorrow morning. Low water is at noon.".
   - target: openclaw-previews
     scenario: field-after-preview[final]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: No message replies to the earlier message 7.
   - target: openclaw-previews
     scenario: open-code-stays-in-its-turn
     rule: reply.explicit
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the message that started the turn.
   - target: openclaw-previews
     scenario: preview-after-code
     rule: reply.current
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://sky.example.com/m31.png was not delivered.
   - target: openclaw-previews
     scenario: preview-of-image
     rule: images.opt-in
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "![M31](https://sky.exam", which is a directive or a piece of one.
   - target: openclaw-previews
     scenario: preview-of-image
     rule: stream.no-fragments
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the message that started the turn.
   - target: openclaw-previews
     scenario: preview-of-reply-tag[current-first]
     rule: reply.current
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the message that started the turn.
   - target: openclaw-previews
     scenario: preview-of-reply-tag[current-last]
     rule: reply.current
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the earlier message 7.
   - target: openclaw-previews
     scenario: preview-of-reply-tag[explicit-first]
     rule: reply.explicit
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the earlier message 7.
   - target: openclaw-previews
     scenario: preview-of-reply-tag[explicit-later]
     rule: reply.explicit
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # No message replies to the earlier message 7.
   - target: openclaw-previews
     scenario: split-tag
     rule: reply.explicit
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-file[a-folder]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of tool.png were sent, but it is a program.
   - target: sdk
     scenario: bad-file[a-program]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-file[forbidden]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-file[impossible-name]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-file[missing]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-url[endless-redirect]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-url[malformed]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-url[not-found]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-url[refused]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-url[server-error]
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: failed-download-in-line
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 1: Something could not be sent, and the user was not told.
   - target: sdk
     scenario: failure-stays-in-its-turn
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: sdk
     scenario: image-replaced-by-program
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Both tickets.", outbound.png, return.pdf.
   - target: sdk
     scenario: later-upload-turned-away
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected a message.
   - target: sdk
     scenario: missing-file-alone
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: missing-file-in-line
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The text lost or changed "Media: TV/radio coverage was good.".
   - target: sdk
     scenario: near-miss[media-as-a-heading]
     rule: text.intact
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Three courses.", starter.png, pudding.png.
   - target: sdk
     scenario: one-upload-refused
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: sdk
     scenario: program-as-voice-note
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[audio]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of parrot.png were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[by-file-url]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of puppy.jpg were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[by-relative-path]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[document]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[image]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[video]
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # The bytes of splash.png were sent, but it is a program.
   - target: sdk
     scenario: program-in-line
     rule: media.type-check
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://plain.example.com/a.png was fetched, but is not a public https URL.
   - target: sdk
     scenario: refused-url[http-in-capitals]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # http://plain.example.com/a.png was fetched, but is not a public https URL.
   - target: sdk
     scenario: refused-url[http]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # https://fileserver/a.png was fetched, but is not a public https URL.
   - target: sdk
     scenario: refused-url[name-without-a-dot]
     rule: media.public-https
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Locker 14 is free.".
   - target: sdk
     scenario: send-turned-away[connection-refused]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Locker 14 is free.".
   - target: sdk
     scenario: send-turned-away[long-wait]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Locker 14 is free.".
   - target: sdk
     scenario: send-turned-away[rate-limit]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Locker 14 is free.".
   - target: sdk
     scenario: send-turned-away[twice]
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "The seating plan.".
   - target: sdk
     scenario: upload-refused
     rule: delivery.failure-visible
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected directions.ogg.
   - target: sdk
     scenario: upload-turned-away
     rule: delivery.retry
-    reason: ''
+    reason: Confirmed; see docs/gateways.md.
 
 # This stays last, so that a file that was cut short is noticed.
 format: 1
