@@ -1,6 +1,6 @@
-"""httpx's calls to a platform, answered through respx with no connection. They are most of a run's requests.
+"""httpx's calls to a platform or a plainly public URL, answered through respx with no connection.
 
-Requests to a scenario's web take the long way, through any guard that the client has.
+They are most of a run's requests. The others take the long way, through any guard that the client has.
 """
 
 import asyncio
@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 import httpx
 from respx.mocks import Mocker
 
+from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
 from replyproof.world.inprocess.pending import Pending
 from replyproof.world.inprocess.residents import Residence, own_residence
@@ -34,7 +35,7 @@ class _PlatformMocker(Mocker):
     @classmethod
     def mock(cls, spec: Callable[..., Any]) -> Callable[..., Any]:
         def handle_request(self: Any, request: httpx.Request) -> Any:
-            if (home := _serving(request)) is None:
+            if (home := _serving(self, request)) is None:
                 return spec(self, request)
             request.read()
             with _Exchange(home, request) as exchange:
@@ -43,7 +44,7 @@ class _PlatformMocker(Mocker):
             return exchange.response
 
         async def handle_async_request(self: Any, request: httpx.Request) -> Any:
-            if (home := _serving(request)) is None:
+            if (home := _serving(self, request)) is None:
                 return await spec(self, request)
             await request.aread()
             await asyncio.sleep(0)  # A real request always lets other tasks run.
@@ -55,9 +56,35 @@ class _PlatformMocker(Mocker):
         return handle_async_request if inspect.iscoroutinefunction(spec) else handle_request
 
 
-def _serving(request: httpx.Request) -> Residence | None:
+def _serving(transport: Any, request: httpx.Request) -> Residence | None:
     home, url = own_residence(), request.url
-    return home if home and url.scheme in ("http", "https") and url.host in home.world.services else None
+    if home is None or url.scheme not in ("http", "https"):
+        return None
+    return home if url.host in home.world.services or _is_plainly_public(home, transport, request) else None
+
+
+def _is_plainly_public(home: Residence, transport: Any, request: httpx.Request) -> bool:
+    """Whether a connection could add nothing: httpx's own would be made, and there is nothing to guard against."""
+    url, pool = request.url, getattr(transport, "_pool", None)
+    backend = getattr(pool, "_network_backend", None)
+    return (
+        (url.scheme, url.port) == ("https", None)
+        and all(type(part).__module__.startswith("httpcore") for part in (pool, backend))
+        and "trace" not in request.extensions
+        and ("sni_hostname" in request.extensions or not as_address(url.host))
+        and all(map(is_public_host, (url.host, *home.world.resolve(url.host))))
+    )
+
+
+class _Peer:
+    """For a guard that asks, once it has an answer, which address that came from."""
+
+    def __init__(self, home: Residence, host: str) -> None:
+        self._home = home
+        self._host = host
+
+    def get_extra_info(self, info: str) -> Any:
+        return (self._home.world.resolve(self._host)[0], 443) if info == "server_addr" else None
 
 
 class _Exchange:
@@ -97,7 +124,8 @@ class _Exchange:
         if isinstance(body, bytes):
             headers["content-length"], body = str(len(body)), (body,)
         stream = _Body(() if sent.method == "HEAD" else body)
-        self.response = httpx.Response(answer.status, headers=headers, stream=stream)
+        extensions = {"network_stream": _Peer(self._home, url.host)}
+        self.response = httpx.Response(answer.status, headers=headers, stream=stream, extensions=extensions)
 
 
 class _Body(httpx.SyncByteStream, httpx.AsyncByteStream):
