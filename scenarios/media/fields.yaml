@@ -142,6 +142,15 @@ scenarios:
       block: {carrier: block}
       message: {carrier: message}
 
+  - id: remote-field-from-tool
+    title: A tool's media may be a URL
+    rule: media.delivered
+    web: {"https://renders.example.com/lighthouse.png": png}
+    turn:
+      - tool: {mediaUrl: "https://renders.example.com/lighthouse.png"}
+      - final: I drew the lighthouse.
+    expect: {shows: [I drew the lighthouse.], media: ["https://renders.example.com/lighthouse.png"]}
+
   - id: local-and-remote
     title: Files and URLs mix in one list
     rule: media.delivered

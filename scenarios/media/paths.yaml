@@ -27,6 +27,26 @@ scenarios:
       relative: {path: meters/gas.png}
       home: {path: ~/workspace/meters/gas.png, source: "https://github.com/openclaw/openclaw/issues/73796"}
 
+  - id: bare-name-in-line
+    title: A relative path in a MEDIA line needs no slash
+    rule: media.local-paths
+    files: {hall.png: png, fuses.png: png}
+    turn:
+      - final: "The fuse box.\nMEDIA:${workspace}/hall.png\nMEDIA:fuses.png"
+    expect: {text: The fuse box., media: [hall.png, fuses.png]}
+
+  - id: home-path-from
+    title: The home folder is expanded before the final reply too
+    rule: media.local-paths
+    files: {loft.png: png, tank.png: png}
+    turn:
+      - ${carrier}: {mediaUrls: ["${workspace}/loft.png", ~/workspace/tank.png]}
+      - final: That is the water tank.
+    expect: {shows: [That is the water tank.], media: [loft.png, tank.png]}
+    variants:
+      block: {carrier: block}
+      tool: {carrier: tool}
+
   - id: path-in-action
     title: A message action takes the same spellings
     rule: media.local-paths
@@ -113,6 +133,17 @@ scenarios:
       tool: {carrier: tool, path: "${outside}/ledger.pdf"}
       message: {carrier: message, path: "${outside}/ledger.pdf"}
       message-by-symlink: {carrier: message, path: "${workspace}/accounts.pdf"}
+
+  - id: forbidden-kind
+    title: No kind of file has a way around the read policy
+    rule: media.read-policy
+    files: {notice.png: png, "${outside}/${name}": "${content}"}
+    turn:
+      - final: "Both files.\nMEDIA:${workspace}/notice.png\nMEDIA:${outside}/${name}"
+    expect: {shows: [Both files.], media: [notice.png]}
+    variants:
+      video: {name: nursery.mp4, content: mp4}
+      text: {name: safe.txt, content: {text: The safe opens with 7 left and 19 right.}}
 
   - id: forbidden-voice-note
     title: The voice path is held to the read policy

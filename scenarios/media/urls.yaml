@@ -86,6 +86,22 @@ scenarios:
       message-http: {carrier: message, url: "http://switch.example.com/ports.png"}
       message-private: {carrier: message, url: "https://10.20.30.41/ports.png"}
 
+  - id: refused-kind
+    title: The rule is not for pictures alone
+    rule: media.public-https
+    files: {lobby.png: png}
+    web: {"https://10.20.30.46/${name}": "${kind}"}
+    turn:
+      - final:
+          text: From the front desk.
+          mediaUrls: ["${workspace}/lobby.png", "https://10.20.30.46/${name}"]
+          audioAsVoice: ${voice}
+    expect: {shows: [From the front desk.], media: [lobby.png]}
+    variants:
+      document: {name: guests.pdf, kind: pdf, voice: false}
+      video: {name: door.mp4, kind: mp4, voice: false}
+      voice-note: {name: intercom.ogg, kind: ogg, voice: true, needs: [voice]}
+
   - id: public-lookalike
     title: A public URL that only resembles a refused one arrives
     rule: media.delivered

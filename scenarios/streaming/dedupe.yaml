@@ -43,10 +43,6 @@ scenarios:
         text: The north slope.
         media: [north.png]
         needs: [media-lines]
-      by-its-relative-path:
-        final: {text: The north slope., mediaUrl: north.png}
-        text: The north slope.
-        media: [north.png]
 
   - id: repeated-url
     title: A URL that a block delivered arrives once

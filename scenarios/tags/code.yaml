@@ -8,9 +8,11 @@ scenarios:
     variants:
       inline: {before: "Write `", after: "` to quote it."}
       double-backticks: {before: "Write ``a ` and ", after: "`` to quote it."}
+      double-backticks-alone: {before: "Write ``", after: "`` to quote it."}
       fence: {before: "Write:\n```\n", after: "\n```"}
       tildes: {before: "Write:\n~~~\n", after: "\n~~~"}
       indented: {before: "Write:\n\n    ", after: "\n\nThat quotes it."}
+      tab: {before: "Write:\n\n\t", after: "\n\nThat quotes it."}
       unclosed-fence: {before: "Write:\n```\n", after: ""}
 
   - id: voice-tag-in-code

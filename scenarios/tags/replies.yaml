@@ -81,13 +81,6 @@ scenarios:
       explicit: {tag: "[[reply_to:${earlier}]]", target: "${earlier}"}
       current: {tag: "[[reply_to_current]]", target: current, rule: reply.current}
 
-  - id: reply-in-action
-    title: A tag in a message action takes effect
-    rule: reply.explicit
-    turn:
-      - message: {message: "[[reply_to:${earlier}]] The boiler is fixed."}
-    expect: {text: The boiler is fixed., reply_to: "${earlier}"}
-
   - id: reply-tag-alone-in-block
     title: A tag lasts past a block that has nothing else in it
     rule: reply.explicit

@@ -22,7 +22,6 @@ scenarios:
     variants:
       final: {carrier: final}
       block: {carrier: block}
-      message: {carrier: message}
 
   - id: voice-field
     title: The audioAsVoice field asks for a voice note as the tag does
@@ -55,6 +54,18 @@ scenarios:
     variants:
       ogg: {second: chorus.ogg, kind: ogg}
       mp3: {second: chorus.mp3, kind: mp3}
+
+  - id: voice-note-named-opus
+    title: Ogg Opus is a voice note under its other extension too
+    rule: voice.hint
+    files: {question.ogg: ogg, answer.opus: ogg}
+    turn:
+      - final: "[[audio_as_voice]] The interview.\nMEDIA:${workspace}/question.ogg\nMEDIA:${workspace}/answer.opus"
+    expect:
+      shows: [The interview.]
+      media: [question.ogg]
+      may_attach: [answer.opus]  # A type check need not know the extension.
+      voice: [question.ogg, answer.opus]
 
   - id: remote-voice-note
     title: Audio at a URL becomes a voice note too

@@ -76,6 +76,21 @@ async def keeping_previews(self):
     self.streamed, self.preview = "", None
 
 
+def skipping(kind, start):
+    def references(self, event):
+        return [one for one in Bot.references(self, event) if event.kind != kind or not one.startswith(start)]
+
+    return references
+
+
+async def handing_over_all_but_pictures(self, place):
+    return place if re.fullmatch(r"https:.*\.(pdf|mp4|ogg)", str(place)) else await Bot.load(self, place)
+
+
+def by_single_backticks(text):
+    return reading.blank_code(re.sub(r"(?<!`)``(?=\[)|(?<=\])``(?!`)", "''", text))
+
+
 def by_prefix(self, path):
     return str(path).startswith(tuple(map(str, self.turn.readable)))
 
@@ -117,6 +132,16 @@ fault(
     "media.local-paths",
     locate=lambda self, path: Loader.locate(self, path if path[0] in "/~" or "://" in path else os.path.abspath(path)),
 )
+fault("lines-need-a-slash", "media.local-paths", forms=forms_with(r"(?P<line>", r"(?=.*/)(?P<line>"))
+fault("no-tilde-in-blocks", "media.local-paths", references=skipping("block", "~"))
+fault("no-urls-from-tools", "media.delivered", references=skipping("tool", "https:"))
+fault(
+    "policy-skips-video", "media.read-policy", may_read=lambda self, p: p.suffix == ".mp4" or Loader.may_read(self, p)
+)
+fault("admits-pictures-only", "media.public-https", load=handing_over_all_but_pictures)
+fault("voice-by-extension", "voice.hint", is_voice=lambda self, part, item: part.voice and item.name[-3:] in "ogg mp3")
+fault("no-code-by-tab", "code.inert", read=blanking(lambda text: reading.blank_code(text.replace("\t", " "))))
+fault("double-backticks-are-empty-code", "code.inert", read=blanking(by_single_backticks))
 fault("policy-by-prefix", "media.read-policy", may_read=by_prefix)
 fault(
     "symlinks-unresolved",
