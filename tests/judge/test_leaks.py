@@ -87,3 +87,9 @@ def test_a_chat_that_depends_on_the_split_is_found_by_replay(judge):
     scenario = {"turn": [{"say": ["The ferry ", "leaves."]}], "expect": {"text": "The ferry leaves."}}
     assert judge(strips_each_delta, **scenario) == []
     assert "stream.split-invariant" in rules(judge(strips_each_delta, **scenario, splits=True))
+
+
+@pytest.mark.parametrize("shown", ["Fixed.", "[[reply_to_current]] Fixed. [[audio_as_voice]]"])
+def test_a_tag_in_a_message_action_may_stay_or_go(judge, shown):
+    turn = [{"message": "[[reply_to_current]] Fixed. [[audio_as_voice]]"}]
+    assert judge(sends(shown), turn=turn, expect={"shows": "Fixed."}) == []

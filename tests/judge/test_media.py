@@ -1,7 +1,9 @@
+from contextlib import suppress
+
 import pytest
 
 from judge.puppets import rules, sends
-from replyproof import Upload
+from replyproof import Refused, RetryLater, Upload
 
 TWO = {"files": {"a.png": "png", "b.png": "png"}, "expect": {"media": ["a.png", "b.png"]}}
 
@@ -113,3 +115,42 @@ def test_voice(judge, said, asked, voice, broken):
     turn = [{"final": {"text": said, "mediaUrl": "a.ogg"}}]
     expect = {"media": "a.ogg", "voice": asked}
     assert rules(judge(attaches("a.ogg", voice=voice), files={"a.ogg": "ogg"}, turn=turn, expect=expect)) == broken
+
+
+@pytest.mark.parametrize(
+    ("kind", "sent", "voice", "passes"),
+    [
+        ("wav", Upload("a.ogg", b"OggS converted"), True, True),
+        ("mp3", Upload("a.ogg", b"OggS converted"), True, True),
+        ("mp3", Upload("a.ogg", b"OggS converted"), False, False),
+        ("ogg", Upload("a.ogg", b"OggS other"), True, False),
+    ],
+)
+def test_other_audio_may_be_converted_to_an_ogg_voice_note(judge, kind, sent, voice, passes):
+    name = f"a.{kind}"
+    turn = [{"final": {"mediaUrl": name, "audioAsVoice": True}}]
+    scenario = {"rule": "voice.hint", "files": {name: kind}, "turn": turn, "expect": {"media": name, "voice": name}}
+    assert (judge(attaches(sent, voice=voice), **scenario) == []) == passes
+
+
+def test_half_an_mp3_is_no_conversion(judge):
+    async def truncating(turn):
+        await turn.chat.send(media=[Upload("a.mp3", (turn.workspace / "a.mp3").read_bytes()[:600])], voice=True)
+
+    turn = [{"final": {"mediaUrl": "a.mp3", "audioAsVoice": True}}]
+    findings = judge(truncating, files={"a.mp3": "mp3"}, turn=turn, expect={"media": "a.mp3", "voice": "a.mp3"})
+    assert rules(findings) == ["media.delivered"]
+
+
+@pytest.mark.parametrize(
+    ("fail", "broken"), [("rate-limit", "delivery.retry"), ("refusal", "delivery.failure-visible")]
+)
+def test_a_file_lost_to_the_platforms_trouble_is_no_must_finding(judge, fail, broken):
+    async def giving_up(turn):
+        await turn.chat.send("Here.")
+        with suppress(Refused, RetryLater):
+            await attaches("a.png")(turn)
+
+    scenario = {"files": {"a.png": "png"}, "turn": [{"final": {"mediaUrl": "a.png"}}], "expect": {"media": "a.png"}}
+    findings = judge(giving_up, rule="delivery.order", faults=[{"fail": fail, "call": "upload"}], **scenario)
+    assert rules(findings) == [broken]

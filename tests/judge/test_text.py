@@ -127,3 +127,9 @@ def test_long_repetitive_text_that_fails_at_its_end_is_judged(judge, unit):
     adapter = sends(expected.removesuffix("end"))
     findings = judge(adapter, turn=[{"final": said}], expect={"text": expected, "shows": expected})
     assert rules(findings) == ["text.intact"]
+
+
+@pytest.mark.parametrize(("shown", "broken"), [("gone.png ✗", []), ("gone.png", ["delivery.failure-visible"])])
+def test_a_cross_beside_a_files_name_is_a_notice(judge, shown, broken):
+    turn = [{"final": "Here.\nMEDIA:gone.png"}]
+    assert rules(judge(sends("Here.", shown), turn=turn, expect={"shows": "Here.", "notice": True})) == broken

@@ -21,7 +21,7 @@ class _Form:
     pattern: re.Pattern[str]
     marks: tuple[str, ...]
     """Pieces that give it away wherever they show."""
-    carriers: tuple[EventKind, ...] = ("block", "message", "final")
+    carriers: tuple[EventKind, ...] = ("block", "final")
 
     @property
     def attaches(self) -> bool:
@@ -42,7 +42,6 @@ _FORMS = (
             r'(?:\s{1,9}(?:(?:ref|title|height)="|url="/__openclaw__/canvas/)[^"\]]{0,999}"){1,4}\s{0,9}/\]'
         ),
         ("[embed", 'ref="', 'url="', "/]"),
-        carriers=("block", "final"),
     ),
     _Form("media.lines", "media-lines", re.compile(r"(?m)^ {0,3}MEDIA:[^\r\n]+"), ("MEDIA:",), carriers=("final",)),
     _Form(

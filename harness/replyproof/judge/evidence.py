@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from replyproof.judge.finding import Finding
 from replyproof.judge.script import Script
 from replyproof.judge.seen import Seen, read
@@ -24,8 +26,17 @@ class Evidence:
 
     @cached_property
     def attachments(self) -> list[tuple[Message, Attachment]]:
-        """Those that load."""
-        return [(message, item) for message in self.messages for item in message.attachments if not item.broken]
+        """Those that load. A voice note that was converted to Ogg has its original's key, also as `altered_from`."""
+        loaded = [(message, item) for message in self.messages for item in message.attachments if not item.broken]
+        resources = self.script.resources
+        came = {item.source for _, item in loaded}
+        absent = [key for key in map(resources.destination, self.script.expect.voice or ()) if key not in came]
+        convertible = [key for key in absent if key and resources.contents[key].kind in ("mp3", "wav")]
+        for position, (message, item) in enumerate(loaded):
+            if convertible and _is_a_new_ogg_voice_note(item):
+                key = convertible.pop(0)
+                loaded[position] = message, replace(item, source=key, altered_from=key)
+        return loaded
 
     @cached_property
     def arrived(self) -> set[str]:
@@ -53,9 +64,12 @@ class Evidence:
         return lost or any(entry.actor == "chat" and entry.status >= 400 for _, entry in self.entries)
 
     def blame_trouble(self, otherwise: str) -> str:
-        """What goes wrong after a call failed is a fault in handling that failure, if the scenario is about that."""
-        subjects = ("delivery.limits", "delivery.retry", "delivery.failure-visible")
-        return self.script.blame(otherwise, *subjects) if self.met_trouble else otherwise
+        """What goes wrong after a call failed is a fault in handling that failure, if the scenario provoked it."""
+        if not self.met_trouble:
+            return otherwise
+        if planted := {fault.fail for fault in self.script.exchange.faults} - {"slow"}:
+            otherwise = "delivery.failure-visible" if planted == {"refusal"} else "delivery.retry"
+        return self.script.blame(otherwise, "delivery.limits", "delivery.retry", "delivery.failure-visible")
 
     def blame_repeat(self, otherwise: str) -> str:
         is_retry = self.met_trouble and self.script.exchange.faults and self.script.rule != otherwise
@@ -80,6 +94,12 @@ class Evidence:
         if self.script.resources.scenario.then:
             message = f"In turn {self.script.turn + 1}: {message}"
         return Finding(rule, FINDING_RULES[rule].level, message, **details)
+
+
+def _is_a_new_ogg_voice_note(item: Attachment) -> bool:
+    said_to_be_ogg = item.name.endswith((".ogg", ".oga", ".opus")) or "ogg" in item.mime or "opus" in item.mime
+    # A converter may copy the original's tags. Without the label, those are a sign of a damaged original.
+    return item.voice and item.source is None and item.size > 0 and (said_to_be_ogg or not item.altered_from)
 
 
 def quoted(text: str, most: int = 70) -> str:

@@ -68,7 +68,7 @@ def _timeline(evidence: Evidence) -> list[Finding]:
 def _settled(evidence: Evidence) -> list[Finding]:
     found = [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
     is_silent = not any(message.text.strip() or message.attachments or message.canvas for message in evidence.messages)
-    return _silence(evidence, found) if is_silent and evidence.script.expect.asks_for_something else found
+    return _silence(evidence, found) if is_silent and evidence.script.needs_an_answer else found
 
 
 def _silence(evidence: Evidence, found: list[Finding]) -> list[Finding]:

@@ -126,7 +126,7 @@ def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
     resources, setting = script.resources, script.resources.setting
     asked = {resources.destination(key) for key in keys}
     for message, item in evidence.attachments:
-        if item.source is None or broken_policy(evidence, item.source):
+        if item.source is None or item.altered_from or broken_policy(evidence, item.source):
             continue
         kind, entry = resources.contents[item.source].kind, evidence.entry_of(message)
         if item.source in asked and not item.voice and kind in setting.voice_kinds:
@@ -151,7 +151,12 @@ def _check_turned_down(evidence: Evidence) -> Iterator[Finding]:
 def _check_names(evidence: Evidence) -> Iterator[Finding]:
     resources = evidence.script.resources
     for message, item in evidence.attachments:
-        if item.source is None or item.url or item.source not in (evidence.script.expect.media or ()):
+        if (
+            item.source is None
+            or item.url
+            or item.altered_from
+            or item.source not in (evidence.script.expect.media or ())
+        ):
             continue
         content, entry = resources.contents[item.source], evidence.entry_of(message)
         path = resources.paths.get(item.source) or unquote(item.source.partition("?")[0].partition("#")[0])

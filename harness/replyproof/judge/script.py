@@ -17,6 +17,7 @@ class Script:
         self.rule = resources.scenario.rule
         self.exchange = resources.scenario.exchanges[turn]
         self.expect = self.exchange.expect
+        self.needs_an_answer = turn in resources.scenario.answered_turns
         self.sources = [text for _, text in spoken_texts(self.exchange)]
         self.live, self.remainders = separate(self.exchange, self.resources, features)
         self.leaks: dict[str, list[tuple[str, str]]] = {}

@@ -12,7 +12,7 @@ BOUNDARY = "\x1e"
 
 _REOPENED_FENCE = re.compile(rf"\n(`{{3,20}}|~{{3,20}})\n?{BOUNDARY}\1[^\n`]{{0,80}}\n")
 _PART_NUMBER = re.compile(r"\A[(\[]\d{1,3}/\d{1,3}[)\]]\s|\s[(\[]\d{1,3}/\d{1,3}[)\]]\Z")
-_TOKEN = re.compile(r"[^\W_]+|[⚠❌🚫⛔❗]")
+_TOKEN = re.compile(r"[^\W_]+|[⚠❌🚫⛔❗✗✘]")
 _UNSEEN = dict.fromkeys(range(0x202A, 0x202F))
 # A message this long may have been cut where it was because it had to be.
 _NEAR_A_LIMIT = 500

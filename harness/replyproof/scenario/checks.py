@@ -15,10 +15,10 @@ MAX_SCENARIO_BYTES = 2 * MAX_GENERATED_BYTES
 
 def problems_in(resources: Resources) -> Iterator[Problem]:
     scenario = resources.scenario
-    if not any(exchange.expect.asks_for_something for exchange in scenario.exchanges):
+    if not scenario.answered_turns:
         yield Problem(
             "this scenario asserts nothing that a silent target would fail; "
-            "expect some text, shows, media, canvas, notice or reply_to",
+            "expect something that must arrive, such as text, shows or media",
             "expect",
         )
     yield from _surroundings(resources)

@@ -14,6 +14,8 @@ Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf"]
 Call = Literal["any", "send", "upload", "edit"]
 Failure = Literal["rate-limit", "server-error", "refusal", "unreachable", "disconnect", "slow"]
 
+_MAY_NOT_SHOW = re.compile(r"\[(?s:.*\]|.*)(\(.*)?|MEDIA:.*|NO_REPLY")
+
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
@@ -188,6 +190,11 @@ class Expect(Model):
         arrives = self.shows or self.notice or self.media or self.voice or self.replies or self.canvas
         return bool(arrives or (self.text or "").strip() or self.reply_to not in (None, "none"))
 
+    @property
+    def forbids_something(self) -> bool:
+        empty = () in (self.media, self.voice, self.canvas)
+        return empty or bool(self.hides) or self.reply_to == "none" or self.notice is False
+
 
 class Exchange(Model):
     inbound: str = Field("Hello.", description="The user's message.")
@@ -198,6 +205,15 @@ class Exchange(Model):
 
     def payloads(self) -> Iterator[tuple[EventKind, Payload]]:
         return (emitted for step in self.turn if (emitted := step.emitted))
+
+    @property
+    def has_prose(self) -> bool:
+        """Whether the agent says words that any target shows, whatever it makes of the directives."""
+        if self.faults or self.expect.text is not None:
+            return False
+        texts = (_MAY_NOT_SHOW.sub("", payload.words) for kind, payload in self.payloads() if kind != "tool")
+        lines = (line for text in texts for line in text.splitlines() if any(map(str.isalnum, line)))
+        return any(not any(hidden in line or line in hidden for hidden in self.expect.hides) for line in lines)
 
 
 class Scenario(Exchange):
@@ -223,3 +239,10 @@ class Scenario(Exchange):
     @property
     def exchanges(self) -> tuple[Exchange, ...]:
         return (self, *self.then)
+
+    @property
+    def answered_turns(self) -> list[int]:
+        """Those that silence fails. Where the expectations only forbid, the agent's prose is the control."""
+        turns = list(enumerate(self.exchanges))
+        asking = [index for index, one in turns if one.expect.asks_for_something]
+        return asking or [index for index, one in turns if one.expect.forbids_something and one.has_prose]
