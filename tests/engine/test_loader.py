@@ -48,7 +48,7 @@ def test_a_file_means_what_was_typed_however_it_was_saved(tmp_path, saved):
         ("final: {text: no, replyToId: 1700000000.000100}", "final: [[reply_to_current]]", "a:6: expected a payload"),
         ("    title", "\ttitle", "a:3: not valid YAML"),
         ("    title: Café\n", "", "a:2: 'title' is missing"),
-        ("shows: [no]\n      reply_to: 1700000000.000100", "media: []", "a:7: this scenario asserts nothing"),
+        ("shows: [no]\n      reply_to: 1700000000.000100", "any_order: true", "a:7: this scenario asserts nothing"),
         ("shows: [no]", "media: [a.png]", "a:8: unknown key of files or web 'a.png'"),
         ("[no]", '["${workspce}"]', "a:8: unknown ${workspce}; did you mean ${workspace}?"),
         ("scenarios:", "scenario:", "a:1: unknown key 'scenario'; did you mean 'scenarios'?"),
@@ -80,6 +80,20 @@ def test_a_broken_file_names_the_line_and_the_cause(old, new, message):
 def test_a_scenario_stays_inside_its_world_and_its_limits(files, message):
     with pytest.raises(InputError, match=message):
         parse_cases(f"{GOOD}    files: {files}\n", "a")
+
+
+@pytest.mark.parametrize(
+    ("then", "what"),
+    [
+        ("{turn: [final: a], expect: {}}, " * 50, "51 turns"),
+        ("{turn: [say: [" + "a, " * 2000 + "]], expect: {}}", "2,002 steps and deltas"),
+        ("{turn: [" + "block: '${words:1000000}', " * 9 + "], expect: {}}", "characters"),
+    ],
+    ids=["turns", "deltas", "text"],
+)
+def test_a_scenario_that_holds_too_much_is_refused(then, what):
+    with pytest.raises(InputError, match=f"a:2: this scenario has .*{what}; the limit is"):
+        parse_cases(f"{GOOD}    then: [{then}]\n", "a")
 
 
 def test_nesting_and_alias_expansion_are_bounded():

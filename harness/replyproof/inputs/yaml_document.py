@@ -87,6 +87,8 @@ class _Builder:
             raise self._error(event, f"YAML reads {event.tag!r} as a tag; put text that starts with ! in quotes")
         values, characters = self._values, self._characters
         self._values += 1
+        if self._values > MAX_VALUES:
+            raise self._error(event, f"more than {MAX_VALUES:,} values")
         value: Any
         if kind is yaml.ScalarEvent:
             value = event.value
@@ -95,8 +97,6 @@ class _Builder:
                 value = None
         elif depth >= MAX_DEPTH:
             raise self._error(event, f"nested more than {MAX_DEPTH} deep")
-        elif self._values > MAX_VALUES:
-            raise self._error(event, f"more than {MAX_VALUES:,} values")
         else:
             value = self._items(depth + 1) if kind is yaml.SequenceStartEvent else self._table(event, depth + 1)
         if event.anchor:

@@ -16,6 +16,7 @@ from replyproof.inputs.validation import MAX_REPORTED, Problem, Where, validate
 from replyproof.inputs.yaml_document import Table, line_of, load_yaml
 from replyproof.scenario import variants
 from replyproof.scenario.checks import problems_in
+from replyproof.scenario.extent import checked_size
 from replyproof.scenario.model import Scenario
 from replyproof.scenario.needs import features_of
 from replyproof.scenario.resources import Resources
@@ -143,6 +144,7 @@ def _cases_of(written: Mapping[str, Any], name: str, bundled: bool) -> Iterator[
             encoded = msgspec.json.encode({k: v for k, v in data.items() if k not in _DESCRIPTIVE}, order="sorted")
             has_placeholders = b"${" in encoded
             try:
+                size = checked_size(scenario, encoded.decode(), _ANYWHERE)
                 resources = Resources(_ANYWHERE.bind(scenario) if has_placeholders else scenario, _ANYWHERE)
             except InputError as error:
                 raise InputError(f"{locate((), variant)}: {error}") from None
@@ -153,7 +155,7 @@ def _cases_of(written: Mapping[str, Any], name: str, bundled: bool) -> Iterator[
             if clash := needs & unless:
                 raise Problem(f"no target can both have and lack {min(clash)!r}, so this would never run", "unless")
             digest = hashlib.sha256(encoded).hexdigest()[:16]
-            yield Case(scenario, needs, unless, digest, has_placeholders, len(encoded), name, line, last_line, bundled)
+            yield Case(scenario, needs, unless, digest, has_placeholders, size, name, line, last_line, bundled)
     except Problem as problem:
         raise InputError(f"{locate(problem.where)}: {problem}") from None
 

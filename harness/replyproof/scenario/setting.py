@@ -73,19 +73,7 @@ class Setting:
         return value
 
     def expand(self, text: str) -> str:
-        if "${" not in text:
-            return text
-        size = len(text)
-
-        def replace(match: re.Match[str]) -> str:
-            nonlocal size
-            value = self._value_of(match)
-            size += len(value)
-            if size > len(text) + 2 * MAX_GENERATED_CHARACTERS:
-                raise InputError(f"placeholders add more than {2 * MAX_GENERATED_CHARACTERS:,} characters to a text")
-            return value
-
-        return PLACEHOLDER.sub(replace, text)
+        return PLACEHOLDER.sub(self._value_of, text) if "${" in text else text
 
     def contract(self, text: str) -> str:
         """Put the placeholders back for this world's folders, so that records do not depend on where it was."""

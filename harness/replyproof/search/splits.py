@@ -15,6 +15,8 @@ _TEMPTING = re.compile(
 )
 _MARGIN = 2
 _MOST_POSITIONS = 400
+# Each replay costs the whole text, so a long one gets fewer cuts.
+_MOST_REPLAYED = 1_000_000
 _RANDOM_CHUNKINGS = 2
 
 
@@ -44,7 +46,7 @@ def _sweep(text: str) -> list[tuple[int, ...]]:
         for match in _TEMPTING.finditer(text)
         for position in range(max(1, match.start() - _MARGIN), min(len(text), match.end() + _MARGIN + 1))
     }
-    positions = sorted(near)[:_MOST_POSITIONS]
+    positions = sorted(near)[: min(_MOST_POSITIONS, _MOST_REPLAYED // max(len(text), 1))]
     # In a long text, one character at a time means around its directives and at its start.
     everywhere = range(1, len(text)) if len(text) <= _MOST_POSITIONS else sorted({*positions, *range(1, 40)})
     ways = [(), *((position,) for position in positions), *_random_chunkings(text), tuple(everywhere)]
