@@ -21,7 +21,7 @@ class PluralFieldShadowsSingular(Pipeline):
     """Takes `mediaUrls or [mediaUrl]`, so with both the single one is lost."""
 
     def references(self, event: Event, reply: Reply) -> list[str]:
-        return [item for item in (*(event.media_urls or [event.media_url]), *reply.media) if item]
+        return [item for item in (*(event.media_urls or [event.media_url or ""]), *reply.media) if item]
 
 
 @fault("media.delivered")

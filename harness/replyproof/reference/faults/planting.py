@@ -17,20 +17,13 @@ from replyproof.protocol import (
     TurnRunner,
 )
 from replyproof.protocol.files import DEFAULT_MAX_BYTES
+from replyproof.reference import CHANNELS
 from replyproof.reference.faults.registry import Fault, InChat
 from replyproof.turn import Turn
 
 T = TypeVar("T")
 Deliver = Callable[[Turn], Awaitable[object]]
 Adapter = Callable[[], AbstractAsyncContextManager[Deliver]]
-
-_CHANNELS = {
-    "generic": "generic:ChatChannel",
-    "control-ui": "generic:ControlUiChannel",
-    "telegram": "telegram:TelegramChannel",
-    "discord": "discord:DiscordChannel",
-    "slack": "slack:SlackChannel",
-}
 
 
 class Planter:
@@ -39,7 +32,7 @@ class Planter:
     def __init__(self, platform: str, fault: Fault | None = None) -> None:
         self.platform = platform
         self.fault = fault
-        self._channel_type = resolve_name(f"replyproof.reference.{_CHANNELS[platform]}")
+        self._channel_type = resolve_name(CHANNELS[platform])
         self._chat_id = ""
         self._memory: dict[str, Any] = {}
 

@@ -11,6 +11,7 @@ from typing import Any
 from replyproof.errors import SetupError
 from replyproof.results.model import Result
 from replyproof.results.runfile import read_run
+from replyproof.results.verdict import counts_at
 from replyproof.rules import Level
 from replyproof.search.fuzz.failure import Failure
 from replyproof.search.fuzz.writing import as_yaml
@@ -56,7 +57,7 @@ class Confirmer:
             if not out.exists():
                 raise SetupError(f"`replyproof run` could not replay a failure: {ended.stderr.strip()}")
             result = next((result for result in read_run(out).results if result.id == "found"), None)
-        if result and any(self.level in ("should", found.level) for found in result.findings):
+        if result and any(counts_at(self.level, found) for found in result.findings):
             return Confirmed(scenarios, result)
         return None
 

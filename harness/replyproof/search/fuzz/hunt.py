@@ -16,12 +16,14 @@ from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from replyproof.errors import SetupError
 from replyproof.judge.finding import Finding
+from replyproof.results.verdict import counts_at
 from replyproof.runner import Runner
 from replyproof.scenario.loader import Case, make_case
 from replyproof.search.fuzz.failure import Failure
 from replyproof.search.fuzz.shrinking import simpler
 from replyproof.search.fuzz.story import Generated, Story
 from replyproof.search.fuzz.strategies import stories
+from replyproof.world.transcript import ENDINGS
 
 SHRINK_GRACE = 10.0
 """Seconds past the budget in which a shrink that has begun may finish."""
@@ -29,7 +31,7 @@ SHRINK_GRACE = 10.0
 # Hypothesis remembers every choice of a round, so rounds are short enough to keep memory flat.
 _ROUND = 1000
 _LEAD_UP = 256
-_ENDINGS = ("target.crash", "target.hang", "target.flood")
+_ENDINGS = tuple(f"target.{name}" for name in ENDINGS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,7 @@ class Hunt:
         if self.current is None:
             self.outcomes[result.outcome] += 1
         self._on_case()
-        return tuple(found for found in result.findings if self._runner.options.level in ("should", found.level))
+        return tuple(found for found in result.findings if counts_at(self._runner.options.level, found))
 
 
 def _size(generated: Generated) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Hypothesis strategies for the stories that a target with given features must get right."""
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
@@ -70,7 +70,7 @@ class _Themed:
         fields: SearchStrategy[list[Reference]] = _none()
         if "media" in self.features:
             album = st.builds(lambda kind, count: [attachments.LocalFile(kind)] * count, _KINDS, _any((2, 11, 21)))
-            some = _weighted((19, _some(self.references(in_field=True), 3, least=1)), (1, album))
+            some: SearchStrategy[Any] = _weighted((19, _some(self.references(in_field=True), 3, least=1)), (1, album))
             fields = self.maybe("fields", _none(), some, 2)
         return st.builds(
             PayloadPlan,
