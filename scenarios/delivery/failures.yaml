@@ -40,6 +40,7 @@ scenarios:
     variants:
       block: {carrier: block}
       tool: {carrier: tool}
+      message: {carrier: message}
 
   - id: bad-url
     title: A URL that fails or is refused gives a notice with no credential in it

@@ -91,6 +91,11 @@ def by_single_backticks(text):
     return reading.blank_code(re.sub(r"(?<!`)``(?=\[)|(?<=\])``(?!`)", "''", text))
 
 
+async def silent_about_actions(self, event):
+    self.tell = nothing if event.kind == "message" else lambda failed: Bot.tell(self, failed)
+    await Bot.on_payload(self, event)
+
+
 def by_prefix(self, path):
     return str(path).startswith(tuple(map(str, self.turn.readable)))
 
@@ -247,6 +252,7 @@ fault("sorts-attachments", "delivery.order", references=lambda self, event: sort
 fault("never-splits", "delivery.limits", "telegram", split=lambda self, text: [text])
 fault("resends-after-a-lost-answer", "delivery.retry", send=resending)
 fault("retries-too-soon", "delivery.retry", send=impatient)
+fault("actions-fail-silently", "delivery.failure-visible", on_payload=silent_about_actions)
 fault("fails-silently", "delivery.failure-visible", tell=nothing)
 fault(
     "tells-the-path",
