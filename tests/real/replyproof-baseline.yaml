@@ -36,6 +36,12 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The user sees "MEDIA:fuses.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: bare-name-in-line
+    rule: media.local-paths
+    reason: Confirmed; see docs/gateways.md.
+
   # The text has other punctuation, links or spacing.
   - target: hermes
     scenario: code-keeps-its-shape[beside-a-line]

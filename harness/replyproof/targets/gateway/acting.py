@@ -26,6 +26,9 @@ def file_for(text: str) -> str:
 
 
 def answers_for(events: Sequence[Event], gateway: Gateway, conversation: Conversation, *, paced: bool) -> list[Answer]:
+    faults = conversation.stage.scenario.exchanges[conversation.turn].faults
+    timed = paced and any(fault.during == "final" for fault in faults)
+
     def act(pieces: list[Piece]) -> Answer:
         previous = None
         for event, piece in pieces:
@@ -35,6 +38,8 @@ def answers_for(events: Sequence[Event], gateway: Gateway, conversation: Convers
                 record_event(conversation, event)
             previous = event
             yield piece
+            if event and event.kind == "final" and piece and timed:
+                time.sleep(PAUSE)  # Or whether a fault strikes a preview of these last words is a race.
 
     return list(map(act, _grouped(events, gateway, conversation.stage.setting.workspace)))
 

@@ -9,8 +9,9 @@ const write = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr); // The SDK's logs must stay off stdout.
 
 const locate = createRequire(resolve(process.argv[2], "package.json")).resolve;
-const sdk = (name) => import(pathToFileURL(locate(`openclaw/plugin-sdk/${name}`)));
-const { createOutboundPayloadPlan, projectOutboundPayloadPlanForDelivery } = await sdk("channel-outbound");
+const sdk = async (name) => import(pathToFileURL(locate(`openclaw/plugin-sdk/${name}`)));
+const outbound = await sdk("channel-outbound").catch(() => sdk("outbound-runtime")); // Its name in older releases.
+const { createOutboundPayloadPlan, projectOutboundPayloadPlanForDelivery } = outbound;
 const { resolveSendableOutboundReplyParts } = await sdk("reply-payload");
 const { loadWebMediaRaw } = await sdk("web-media");
 
