@@ -3,7 +3,7 @@
 import time
 import traceback
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -106,7 +106,11 @@ class Runner:
             return
         pool = ThreadPoolExecutor(self._session.width)
         try:
-            yield from pool.map(self.run_case, cases)
+            for future in [pool.submit(self.run_case, case) for case in cases]:
+                # A signal that comes just as a wait begins does not end it, so no wait is long.
+                while not wait([future], 0.25).done:
+                    pass
+                yield future.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

@@ -1,7 +1,7 @@
 """Plays scenarios into a program that speaks JSON lines."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from queue import Empty, LifoQueue
@@ -37,8 +37,8 @@ class CommandSession(SandboxedSession):
         stack.callback(self._dismiss)
         self._idle.put(self._launch())
 
-    def _run(self, work: Coroutine[Any, Any, T]) -> T:
-        return self._threads.submit(asyncio.run, work).result()
+    def _run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        return self._threads.submit(lambda: asyncio.run(work())).result()
 
     def _dismiss(self) -> None:
         with suppress(Empty):
@@ -49,7 +49,7 @@ class CommandSession(SandboxedSession):
         link = Link(self.spawn(self.target.settings.command or (), piped=True))
         limit = self.target.settings.start_timeout or START_TIMEOUT
         try:
-            self._run(asyncio.wait_for(self._greet(link), limit))
+            self._run(lambda: asyncio.wait_for(self._greet(link), limit))
         except (Breach, TimeoutError) as error:
             cause = str(error) or f"it did not say hello within {limit:g} s{link.stall() or '; is stdout flushed?'}"
             link.close()
@@ -82,7 +82,7 @@ class CommandSession(SandboxedSession):
     def converse(self, conversation: Conversation, split: Split) -> None:
         link, healthy = self._borrow(), False
         try:
-            healthy = self._run(self._play(link, conversation, split))
+            healthy = self._run(lambda: self._play(link, conversation, split))
         finally:
             if healthy:
                 self._idle.put(link)
