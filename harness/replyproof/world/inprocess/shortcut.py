@@ -64,7 +64,7 @@ def _serving(transport: Any, request: httpx.Request) -> Residence | None:
 
 
 def _is_plainly_public(home: Residence, transport: Any, request: httpx.Request) -> bool:
-    """Whether a connection could add nothing: httpx's own would be made, and there is nothing to guard against."""
+    """Whether a connection could add nothing: httpx's own, to a URL of the scenario's with nothing to guard against."""
     url, pool = request.url, getattr(transport, "_pool", None)
     backend = getattr(pool, "_network_backend", None)
     return (
@@ -72,8 +72,13 @@ def _is_plainly_public(home: Residence, transport: Any, request: httpx.Request) 
         and all(type(part).__module__.startswith("httpcore") for part in (pool, backend))
         and "trace" not in request.extensions
         and ("sni_hostname" in request.extensions or not as_address(url.host))
+        and any(chat.stage.resources.key_of_url(_asked_for(request)) for chat in home.world.conversations())
         and all(map(is_public_host, (url.host, *home.world.resolve(url.host))))
     )
+
+
+def _asked_for(request: httpx.Request) -> str:
+    return f"https://{request.headers.get('host')}{request.url.raw_path.decode()}"
 
 
 class _Peer:
