@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 INSTALLED_DEV := $(VENV)/.installed-dev
 
+# The tests and benchmarks start many processes, which should not each compile everything again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint docs bench pins
 
 run: $(INSTALLED)

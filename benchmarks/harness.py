@@ -18,7 +18,8 @@ import yaml
 
 WORKLOAD = Path(__file__).parent / "workload"
 REPLYPROOF = (sys.executable, "-m", "replyproof")
-PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
+# The screenshot plugin is for our own tests. Users do not have it, and it is slow to import.
+PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "no:textual-snapshot")
 WITHOUT_US = (*PYTEST, "-p", "no:replyproof")
 WORDS = [
     "harbour",

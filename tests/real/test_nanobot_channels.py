@@ -56,6 +56,7 @@ FAULTS = {
         **SILENT_LOSS,
         **variants("delivery.retry", "send-turned-away", "rate-limit", "long-wait"),
         "later-upload-turned-away": "delivery.retry",
+        "missing-file-from[message]": "delivery.failure-visible",
         **variants("text.intact", "prose", "entities-in-code", "chat-syntax"),
         "reply-tag-in-code[double-backticks]": "text.intact",
     },

@@ -1,7 +1,6 @@
 """The command line. Each command is a module with `configure(parser)` and `main(arguments)`, imported only if used."""
 
 import argparse
-import gc
 import io
 import os
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from replyproof import __version__
+from replyproof.collecting import few_collections
 from replyproof.errors import ReplyproofError, unknown
 
 COMMANDS = {
@@ -28,9 +28,8 @@ COMMANDS = {
 }
 
 
+@few_collections()
 def main(argv: Sequence[str] | None = None) -> int:
-    # Imports, scenarios and results are many objects that all stay; at the default, collecting takes a tenth of a run.
-    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every locale can print every chat.
     words = sys.argv[1:] if argv is None else list(argv)

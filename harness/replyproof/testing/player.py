@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from replyproof.collecting import few_collections
 from replyproof.errors import InputError, ReplyproofError
 from replyproof.plan import Options, in_shard, keywords_of, load_suite, parse_shard
 from replyproof.results.baseline import Baseline
@@ -97,6 +99,7 @@ class Player:
         self._config = config
         self._groups: dict[str, Group] = {}
         self._runner: Runner | None = None
+        self._while_open = ExitStack()
 
     def parametrize(self, metafunc: pytest.Metafunc, suite: Suite) -> None:
         folder = metafunc.definition.path.parent
@@ -154,8 +157,9 @@ class Player:
 
     def play(self, group: Group, case: Case) -> Result:
         if self._runner is None and group.failure is None:
+            self._while_open.enter_context(few_collections())
             try:
-                self._runner = Runner(group.target, group.options, group.snapshots)
+                self._runner = self._while_open.enter_context(Runner(group.target, group.options, group.snapshots))
             except ReplyproofError as error:
                 group.failure = str(error)
         return self._runner.run_case(case) if self._runner else replace(unplayed(case), reason=group.failure)
@@ -187,6 +191,5 @@ class Player:
             self.pytest_sessionfinish()
 
     def pytest_sessionfinish(self) -> None:
-        runner, self._runner = self._runner, None
-        if runner:
-            runner.close()
+        self._runner = None
+        self._while_open.close()

@@ -163,12 +163,12 @@ class FakeFiles(Files):
         return found  # type: ignore[no-any-return]
 
     def _make_folder(self, path: str) -> None:
-        if self._folder(path) is None and not self._fs.exists(path):
-            folder, _, name = path.rpartition("/")
-            if (parent := self._folder(folder)) is None:
+        folder, _, name = path.rpartition("/")
+        if (parent := self._folder(folder)) is None:
+            if not self._fs.exists(path):
                 self._fs.create_dir(path)
-            else:
-                parent.add_entry(FakeDirectory(name, 0o755, filesystem=self._fs))
+        elif name and name not in parent.entries:
+            parent.add_entry(FakeDirectory(name, 0o755, filesystem=self._fs))
 
     def _write(self, path: str, data: bytes) -> None:
         folder, _, name = path.rpartition("/")
