@@ -1,3 +1,4 @@
+import sys
 import xml.etree.ElementTree as ElementTree
 
 RUN_FILE = ".replyproof/runs/mybot.json"
@@ -32,7 +33,12 @@ def test_workers_give_one_complete_run_file_and_one_set_of_snapshots(bot_reposit
 
 def test_snapshots_are_shared_show_a_diff_and_survive_a_filtered_update(bot_repository, monkeypatch):
     bot_repository.runpytest_subprocess("--require-snapshots").assert_outcomes(failed=3, skipped=1)
-    assert bot_repository.run("replyproof", "run", "cases.yaml", "-t", "mybot", "--snapshot-update").ret == 0
+    assert (
+        bot_repository.run(
+            sys.executable, "-m", "replyproof", "run", "cases.yaml", "-t", "mybot", "--snapshot-update"
+        ).ret
+        == 0
+    )
     recorded = (bot_repository.path / SNAPSHOTS).read_text()
 
     monkeypatch.setenv("SIGN_OFF", "Yours, the bot")
