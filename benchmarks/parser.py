@@ -39,7 +39,7 @@ class Writer:
         return f"https://cdn{self.random.randrange(50)}.example.com/{self.random.getrandbits(40):x}.png"
 
     def media_line(self) -> str:
-        return "MEDIA:" + self.random.choice([self.url(), f"/work/out/{self.random.getrandbits(40):x}.png"])
+        return "MEDIA:" + self.random.choice([self.url(), f"/home/out/{self.random.getrandbits(40):x}.png"])
 
     def prose(self, words: str = WORDS) -> str:
         return " ".join(self.sentence(words) for _ in range(self.random.randint(1, 5)))
