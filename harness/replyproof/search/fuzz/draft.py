@@ -43,6 +43,8 @@ class PayloadDraft:
     kind: EventKind
     reply_to: str | None = None
     voice: bool = False
+    has_voice_tag: bool = False
+    """A live one, which a final that repeats this text has too. The field, or a tag in code, does not carry over."""
     is_long: bool = False
     stored: list[dict[str, Any]] = field(default_factory=list)
     has_decoy: bool = False

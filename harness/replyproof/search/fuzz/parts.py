@@ -216,7 +216,7 @@ class VoiceTag:
         if draft.payload.kind not in ("block", "final") or not draft.can("voice"):
             return Prose().write(draft)
         draft.note("[[audio_as_voice]]", "voice.hint")
-        draft.payload.voice = True
+        draft.payload.voice = draft.payload.has_voice_tag = True
         tag = "[[audio_as_voice]]"
         return tag if self.alone else self.place.format(tag=tag, text=Prose().write(draft))
 

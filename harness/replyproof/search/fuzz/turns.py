@@ -79,7 +79,7 @@ class TurnWriter:
         blocks = [(payload, text) for payload, text, _ in self.written if payload.kind == "block" and text]
         if self.plan.repeats_blocks and blocks and not any(payload.has_decoy for payload, _ in blocks):
             self.draft.note("a final that repeats its blocks", "text.once")
-            voice = any("[[audio_as_voice]]" in text and payload.voice for payload, text in blocks)
+            voice = any(payload.has_voice_tag for payload, _ in blocks)
             self._add(self.plan.final, "\n\n".join(text for _, text in blocks), voice)
         else:
             self._add(self.plan.final)
