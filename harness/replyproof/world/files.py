@@ -45,8 +45,8 @@ class Files:
             self._remove(folder)
         for path in stage.resources.paths.values():
             # The rest of the home folder stays: a target may keep its own state there.
-            top = os.path.relpath(path, stage.setting.home).partition("/")[0]
-            if top not in ("..", "workspace"):
+            top = path.removeprefix(f"{stage.setting.home}/").partition("/")[0]
+            if top not in ("", "workspace"):
                 self._remove(f"{stage.setting.home}/{top}")
 
     def _make_folder(self, path: str) -> None:

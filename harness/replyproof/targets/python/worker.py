@@ -5,11 +5,10 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from contextlib import nullcontext
 from queue import SimpleQueue
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from replyproof.world.inprocess.clock import Hung
 from replyproof.world.inprocess.residents import Residence
@@ -25,10 +24,23 @@ class TimedOut(Exception):
         self.stack = stack
 
 
+class _Job(Generic[T]):
+    """Not a `Future`: that waits on a condition, and the world follows every one of those, at a cost."""
+
+    result: T
+
+    def __init__(self, function: Callable[[], T]) -> None:
+        self.function = function
+        self.error: BaseException | None = None
+        self.ended = False
+        self.under_way = threading.Lock()
+        self.under_way.acquire()
+
+
 class Worker:
     def __init__(self, residence: Residence) -> None:
         self.residence = residence
-        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[_Job[Any] | None] = SimpleQueue()
         self._deadline = self._allowance = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
@@ -38,36 +50,41 @@ class Worker:
 
     def _serve(self) -> None:
         while job := self._jobs.get():
-            function, future = job
             try:
                 with self.residence.clock.running() if self.residence.clock else nullcontext():
-                    result = function()
-                future.set_result(result)
+                    job.result = job.function()
             except BaseException as error:
-                future.set_exception(error)
+                job.error = error
+            job.ended = True
+            job.under_way.release()
 
     def call(self, function: Callable[[], T], timeout: float) -> T:
         """Raises what `function` raises. After `TimedOut`, or Ctrl-C, this worker is of no more use."""
-        future: Future[T] = Future()
+        job = _Job(function)
         self.allow(timeout)
         self.residence.host = threading.current_thread()
         modules = len(sys.modules)
-        self._jobs.put((function, future))
+        self._jobs.put(job)
         try:
-            while not self._abandoned and not wait([future], min(_GRACE, self._deadline - monotonic())).done:
+            while not self._abandoned and not job.under_way.acquire(timeout=self._next_look()):
                 with self._deciding:
                     if modules < (modules := len(sys.modules)):
                         # Importing an SDK on first use can take longer than a turn may, and is no hang.
                         self.allow(self._allowance)
                     self._abandoned = monotonic() > self._deadline
         except BaseException:
-            self._abandon(future)
+            self._abandon(job)
             raise
         if self._abandoned:
             stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
-            self._abandon(future)
+            self._abandon(job)
             raise TimedOut(stack)
-        return future.result()
+        if job.error is not None:
+            raise job.error
+        return job.result
+
+    def _next_look(self) -> float:
+        return max(0, min(_GRACE, self._deadline - monotonic()))
 
     def allow(self, seconds: float) -> None:
         """Move the deadline of the running call."""
@@ -80,10 +97,10 @@ class Worker:
                 raise Hung
             self.allow(_BOOKKEEPING)
 
-    def _abandon(self, future: Future[Any]) -> None:
+    def _abandon(self, job: _Job[Any]) -> None:
         self._abandoned = True
         self._jobs.put(None)
-        if not future.done():
+        if not job.ended:
             # Ends a busy loop, which would slow all that follows. A call that blocks in C is just left.
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Hung))
         self._thread.join(_GRACE)

@@ -46,6 +46,27 @@ class _OwnPatcher(Patcher):
             for table in (self._fake_module_classes, self._unfaked_module_classes, self._class_modules):
                 table.pop(name, None)
 
+    def _find_modules(self) -> None:
+        super()._find_modules()
+        self._swaps: list[tuple[Any, str, Any, Any]] = []
+
+    def patch_modules(self) -> None:
+        """pyfakefs works out its hundreds of replacements on every resume. They change only with the modules."""
+        assert self._stubs is not None
+        if not self._swaps:
+            super().patch_modules()
+            super().patch_functions()
+            self._swaps = [(module, name, vars(module), vars(module)[name]) for module, name, _ in self._stubs.stubs]
+            return
+        undo = self._stubs.stubs
+        for module, name, namespace, fake in self._swaps:
+            if (real := namespace.get(name)) is not None:
+                undo.append((module, name, real))
+                namespace[name] = fake
+
+    def patch_functions(self) -> None:
+        """Done with the modules."""
+
 
 class _KeepEveryModule(dict[str, Callable[[str], bool]]):
     """By default pyfakefs unloads what was imported under it, which would cost an import in every scenario."""
