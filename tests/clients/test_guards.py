@@ -3,15 +3,20 @@
 import ipaddress
 import socket
 import ssl
+from contextlib import suppress
 from unittest import mock
 
+import aiodns
 import aiohttp
+import dns.asyncresolver
+import dns.resolver
 import httpcore
 import httpx
 import pytest
 import requests
 import urllib3
 
+from replyproof.errors import SetupError
 from world.inside import entries
 
 HOST = "cdn.example.com"
@@ -136,3 +141,30 @@ def test_look_ups_keep_their_usual_meaning(probe):
         return socket.gethostbyname(HOST), socket.getaddrinfo("0x7f000001", "https")[0][4]
 
     assert probe(job, dns={HOST: "10.0.0.5"}) == ("10.0.0.5", ("127.0.0.1", 443))
+
+
+def test_dnspython_gets_the_scenarios_answers(probe):
+    async def job(_):
+        with pytest.raises(dns.resolver.NoAnswer):
+            dns.resolver.resolve("other.example.com", "AAAA")
+        answers = dns.resolver.resolve(HOST, "A"), await dns.asyncresolver.resolve(HOST, "AAAA")
+        return [[record.address for record in answer] for answer in answers]
+
+    assert probe(job, dns={HOST: ["10.0.0.5", "fd00::5"]}) == [["10.0.0.5"], ["fd00::5"]]
+    assert entries(probe.transcript, "guard") == []
+
+
+def test_c_ares_asks_nobody_and_gets_no_verdict(probe):
+    with socket.socket(type=socket.SOCK_DGRAM) as server:
+        server.bind(("127.0.0.1", 0))
+        server.setblocking(False)
+
+        async def job(_):
+            resolver = aiodns.DNSResolver([f"127.0.0.1:{server.getsockname()[1]}"], timeout=0.1, tries=1)
+            with suppress(Exception):
+                await resolver.getaddrinfo(HOST)
+
+        with pytest.raises(SetupError, match="aiodns or pycares"):
+            probe(job)
+        with pytest.raises(BlockingIOError):
+            server.recv(512)

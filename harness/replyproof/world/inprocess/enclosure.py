@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from replyproof.world.inprocess.clients import adjust_clients
+from replyproof.world.inprocess.dns_libraries import answer_dns_libraries
 from replyproof.world.inprocess.doubles import substitute
 from replyproof.world.inprocess.guard import guard_network
 from replyproof.world.inprocess.handoffs import follow_handoffs
@@ -47,6 +48,7 @@ class Enclosure:
         follow_handoffs(self._patches)
         guard_network(self._patches)
         answer_look_ups(self._patches)
+        answer_dns_libraries(self._patches)
         lead_to_the_world(self._patches)
         leave_out_encryption(self._patches)
         adjust_clients(self._patches)

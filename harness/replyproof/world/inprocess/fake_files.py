@@ -149,6 +149,8 @@ class FakeFiles(Files):
                     if name in parent.entries:
                         parent.remove_entry(name)
                     parent.add_entry(FakeDirectoryFromRealDirectory(folder, self._fs, read_only=False))
+        with suppress(OSError):
+            self._fs.add_real_file("/etc/resolv.conf")  # dnspython will not start without it.
 
     def _give_new_modules_the_real_disk(self) -> None:
         """A module first imported during a scenario took the fakes for `os` and the like, and would keep them."""
