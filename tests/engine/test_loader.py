@@ -50,6 +50,8 @@ def test_a_file_means_what_was_typed_however_it_was_saved(tmp_path, saved):
         ("    title: Café\n", "", "a:2: 'title' is missing"),
         ("shows: [no]\n      reply_to: 1700000000.000100", "any_order: true", "a:7: this scenario asserts nothing"),
         ("shows: [no]", "media: [a.png]", "a:8: unknown key of files or web 'a.png'"),
+        ("    turn:", '    web: {"https://a.example": {redirect: "//[b"}}\n    turn:', "a:5: this redirect cannot be"),
+        ("    turn:", '    web: {"https://a.example": {text: a, type: "b\\nc"}}\n    turn:', "a:5: a Content-Type is"),
         ("[no]", '["${workspce}"]', "a:8: unknown ${workspce}; did you mean ${workspace}?"),
         ("scenarios:", "scenario:", "a:1: unknown key 'scenario'; did you mean 'scenarios'?"),
         ("scenarios:", "format: 2\nscenarios:", "a:1: this replyproof reads format 1"),

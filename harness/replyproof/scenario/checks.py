@@ -3,6 +3,7 @@
 import ipaddress
 from collections.abc import Iterator
 from itertools import pairwise
+from urllib.parse import urljoin
 
 from replyproof.errors import InputError, unknown
 from replyproof.inputs.validation import Problem
@@ -63,6 +64,12 @@ def _surroundings(resources: Resources) -> Iterator[Problem]:
             yield Problem(f"{url!r} is not an http or https URL", "web", url)
         if content.link is not None:
             yield Problem("link is for files; use redirect", "web", url)
+        try:
+            urljoin(url, content.redirect)
+        except ValueError as error:
+            yield Problem(f"this redirect cannot be read as a URL: {error}", "web", url, "redirect")
+        if content.type and not (content.type.isascii() and content.type.isprintable()):
+            yield Problem("a Content-Type is one line of ASCII", "web", url, "type")
     for host, addresses in scenario.dns.items():
         for address in addresses:
             try:
