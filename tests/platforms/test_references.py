@@ -1,13 +1,20 @@
 """The references against the whole suite, and against agent text that tries to alert a crowd."""
 
+import asyncio
+
+import httpx
 import pytest
 
 from replyproof.plan import Options
+from replyproof.protocol import Refused, RetryLater
 from replyproof.reference import discord, slack
+from replyproof.reference.web_api import request
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases
 from replyproof.targets.config import Project
 from replyproof.testing.conformance import resolve_target
+from replyproof.world.content import generate
+from world.inside import case, opened
 
 ABOUT_FILES = ("media.local-paths", "media.read-policy", "media.type-check", "media.references")
 SHOUT = "@everyone @here <!channel> <!here> <!everyone> <@1> <@U1> <@&2> <!subteam^S1>"
@@ -69,3 +76,32 @@ def test_the_whole_suite_passes(suite, tmp_path, platform, filesystem):
         results = [result for result in runner.run(cases) if result.outcome != "not-applicable"]
     assert [(result.id, result.findings) for result in results if result.outcome != "passed"] == []
     assert len(results) > len(cases) / 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "error"),
+    [
+        (httpx.Response(413, html="<h1>Too large</h1>"), Refused),
+        (httpx.Response(429, headers={"retry-after": "Fri, 01 Jan 2027 00:00:00 GMT"}), RetryLater),
+    ],
+)
+def test_an_answer_from_a_proxy_is_an_ordinary_failure(answer, error):
+    client = httpx.AsyncClient(transport=httpx.MockTransport(lambda _: answer))
+    with pytest.raises(error):
+        asyncio.run(request(client, "POST", "https://api.example.com"))
+
+
+@pytest.mark.parametrize(("converted", "outcome"), [(True, "passed"), (False, "failed")])
+def test_a_voice_note_converted_with_its_tags_is_told_from_a_damaged_one(converted, outcome):
+    def deliver(turn):
+        mp3 = (turn.workspace / "a.mp3").read_bytes()
+        voice = generate("ogg", mp3[21:45]) if converted else mp3[:-100]
+        fields = {"chat_id": turn.chat_id, "caption": "Listen."}
+        httpx.post(f"https://api.telegram.org/bot{turn.token}/sendVoice", data=fields, files={"voice": voice})
+
+    turn = [{"final": {"text": "Listen. [[audio_as_voice]]", "mediaUrl": "a.mp3"}}]
+    expect = {"media": ["a.mp3"], "voice": ["a.mp3"]}
+    with opened(deliver, platform="telegram") as runner:
+        result = runner.run_case(case(rule="voice.hint", files={"a.mp3": "mp3"}, turn=turn, expect=expect))
+    assert result.transcript.messages[0].attachments[0].altered_from == "a.mp3"
+    assert result.outcome == outcome

@@ -1,12 +1,12 @@
 """What the reference adapters for HTTP platforms share."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Any
 
 import httpx
 
-from replyproof.protocol import Channel, MaybeDelivered, RetryLater
+from replyproof.protocol import Channel, MaybeDelivered, Refused, RetryLater
 from replyproof.turn import Turn
 
 MakeChannel = Callable[[httpx.AsyncClient, Turn], Channel]
@@ -32,7 +32,11 @@ async def request(client: httpx.AsyncClient, method: str, url: str, **arguments:
     except httpx.TransportError as error:
         raise MaybeDelivered(type(error).__name__) from error
     if response.status_code == 429:
-        raise RetryLater(float(response.headers.get("retry-after", 1)))
+        with suppress(ValueError):
+            raise RetryLater(float(response.headers.get("retry-after", "")))
+        raise RetryLater
     if response.is_server_error:
         raise MaybeDelivered(f"HTTP {response.status_code}")
+    if not response.is_success and "json" not in response.headers.get("content-type", ""):
+        raise Refused(f"HTTP {response.status_code}")  # From a proxy in front of the API.
     return response

@@ -85,7 +85,9 @@ class FileStore:
             wire["file_name"] = file.name
         if kind not in _NAMED:
             # Telegram goes by the content here, and shows neither the name nor the declared type.
-            attachment = replace(attachment, name="", mime="", voice=kind == "voice")
+            is_converted = kind == "voice" and attachment.source is None
+            found = filetype.guess_mime(file.data) if is_converted else None
+            attachment = replace(attachment, name="", mime=found or "", voice=kind == "voice")
         return Medium(attachment, {kind: [wire] if kind == "photo" else wire})
 
 
