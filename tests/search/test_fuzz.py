@@ -9,7 +9,11 @@ from replyproof.cli import main
 from replyproof.rules import FEATURES
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases, make_case, parse_cases
+from replyproof.search.fuzz.attachments import LocalFile
 from replyproof.search.fuzz.hunt import Budget, Hunt
+from replyproof.search.fuzz.parts import Code
+from replyproof.search.fuzz.story import Story
+from replyproof.search.fuzz.turns import PayloadPlan, TurnPlan
 from replyproof.search.fuzz.writing import as_yaml, save
 from replyproof.targets.config import REFERENCES, Project, Target, TargetSettings
 
@@ -93,6 +97,16 @@ def test_it_asks_only_for_declared_features_and_files_say_the_same(seed):
     for scenario in failures[-1].lead_up:
         (written,) = parse_cases(as_yaml([scenario], "generated"), "file")
         assert written.scenario == make_case(scenario).scenario
+
+
+def test_a_blocks_voice_field_and_a_tag_in_its_code_do_not_reach_the_final_that_repeats_it():
+    block = PayloadPlan("block", [Code(sample="voice")], [LocalFile("ogg")], voice=True)
+    story = Story([TurnPlan([block], PayloadPlan("final", [], [LocalFile("ogg")]), repeats_blocks=True)])
+    target = Project(Path.cwd()).target("reference")
+    case = make_case(story.write(target.features).scenario)
+    assert (len(case.scenario.expect.media), len(case.scenario.expect.voice)) == (2, 1)
+    with Runner(target) as runner:
+        assert runner.run_case(case).findings == ()
 
 
 def test_a_target_with_no_features_is_held_to_text_alone():
