@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import anyio
 import pytest
@@ -39,13 +40,13 @@ async def child_of_anyio():
     return (await anyio.run_process("sleep 0.1; printf done")).stdout.decode()
 
 
-async def in_a_forked_pool():
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+async def in_a_process_pool(method):
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         return await asyncio.get_running_loop().run_in_executor(pool, str.lower, "DONE")
 
 
 WORK = {
-    "forked pool": in_a_forked_pool,
+    **{f"{method} pool": partial(in_a_process_pool, method) for method in ("fork", "spawn", "forkserver")},
     "to_thread": lambda: asyncio.to_thread(work),
     "anyio thread": lambda: anyio.to_thread.run_sync(work),
     "asyncio child": child_of_the_loop,

@@ -9,10 +9,12 @@ from typing import Any
 
 from pyfakefs.fake_file import FakeFileWrapper
 from pyfakefs.fake_filesystem import FakeFilesystem
+from pyfakefs.fake_open import FakeFileOpen
 
 FIRST_FAKE = 1024
 
 _TAKE_A_DESCRIPTOR = ("close", "dup", "fstat", "fsync", "read", "write")
+_fake_open, _real_open = FakeFileOpen.call, io.open
 
 
 def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[str], None]) -> None:
@@ -33,6 +35,13 @@ def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[
 
 def is_fake(fs: FakeFilesystem, descriptor: int) -> bool:
     return descriptor >= FIRST_FAKE and any(fs.open_files[descriptor : descriptor + 1])
+
+
+def open_on_either_disk(opener: FakeFileOpen, file: Any, *args: Any, **keywords: Any) -> Any:
+    """Stands in for `FakeFileOpen.call`, which knows no pipe."""
+    if isinstance(file, int) and 2 < file < FIRST_FAKE and not any(opener.filesystem.open_files[file : file + 1]):
+        return _real_open(file, *args, **keywords)
+    return _fake_open(opener, file, *args, **keywords)
 
 
 def _on_either_disk(

@@ -16,6 +16,7 @@ from typing import Any, ClassVar
 
 from pyfakefs.fake_file import FakeDirectory, FakeDirectoryFromRealDirectory, FakeFile, FakeFileWrapper
 from pyfakefs.fake_filesystem_unittest import Patcher
+from pyfakefs.fake_open import FakeFileOpen
 
 from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
@@ -121,6 +122,7 @@ class FakeFiles(Files):
             with ExitStack() as stack:
                 # Python 3.12's pathlib goes to posixpath for this, past the fake `os`.
                 patch(stack, posixpath, "realpath", self._patcher.fake_modules["os"].path.realpath)
+                patch(stack, FakeFileOpen, "call", descriptors.open_on_either_disk)
                 yield
         finally:
             self._pause(temporary)

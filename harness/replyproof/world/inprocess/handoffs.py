@@ -15,6 +15,7 @@ from types import FrameType, SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from replyproof.world.inprocess.doubles import Double
 from replyproof.world.inprocess.patches import patch, when_imported
 from replyproof.world.inprocess.residents import THREADS, Residence, own_clock, own_residence, pass_on_residence
 from replyproof.world.inprocess.rest import awaited_lock
@@ -30,7 +31,7 @@ def follow_handoffs(stack: ExitStack) -> None:
     _follow_old_threads(stack)
     _follow_pools(stack)
     _follow_subprocesses(stack)
-    when_imported(stack, {"concurrent.futures.process": _follow_process_pools})
+    when_imported(stack, {"concurrent.futures.process": _follow_process_pools, "multiprocessing.context": _spawn})
 
 
 def _follow_new_threads(stack: ExitStack) -> None:
@@ -128,6 +129,12 @@ def _follow_process_pools(stack: ExitStack, module: Any) -> None:
         return future
 
     patch(stack, module.ProcessPoolExecutor, "submit", submit)
+
+
+def _spawn(stack: ExitStack, context: Any) -> None:
+    """A fork server is reached over a socket, which the guard refuses. A spawned child starts just as clean."""
+    if served := getattr(context, "ForkServerProcess", None):
+        patch(stack, served, "_Popen", Double(served._Popen, lambda _, child: context.SpawnProcess._Popen(child)))
 
 
 def _follow_subprocesses(stack: ExitStack) -> None:
