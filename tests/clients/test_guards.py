@@ -8,6 +8,7 @@ from unittest import mock
 
 import aiodns
 import aiohttp
+import curl_cffi
 import dns.asyncresolver
 import dns.resolver
 import httpcore
@@ -164,7 +165,13 @@ def test_c_ares_asks_nobody_and_gets_no_verdict(probe):
             with suppress(Exception):
                 await resolver.getaddrinfo(HOST)
 
-        with pytest.raises(SetupError, match="aiodns or pycares"):
+        with pytest.raises(SetupError, match="used pycares"):
             probe(job)
         with pytest.raises(BlockingIOError):
             server.recv(512)
+
+
+@pytest.mark.parametrize("session", [curl_cffi.Session, curl_cffi.AsyncSession])
+def test_curl_reaches_nobody_and_gets_no_verdict(probe, listener, session):
+    with pytest.raises(SetupError, match="used curl_cffi"):
+        probe(lambda _: session().get(f"http://127.0.0.1:{listener}/", timeout=1))

@@ -27,6 +27,7 @@ from world.inside import entries, finished, in_a_new_process
 
 FILES = {"a.txt": {"text": "hello"}}
 OLD_PATH = Path("/")
+ON_LINUX = os.path.isdir("/proc/self/fd")
 
 
 @pytest.fixture(params=["probe", "probe_on_disk"])
@@ -62,6 +63,16 @@ def with_a_descriptor(path):
         return file.read(os.fstat(file.fileno()).st_size)
 
 
+def checking_what_was_opened(path):
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    link = f"/proc/self/fd/{descriptor}"
+    assert not ON_LINUX or os.readlink(link) == os.path.realpath(link) == str(path)
+    text = os.pread(descriptor, 2, 0) + os.pread(descriptor, 9, 2)
+    os.close(descriptor)
+    return text.decode()
+
+
 READERS = {
     "pathlib": lambda path: path.resolve(strict=True).read_text(),
     "an older Path": lambda path: (OLD_PATH / str(path)).resolve(strict=True).read_text(),
@@ -71,6 +82,7 @@ READERS = {
     "rglob": lambda path: next(path.parent.parent.rglob("a.*")).read_text(),
     "from os.path import": lambda path: "hello"[: getsize(path)],
     "descriptor": with_a_descriptor,
+    "checked descriptor": checking_what_was_opened,
     "aiofiles": with_aiofiles,
     "anyio": lambda path: anyio.Path(path).read_text(),
     "to_thread": lambda path: asyncio.to_thread(path.read_text),
@@ -165,10 +177,28 @@ def test_real_descriptors_stay_real(probe):
         assert probe(job) == (b"piped", getsize(__file__))
 
 
-def test_sqlite_on_the_fake_disk_is_a_set_up_error(probe, probe_on_disk):
+def test_programs_are_found(probe):
+    assert probe(lambda _: shutil.which("sh")) == shutil.which("sh") is not None
+
+
+def test_libmagic_on_the_fake_disk_is_a_set_up_error(tmp_path):
+    (tmp_path / "magic.py").write_text("magic_file = lambda cookie, name: 'cannot open'")
+    printed = in_a_new_process(f"""
+        sys.path.insert(0, {str(tmp_path)!r})
+        import magic
+
+        with opened(lambda turn: magic.magic_file(None, turn.workspace / "a.png")) as runner:
+            result = runner.run_case(case(files={{"a.png": "png"}}))
+        print(result.outcome, result.reason)
+    """)
+    assert printed.startswith("error the adapter gave a file to libmagic")
+
+
+@pytest.mark.parametrize("temporary", [False, True])
+def test_sqlite_on_the_fake_disk_is_a_set_up_error(probe, probe_on_disk, temporary):
     def job(turn):
-        with suppress(sqlite3.Error):
-            sqlite3.connect(turn.home / "state.db").close()
+        with suppress(sqlite3.Error), tempfile.TemporaryDirectory() as folder:
+            sqlite3.connect(Path(folder if temporary else turn.home, "state.db")).close()
             return "opened"
 
     with pytest.raises(SetupError, match=r'sqlite.*filesystem = "real"'):

@@ -1,6 +1,8 @@
 """Other tests in the same process, before, beside and after a target."""
 
+import asyncio
 import os
+import signal
 import socket
 import ssl
 import time
@@ -101,3 +103,16 @@ def test_targets_may_close_in_any_order():
         with first:
             first(lambda turn: (turn.home / "state").touch())
         assert second(lambda turn: (time.sleep(100), (turn.home / "state").exists())[1]) is False
+
+
+def test_an_adapter_may_set_signal_handlers_and_ours_stay():
+    async def deliver(turn):
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, print)
+        signal.alarm(1000)
+        await turn.chat.send("Started.")
+
+    before = [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)]
+    assert finished(deliver).text == "Started."
+    assert [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)] == before
+    assert signal.alarm(0) == 0

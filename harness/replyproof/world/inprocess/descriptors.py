@@ -2,12 +2,13 @@
 
 import io
 import os
+import stat
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from pyfakefs.fake_file import FakeFileWrapper
+from pyfakefs.fake_file import FakeDirectory, FakeFile, FakeFileWrapper
 from pyfakefs.fake_filesystem import FakeFilesystem
 from pyfakefs.fake_open import FakeFileOpen
 
@@ -29,8 +30,30 @@ def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[
 
     fs.add_open_file = opened  # type: ignore[method-assign,assignment]
     fake_os.pipe = os.pipe
-    for name in _TAKE_A_DESCRIPTOR:
-        setattr(fake_os, name, partial(_on_either_disk, fs, getattr(fake_os, name), getattr(os, name)))
+    fakes = {name: getattr(fake_os, name) for name in _TAKE_A_DESCRIPTOR}
+    # pyfakefs lacks these, and a careful read policy uses them.
+    fakes |= {"pread": partial(_read_at, fs), "set_blocking": lambda *_: None, "get_blocking": lambda _: True}
+    for name, fake in fakes.items():
+        setattr(fake_os, name, partial(_on_either_disk, fs, fake, getattr(os, name)))
+    if os.path.isdir("/proc/self/fd"):
+        fs.create_dir("/proc/self").add_entry(_OpenFiles("fd", filesystem=fs))
+
+
+class _OpenFiles(FakeDirectory):
+    """Linux's links from descriptors to their files, by which a guard checks what it has really opened."""
+
+    @property
+    def entries(self) -> dict[str, FakeFile]:
+        fs: Any = self.filesystem
+        return {
+            str(number): FakeFile(str(number), stat.S_IFLNK | 0o700, held[0].get_object().path, fs)
+            for number, held in enumerate(fs.open_files[FIRST_FAKE:], FIRST_FAKE)
+            if held
+        }
+
+
+def _read_at(fs: Any, descriptor: int, length: int, offset: int) -> bytes:
+    return bytes(fs.get_open_file(descriptor).get_object().byte_contents[offset : offset + length])
 
 
 def is_fake(fs: FakeFilesystem, descriptor: int) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from replyproof.world.inprocess.clients import adjust_clients
-from replyproof.world.inprocess.dns_libraries import answer_dns_libraries
 from replyproof.world.inprocess.doubles import substitute
 from replyproof.world.inprocess.guard import guard_network
 from replyproof.world.inprocess.handoffs import follow_handoffs
+from replyproof.world.inprocess.native import stop_native_clients
 from replyproof.world.inprocess.resolver import RESOLVER_DOUBLES, answer_look_ups
+from replyproof.world.inprocess.signals import ignore_signal_handlers
 from replyproof.world.inprocess.sockets import lead_to_the_world
 from replyproof.world.inprocess.timing import TIME_DOUBLES, follow_in_datetime
 from replyproof.world.inprocess.tls import leave_out_encryption
@@ -48,10 +49,11 @@ class Enclosure:
         follow_handoffs(self._patches)
         guard_network(self._patches)
         answer_look_ups(self._patches)
-        answer_dns_libraries(self._patches)
+        stop_native_clients(self._patches)
         lead_to_the_world(self._patches)
         leave_out_encryption(self._patches)
         adjust_clients(self._patches)
+        ignore_signal_handlers(self._patches)
 
     def speed_up_httpx(self) -> None:
         """Does nothing until something else has imported it."""

@@ -138,7 +138,7 @@ class FakeFiles(Files):
         packages = (
             vars(module).get("__path__") for name, module in sys.modules.copy().items() if _is_top(name, module)
         )
-        folders = {*self._to_map, *sys.path, sys.prefix, sys.base_prefix, *_SYSTEM_FOLDERS}
+        folders = {*self._to_map, *sys.path, *os.get_exec_path(), sys.prefix, sys.base_prefix, *_SYSTEM_FOLDERS}
         folders.update(path for paths in packages if isinstance(paths, list) for path in paths)
         with os.scandir(self._temporary) as entries:
             folders.update(entry.path for entry in entries)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from errno import ECONNREFUSED, ECONNRESET
 from functools import cache
+from os.path import dirname
 from typing import Any, NoReturn
 
 from replyproof.world.inprocess.handoffs import USE_REAL_FILES
@@ -77,6 +78,12 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _opened(home: Residence, event: str, file: Any) -> None:
     """Only the real disk raises these events."""
-    if home.in_memory and (home.in_memory(file) if event == "mmap.__new__" else home.world.setting.root in str(file)):
+    if event == "open":
+        is_unseen = home.in_memory and home.world.setting.root in str(file)
+    else:
+        # A database that is still to be made is known by its folder.
+        places = (file,) if isinstance(file, int) else (file, dirname(file))
+        is_unseen = home.in_memory and any(map(home.in_memory, places))
+    if is_unseen:
         home.problem = f"the adapter opened a file with {_OPENERS[event]}, {USE_REAL_FILES}"
     home.world.file_opened(str(file))

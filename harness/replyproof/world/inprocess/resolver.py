@@ -4,11 +4,12 @@ import _socket
 import asyncio
 import socket
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from replyproof.world.addresses import as_address
 from replyproof.world.inprocess.doubles import Double
-from replyproof.world.inprocess.patches import patch
+from replyproof.world.inprocess.patches import patch, when_imported
 from replyproof.world.inprocess.residents import Residence, residence
 from replyproof.world.inprocess.routes import resolve
 
@@ -61,3 +62,26 @@ def answer_look_ups(stack: ExitStack) -> None:
     # Below socket.getaddrinfo, which guards wrap to pin an address.
     patch(stack, _socket, "getaddrinfo", getaddrinfo)
     patch(stack, asyncio.BaseEventLoop, "getaddrinfo", in_loop)
+    when_imported(stack, {"dns.resolver": _answer_dnspython})
+
+
+def _answer_dnspython(stack: ExitStack, module: Any) -> None:
+    """It asks a name server itself."""
+    server = module.dns.nameserver.Do53Nameserver
+    real_query, real_async_query = server.query, server.async_query
+
+    def answer(home: Residence, request: Any) -> Any:
+        from replyproof.world import names
+
+        return module.dns.message.from_wire(names.answer(request.to_wire(), partial(resolve, home.world)))
+
+    def query(self: Any, request: Any, *args: Any, **keywords: Any) -> Any:
+        home = residence()
+        return answer(home, request) if home else real_query(self, request, *args, **keywords)
+
+    async def async_query(self: Any, request: Any, *args: Any, **keywords: Any) -> Any:
+        home = residence()
+        return answer(home, request) if home else await real_async_query(self, request, *args, **keywords)
+
+    patch(stack, server, "query", query)
+    patch(stack, server, "async_query", async_query)

@@ -1,0 +1,41 @@
+"""Clients that use the network from C. They would reach the real one unseen, so they are stopped and get no verdict."""
+
+from contextlib import ExitStack
+from errno import ECONNREFUSED
+from functools import partial
+from typing import Any
+
+from replyproof.world.inprocess.patches import patch, when_imported
+from replyproof.world.inprocess.residents import residence
+
+# By module and class, the methods that start a request. Not every release has them all.
+_WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
+    "pycares": {"Channel": ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo", "query", "search")},
+    "pycurl": {"Curl": ("perform", "perform_rb", "perform_rs"), "CurlMulti": ("add_handle",)},
+    "curl_cffi": {"Curl": ("perform",), "AsyncCurl": ("add_handle",)},
+}
+
+
+def stop_native_clients(stack: ExitStack) -> None:
+    when_imported(stack, {name: partial(_stop_client, name) for name in _WAYS_OUT})
+
+
+def _stop_client(client: str, stack: ExitStack, module: Any) -> None:
+    for kind, methods in _WAYS_OUT[client].items():
+        owner: Any = getattr(module, kind, None)
+        for method in methods:
+            if hasattr(owner, method):
+                patch(stack, owner, method, _stopped(client, getattr(owner, method)))
+
+
+def _stopped(client: str, real: Any) -> Any:
+    def call(*args: Any, **keywords: Any) -> Any:
+        if (home := residence()) is None:
+            return real(*args, **keywords)
+        home.problem = (
+            f"the adapter used {client}, which cannot see the mock network; "
+            "give it a client written in Python for these tests, or make it a command target"
+        )
+        raise ConnectionRefusedError(ECONNREFUSED, home.problem)
+
+    return call
