@@ -66,6 +66,7 @@ def with_a_descriptor(path):
 def checking_what_was_opened(path):
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     os.set_blocking(descriptor, True)
+    assert not os.fstat(descriptor).st_mode & 0o111
     link = f"/proc/self/fd/{descriptor}"
     assert not ON_LINUX or os.readlink(link) == os.path.realpath(link) == str(path)
     text = os.pread(descriptor, 2, 0) + os.pread(descriptor, 9, 2)
@@ -103,6 +104,18 @@ def test_resolving_follows_a_link(either, older):
         return ((OLD_PATH if older else Path()) / turn.workspace / "link.txt").resolve().name
 
     assert either(job, files=FILES | {"link.txt": {"link": "a.txt"}}) == "a.txt"
+
+
+def test_the_fake_disk_answers_for_odd_paths_as_the_real_one_does(probe, probe_on_disk):
+    files = {"a.txt": {"text": "a"}, "d/b.txt": {"text": "bb"}, "to-d": {"link": "d"}, "to-a": {"link": "a.txt"}}
+    paths = ["a.txt", "a.txt/", "a.txt/x", "d", "d/", "d//b.txt", "d/./b.txt", "d/../a.txt", "to-d/b.txt", "to-a", "x"]
+
+    def job(turn):
+        asks = (os.path.exists, os.path.isfile, os.path.isdir, os.path.islink)
+        whole = [f"{turn.workspace}/{path}" for path in paths]
+        return [[os.path.relpath(os.path.realpath(p), turn.workspace), *(ask(p) for ask in asks)] for p in whole]
+
+    assert probe(job, files=files) == probe_on_disk(job, files=files)
 
 
 def test_pillow_converts_an_image(either):

@@ -5,6 +5,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -30,6 +31,7 @@ def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[
 
     fs.add_open_file = opened  # type: ignore[method-assign,assignment]
     fake_os.pipe = os.pipe
+    fake_os.open = partial(_open_keeping_mode, fake_os.open, fake_os.stat)
     fakes = {name: getattr(fake_os, name) for name in _TAKE_A_DESCRIPTOR}
     # pyfakefs lacks these, and a careful read policy uses them.
     fakes |= {"pread": partial(_read_at, fs), "set_blocking": lambda *_: None, "get_blocking": lambda _: True}
@@ -50,6 +52,16 @@ class _OpenFiles(FakeDirectory):
             for number, held in enumerate(fs.open_files[FIRST_FAKE:], FIRST_FAKE)
             if held
         }
+
+
+def _open_keeping_mode(
+    fake_open: Any, fake_stat: Any, path: Any, flags: int, mode: int | None = None, *, dir_fd: int | None = None
+) -> Any:
+    """pyfakefs sets the mode of a file that is already there, which makes it executable."""
+    with suppress(OSError):
+        if not stat.S_ISDIR(found := fake_stat(path, dir_fd=dir_fd).st_mode):
+            mode = stat.S_IMODE(found)
+    return fake_open(path, flags, mode, dir_fd=dir_fd)
 
 
 def _read_at(fs: Any, descriptor: int, length: int, offset: int) -> bytes:

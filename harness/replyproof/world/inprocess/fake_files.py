@@ -22,6 +22,7 @@ from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
 from replyproof.world.inprocess import descriptors
 from replyproof.world.inprocess.patches import patch
+from replyproof.world.inprocess.plain_paths import at_plain_path, shorten_look_ups
 from replyproof.world.stage import Stage
 
 ROOT = "/replyproof-world"
@@ -98,6 +99,7 @@ class FakeFiles(Files):
         self._fs = self._patcher.fs
         self._fs.set_disk_usage(2**30)
         self._fs.cwd = os.getcwd()
+        shorten_look_ups(self._fs, f"{ROOT}/")
         descriptors.keep_descriptors_apart(self._fs, self._patcher.fake_modules["os"], on_open)
 
     def in_memory(self, given: Any) -> bool:
@@ -179,13 +181,8 @@ class FakeFiles(Files):
         return path not in self._laid or found.byte_contents is self._laid[path]
 
     def _folder(self, path: str) -> FakeDirectory | None:
-        """pyfakefs resolves a path several times in each call, which is slow. None if a link is on the way."""
-        found: Any = self._fs.root
-        for name in path.split("/")[1:]:
-            found = found.entries.get(name)
-            if not isinstance(found, FakeDirectory):
-                return None
-        return found  # type: ignore[no-any-return]
+        found = at_plain_path(self._fs, path)
+        return found if isinstance(found, FakeDirectory) else None
 
     def _make_folder(self, path: str) -> None:
         folder, _, name = path.rpartition("/")
