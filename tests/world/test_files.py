@@ -161,6 +161,21 @@ def test_what_the_adapter_writes_stays_in_memory(tmp_path):
     assert (tmp_path / "state.txt").read_text() == "before"
 
 
+def test_a_large_real_file_does_not_fill_the_fake_disk(tmp_path):
+    with (tmp_path / "weights.bin").open("wb") as file:
+        file.truncate(2**32)
+    (tmp_path / "name.txt").write_text("Ada")
+    (tmp_path / "link.txt").symlink_to("name.txt")
+
+    def deliver(turn):
+        (turn.home / "copy.txt").write_text((tmp_path / "link.txt").read_text())
+        (tmp_path / "name.txt").unlink()
+        turn.chat.send(f"{(turn.home / 'copy.txt').read_text()} {sorted(os.listdir(tmp_path))}")
+
+    assert finished(deliver).text == "Ada ['link.txt', 'weights.bin']"
+    assert (tmp_path / "name.txt").exists()
+
+
 def test_log_files_work_whenever_they_were_opened(probe, tmp_path):
     logger = logging.Logger("adapter")
     logger.addHandler(logging.FileHandler(tmp_path / "older.log"))

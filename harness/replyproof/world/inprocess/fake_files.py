@@ -11,29 +11,33 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from types import MethodType, ModuleType
+from types import MethodType
 from typing import Any, ClassVar
 
-from pyfakefs.fake_file import FakeDirectory, FakeDirectoryFromRealDirectory, FakeFile, FakeFileWrapper
+from pyfakefs.fake_file import FakeDirectory, FakeFile, FakeFileWrapper
 from pyfakefs.fake_filesystem_unittest import Patcher
 from pyfakefs.fake_open import FakeFileOpen
 
-from replyproof.scenario.resources import is_within
 from replyproof.world.files import Files
-from replyproof.world.inprocess import descriptors
+from replyproof.world.inprocess import descriptors, real_folders
 from replyproof.world.inprocess.patches import patch
 from replyproof.world.inprocess.plain_paths import at_plain_path, shorten_look_ups
 from replyproof.world.stage import Stage
 
 ROOT = "/replyproof-world"
-_SYSTEM_FOLDERS = ("/etc/ssl", "/etc/pki", "/usr/share/zoneinfo", "/usr/lib/ssl")
 
 
 class _OwnPatcher(Patcher):
     """pyfakefs shares one patcher in a process. Ours must not be a test's `fs` fixture, or another target's."""
 
     # Pipes and children are real, and these modules have to tell the two disks apart.
-    SKIPMODULES = Patcher.SKIPMODULES | {subprocess, asyncio.unix_events, descriptors, sys.modules[__name__]}
+    SKIPMODULES = Patcher.SKIPMODULES | {
+        subprocess,
+        asyncio.unix_events,
+        descriptors,
+        real_folders,
+        sys.modules[__name__],
+    }
     PATCHER = None
     REF_COUNT = 0
     CACHED_MODULES: ClassVar[set[Any]] = set()
@@ -136,23 +140,15 @@ class FakeFiles(Files):
         tempfile.tempdir = temporary
 
     def _map_real_folders(self) -> None:
-        """The target can read its code, its data and what it made on import. What it writes there stays in memory."""
-        packages = (
-            vars(module).get("__path__") for name, module in sys.modules.copy().items() if _is_top(name, module)
-        )
-        folders = {*self._to_map, *sys.path, *os.get_exec_path(), sys.prefix, sys.base_prefix, *_SYSTEM_FOLDERS}
-        folders.update(path for paths in packages if isinstance(paths, list) for path in paths)
-        with os.scandir(self._temporary) as entries:
-            folders.update(entry.path for entry in entries)
-        self._to_map = set()
-        for folder in _outermost(folders):
+        own, self._to_map = self._to_map, set()
+        for folder in real_folders.needed_folders(own, self._temporary):
             above, _, name = folder.rpartition("/")
             with suppress(OSError):
                 self._make_folder(above)
                 if parent := self._folder(above):
                     if name in parent.entries:
                         parent.remove_entry(name)
-                    parent.add_entry(FakeDirectoryFromRealDirectory(folder, self._fs, read_only=False))
+                    parent.add_entry(real_folders.RealFolder(folder, self._fs, read_only=False))
         with suppress(OSError):
             self._fs.add_real_file("/etc/resolv.conf")  # dnspython will not start without it.
 
@@ -207,16 +203,3 @@ class FakeFiles(Files):
         if (parent := self._folder(folder)) and name in parent.entries:
             parent.remove_entry(name)
         self._laid.clear()
-
-
-def _is_top(name: str, module: object) -> bool:
-    return "." not in name and type(module) is ModuleType
-
-
-def _outermost(paths: set[str]) -> list[str]:
-    readable = (path for path in paths if os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK))
-    outermost: list[str] = []
-    for folder in sorted({os.path.abspath(path) for path in readable} - {"/"}, key=lambda path: path.split("/")):
-        if not (outermost and is_within(folder, outermost[-1])):
-            outermost.append(folder)
-    return outermost
