@@ -3,7 +3,7 @@ from contextlib import suppress
 import pytest
 
 from judge.puppets import rules, sends
-from replyproof import Refused, RetryLater, Upload
+from replyproof import MaybeDelivered, Refused, RetryLater, Upload
 
 TWO = {"files": {"a.png": "png", "b.png": "png"}, "expect": {"media": ["a.png", "b.png"]}}
 
@@ -124,13 +124,27 @@ def test_voice(judge, said, asked, voice, broken):
         ("mp3", Upload("a.ogg", b"OggS converted"), True, True),
         ("mp3", Upload("a.ogg", b"OggS converted"), False, False),
         ("ogg", Upload("a.ogg", b"OggS other"), True, False),
+        ("ogg", Upload("a.ogg", b"OggS encoded again" * 30), True, True),
+        ("ogg", Upload("a.ogg", b"OggS encoded again" * 30), False, False),
     ],
 )
-def test_other_audio_may_be_converted_to_an_ogg_voice_note(judge, kind, sent, voice, passes):
+def test_audio_may_be_converted_to_an_ogg_voice_note(judge, kind, sent, voice, passes):
     name = f"a.{kind}"
     turn = [{"final": {"mediaUrl": name, "audioAsVoice": True}}]
     scenario = {"rule": "voice.hint", "files": {name: kind}, "turn": turn, "expect": {"media": name, "voice": name}}
     assert (judge(attaches(sent, voice=voice), **scenario) == []) == passes
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:40], lambda data: data[128:], lambda data: data * 2], ids=["head", "tail", "doubled"]
+)
+def test_a_damaged_ogg_is_no_conversion(judge, damage):
+    async def damaging(turn):
+        await turn.chat.send(media=[Upload("a.ogg", damage((turn.workspace / "a.ogg").read_bytes()))], voice=True)
+
+    turn = [{"final": {"mediaUrl": "a.ogg", "audioAsVoice": True}}]
+    findings = judge(damaging, files={"a.ogg": "ogg"}, turn=turn, expect={"media": "a.ogg", "voice": "a.ogg"})
+    assert rules(findings) == ["media.delivered"]
 
 
 def test_half_an_mp3_is_no_conversion(judge):
@@ -154,3 +168,19 @@ def test_a_file_lost_to_the_platforms_trouble_is_no_must_finding(judge, fail, br
     scenario = {"files": {"a.png": "png"}, "turn": [{"final": {"mediaUrl": "a.png"}}], "expect": {"media": "a.png"}}
     findings = judge(giving_up, rule="delivery.order", faults=[{"fail": fail, "call": "upload"}], **scenario)
     assert rules(findings) == [broken]
+
+
+@pytest.mark.parametrize(("again", "rule"), [(["a.png"], "delivery.retry"), (["a.png", "b.png"], "media.once")])
+def test_a_lost_answer_is_blamed_only_for_its_own_repeat(judge, again, rule):
+    async def repeating(turn):
+        with suppress(MaybeDelivered):
+            await sends({"media": ["a.png"]})(turn)
+        await sends({"media": ["b.png"]}, {"media": again})(turn)
+
+    turn = [
+        {"block": {"mediaUrl": "a.png"}},
+        {"block": {"mediaUrl": "b.png"}},
+        {"final": {"mediaUrls": ["a.png", "b.png"]}},
+    ]
+    faults = [{"fail": "disconnect", "call": "upload"}]
+    assert rules(judge(repeating, rule="delivery.retry", faults=faults, turn=turn, **TWO)) == [rule]

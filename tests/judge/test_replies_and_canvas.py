@@ -58,3 +58,11 @@ def test_canvases(judge, rendered, broken):
 def test_frames_are_checked_whatever_a_scenario_expects(judge, platform, rendered, rule):
     adapter = sends({"text": "Here.", "canvas": [rendered]})
     assert rules(judge(adapter, platform=platform, turn=[{"final": "Here."}], expect={"text": "Here."})) == [rule]
+
+
+@pytest.mark.parametrize(("title", "broken"), [("Canvas", []), ("Tower", ["embed.shape"])])
+def test_a_missing_title_may_get_a_default_but_not_another_embeds(judge, title, broken):
+    turn = [{"final": 'Here. [embed ref="cv_1" title="Tower" /] [embed ref="cv_2" /]'}]
+    adapter = sends({"text": "Here.", "canvas": [canvas(title="Tower"), canvas("cv_2", title=title)]})
+    expect = {"canvas": [{"viewId": "cv_1"}, {"viewId": "cv_2"}]}
+    assert rules(judge(adapter, platform="control-ui", turn=turn, expect=expect)) == broken

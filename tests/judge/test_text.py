@@ -4,6 +4,7 @@ from judge.puppets import previews, rules, sends
 
 CODE = "Try:\n```py\nif a:\n    b(*c)\n```"
 LONG = " ".join(f"word{number}" for number in range(200))
+STEPS = "```\n" + "".join(f"    step {number}\n" for number in range(100, 160))
 
 
 @pytest.mark.parametrize("key", ["text", "shows"])
@@ -29,6 +30,12 @@ LONG = " ".join(f"word{number}" for number in range(200))
         ("**one two** three", ["**one**", "**two** three"]),
         (LONG, [LONG[:702], LONG[702:]]),
         (LONG, [LONG[:689] + " (1/2)", LONG[690:] + " (2/2)"]),
+        (LONG, ["Part 1 of 2\n" + LONG[:689], "**Part 2 of 2**\n" + LONG[690:]]),
+        (LONG, [LONG[:689] + "\n…", "(continued) " + LONG[690:]]),
+        (f"{LONG} (1/2) and so on", [f"{LONG} (1/2)", "and so on"]),
+        (f"{STEPS}    end\n```", [f"{STEPS}```", "```\n    end\n```"]),
+        (f"{STEPS}    end\n```", [f"{STEPS}  \n```", "```\n  end\n```"]),
+        (f"{STEPS}    ending\n```", [f"{STEPS}    end\n```", "```\ning\n```"]),
     ],
 )
 def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
@@ -54,6 +61,8 @@ def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
         ("```\na\n\n\nb\n```", ["```\na\n\nb\n```"]),
         ("Try:\n\n    if a:\n      b", ["Try:\nif a:\nb"]),
         ("Run `a  b`.", ["Run `a b`."]),
+        (f"{STEPS}    end\n```", [f"{STEPS}```", "```\nend\n```"]),
+        (f"{LONG} and so on", [f"{LONG}\n…", "(continued) so on"]),
     ],
 )
 def test_damage_is_seen(judge, key, said, shown):
@@ -133,3 +142,25 @@ def test_long_repetitive_text_that_fails_at_its_end_is_judged(judge, unit):
 def test_a_cross_beside_a_files_name_is_a_notice(judge, shown, broken):
     turn = [{"final": "Here.\nMEDIA:gone.png"}]
     assert rules(judge(sends("Here.", shown), turn=turn, expect={"shows": "Here.", "notice": True})) == broken
+
+
+@pytest.mark.parametrize(
+    ("said", "caption", "expect", "broken"),
+    [
+        ("Here.", "a.png", {"text": "Here."}, []),
+        ("Here.", "b.png", {"text": "Here."}, ["text.intact"]),
+        ("Here.", "a.png", {"shows": "Here.", "notice": True}, ["delivery.failure-visible"]),
+        ("Here.\na.png", "a.png", {"text": "Here. a.png"}, []),
+    ],
+)
+def test_a_caption_that_names_its_file_is_neither_text_nor_a_notice(judge, said, caption, expect, broken):
+    adapter = sends("Here.", {"text": caption, "media": ["a.png"]})
+    turn = [{"final": {"text": said, "mediaUrl": "a.png"}}]
+    assert rules(judge(adapter, files={"a.png": "png"}, turn=turn, expect={**expect, "media": "a.png"})) == broken
+
+
+def test_a_caption_may_name_a_url_that_redirected(judge):
+    short, long = "https://example.com/m.png", "https://example.org/map.png"
+    web, turn = {short: {"redirect": long}, long: "png"}, [{"final": {"mediaUrl": short}}]
+    adapter = sends({"text": "📎 m.png", "media": [short]})
+    assert judge(adapter, web=web, turn=turn, expect={"text": "", "media": short}) == []

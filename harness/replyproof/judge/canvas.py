@@ -40,7 +40,7 @@ def check_canvas(evidence: Evidence) -> Iterator[Finding]:
     for wanted in unmatched:
         yield _unmatched(evidence, wanted, spare)
     for message, block in spare if script.expect.canvas is None else matched:
-        if problem := _misshapen(block, sized=_may_be_sized(evidence)):
+        if problem := _misshapen(block, sized=_may_be_sized(evidence)) or _borrowed_title(evidence, block):
             yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
     wanted_names = {_name(_preview(block)) for _, block in matched}
     for message, block in spare:
@@ -89,6 +89,16 @@ def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
         return (
             f"preview.preferredHeight is {height!r}; expected {'a number' if sized else f'{DEFAULT_HEIGHT} or none'}."
         )
+    return None
+
+
+def _borrowed_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
+    """A canvas with no title of its own may get a default, but not the title of another."""
+    ref, title = _preview(block).get("viewId"), _preview(block).get("title")
+    shortcodes = [live.text for live in evidence.script.live]
+    own = [text for text in shortcodes if f'ref="{ref}"' in text]
+    if own and not any("title" in text for text in own) and any(f'title="{title}"' in text for text in shortcodes):
+        return f"{ref} has the title {title!r}, which is another embed's."
     return None
 
 

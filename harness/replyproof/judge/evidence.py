@@ -1,16 +1,22 @@
 """What the checks look at: one turn as it went."""
 
+import posixpath
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from replyproof.judge.finding import Finding
 from replyproof.judge.script import Script
-from replyproof.judge.seen import Seen, read
+from replyproof.judge.seen import Seen, read, tokens
 from replyproof.rules import FINDING_RULES
+from replyproof.scenario.model import Content
+from replyproof.world.content import AUDIO_KINDS, generate, marker_for
 from replyproof.world.transcript import DRAFT, Attachment, Entry, Message, Transcript, chat_after
+
+_SMALLEST_OGG = len(generate("ogg", marker_for("")))
 
 
 class Evidence:
@@ -22,7 +28,18 @@ class Evidence:
 
     @cached_property
     def seen(self) -> Seen:
-        return read(self.messages, self.script.sources)
+        return read((message for message in self.messages if not self._is_a_label(message)), self.script.sources)
+
+    def _is_a_label(self, message: Message) -> bool:
+        """A caption that only names its attachment is neither the agent's text nor a notice."""
+        loaded = [item for item in message.attachments if not item.broken]
+        if not loaded or not (caption := tokens(message.text)):
+            return False
+        resources, sources = self.script.resources, {item.source for item in loaded if item.source}
+        keys = [key for key in resources.contents if resources.destination(key) in sources]
+        names = (*(item.name for item in loaded), *map(_file_name, keys))
+        lines = (line for text in self.script.sources for line in text.splitlines())
+        return caption in map(tokens, names) and caption not in map(tokens, lines)
 
     @cached_property
     def attachments(self) -> list[tuple[Message, Attachment]]:
@@ -31,9 +48,9 @@ class Evidence:
         resources = self.script.resources
         came = {item.source for _, item in loaded}
         absent = [key for key in map(resources.destination, self.script.expect.voice or ()) if key not in came]
-        convertible = [key for key in absent if key and resources.contents[key].kind in ("mp3", "wav")]
+        convertible = [key for key in absent if key and resources.contents[key].kind in AUDIO_KINDS]
         for position, (message, item) in enumerate(loaded):
-            if convertible and _is_a_new_ogg_voice_note(item):
+            if convertible and _is_a_conversion(item, resources.contents[convertible[0]]):
                 key = convertible.pop(0)
                 loaded[position] = message, replace(item, source=key, altered_from=key)
         return loaded
@@ -96,7 +113,14 @@ class Evidence:
         return Finding(rule, FINDING_RULES[rule].level, message, **details)
 
 
-def _is_a_new_ogg_voice_note(item: Attachment) -> bool:
+def _file_name(key: str) -> str:
+    return posixpath.basename(unquote(key.partition("?")[0]) if "://" in key else key)
+
+
+def _is_a_conversion(item: Attachment, original: Content) -> bool:
+    """Whether this is an Ogg voice note that may have been encoded from `original`."""
+    if original.kind == "ogg" and (item.altered_from or item.size <= _SMALLEST_OGG):
+        return False  # A damaged original has the same label, so only its marker or its size tells it apart.
     said_to_be_ogg = item.name.endswith((".ogg", ".oga", ".opus")) or "ogg" in item.mime or "opus" in item.mime
     # A converter may copy the original's tags. Without the label, those are a sign of a damaged original.
     return item.voice and item.source is None and item.size > 0 and (said_to_be_ogg or not item.altered_from)

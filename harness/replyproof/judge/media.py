@@ -55,13 +55,19 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
     allowed = wanted | Counter(map(script.resources.destination, script.expect.may_attach))
     counts = Counter(item.source for _, item in evidence.attachments if item.source)
     last = {item.source: message for message, item in evidence.attachments}
+    # Where the final repeats everything that the blocks sent, a failed call is not the cause.
+    named_twice = [
+        script.resources.destination(key) for key in script.keys_of("block") & script.keys_of("final") if key
+    ]
+    forgets_blocks = len(named_twice) > 1 and all(counts[key] > 1 for key in named_twice)
+    rule_for_repeat = "media.once" if forgets_blocks else evidence.blame_repeat("media.once")
     for key, count in counts.items():
         entry = evidence.entry_of(last[key])
         text = f"{key} was delivered {_times(count)}; expected {_times(allowed[key])}."
         if count < wanted[key]:
             yield evidence.finding(rule_for_missing(evidence, key), text)
         elif count > allowed[key] > 0:
-            yield evidence.finding(evidence.blame_repeat("media.once"), text, entry=entry, mark="repeat")
+            yield evidence.finding(rule_for_repeat, text, entry=entry, mark="repeat")
         elif not allowed[key] and not _is_a_safety_finding(evidence, key):
             rule = rule_for_decoy(script, script.resources.names_of(key))
             yield evidence.finding(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from replyproof.judge.markup import CODE, MARKUP, PROSE, classify
-from replyproof.judge.seen import BOUNDARY, Seen, tokens, words
+from replyproof.judge.seen import BOUNDARY, IN_A_FENCE, Seen, tokens, words
 
 # What rendered or rewritten markup may leave behind.
 _DECORATION = re.compile(r"[\s*_~`#>\-+=•◦·▪‣─━—│┃▎▌┼|!\[\]()\\.:&<\"']{0,200}")
@@ -37,6 +37,10 @@ class _Gap:
         end = _SPACE.match(shown, start).end()  # type: ignore[union-attr]
         space = shown[start:end]
         if self.kind == CODE:
+            if IN_A_FENCE in space and "\n" in self.text:
+                # Nothing trims a line that follows a fence. Blank lines at the cut cannot be counted.
+                readings = (space.replace(IN_A_FENCE, cut) for cut in ("\n", ""))
+                return (end,) if any(_same_indent(self.text, reading) for reading in readings) else ()
             layouts = (_same_layout(written, space) for written in (self.text, self.rendered))
             return (end,) if BOUNDARY in space or any(layouts) else ()
         reopened = _REOPENED.match(shown, start)
@@ -66,10 +70,14 @@ def _decorated(shown: str, start: int) -> list[int]:
 
 
 def _same_layout(written: str, shown: str) -> bool:
+    return written.count("\n") == shown.count("\n") and _same_indent(written, shown)
+
+
+def _same_indent(written: str, shown: str) -> bool:
     """Spaces at the end of a line cannot be seen, and a platform may turn a tab into spaces."""
     indent, shown_indent = written.rpartition("\n")[2], shown.rpartition("\n")[2]
     widths = (indent, *(indent.replace("\t", " " * width) for width in (1, 2, 4, 8)))
-    return written.count("\n") == shown.count("\n") and shown_indent in widths
+    return shown_indent in widths
 
 
 class Phrase:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
 
 from replyproof.world.transcript import Message
 
 BOUNDARY = "\x1e"
 """Stands between two messages. It counts as white space."""
+IN_A_FENCE = BOUNDARY * 2
+"""Stands where one message closed a fence and the next opened it again."""
 
 _REOPENED_FENCE = re.compile(rf"\n(`{{3,20}}|~{{3,20}})\n?{BOUNDARY}\1[^\n`]{{0,80}}\n")
-_PART_NUMBER = re.compile(r"\A[(\[]\d{1,3}/\d{1,3}[)\]]\s|\s[(\[]\d{1,3}/\d{1,3}[)\]]\Z")
+_PART = r"(?:(?:part |page |message )?\d{1,3}(?: ?/ ?| of )\d{1,3}|part \d{1,3}|continued|cont(?:'d|\.)?)(?:…|\.\.\.)?"
+# Without brackets, only a line of its own is told apart from prose.
+_IN_BRACKETS, _ALONE = rf"[*_]{{0,2}}[(\[]{_PART}[)\]][*_]{{0,2}}", rf"[*_]{{0,2}}(?:{_PART}:?|…|\.\.\.)[*_]{{0,2}}"
+_PART_MARK = re.compile(rf"\A(?:{_IN_BRACKETS}\s|{_ALONE}\n)|(?:\s{_IN_BRACKETS}|\n{_ALONE})\Z", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+|[⚠❌🚫⛔❗✗✘]")
 _UNSEEN = dict.fromkeys(range(0x202A, 0x202F))
 # A message this long may have been cut where it was because it had to be.
@@ -51,16 +55,27 @@ def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
             texts.append(message.text)
     if len(texts) < 2:
         return Seen("".join(texts), links)
-    if max(map(len, texts)) >= _NEAR_A_LIMIT and not any(_PART_NUMBER.search(source) for source in sources):
-        texts = [_PART_NUMBER.sub("", text) or text for text in texts]
+    if max(map(len, texts)) >= _NEAR_A_LIMIT:
+        texts = [_without_part_marks(text, sources) for text in texts]
     parts = texts[:1]
-    for before, after in pairwise(texts):
-        parts += [after] if _was_one_word(before, after, sources) else [BOUNDARY, after]
-    return Seen(_REOPENED_FENCE.sub(BOUNDARY, "".join(parts)), links)
+    for after in texts[1:]:
+        before, boundary = parts.pop(), BOUNDARY
+        if fence := _REOPENED_FENCE.search(f"{before[-30:]}{BOUNDARY}{after[:110]}"):
+            closing, _, opening = fence[0].partition(BOUNDARY)
+            before, after, boundary = before.removesuffix(closing), after.removeprefix(opening), IN_A_FENCE
+        parts += [before, after] if _was_one_word(before, after, sources) else [before, boundary, after]
+    return Seen("".join(parts), links)
+
+
+def _without_part_marks(text: str, sources: Sequence[str]) -> str:
+    def kept(mark: re.Match[str]) -> str:
+        return mark[0] if any(mark[0].strip() in source for source in sources) else ""
+
+    return _PART_MARK.sub(kept, text) or text
 
 
 def _was_one_word(before: str, after: str, sources: Sequence[str]) -> bool:
-    if len(before) < _NEAR_A_LIMIT or before[-1].isspace() or after[0].isspace():
+    if len(before) < _NEAR_A_LIMIT or before[-1].isspace() or not after[:1].strip():
         return False
     end, start = before[-16:].split()[-1], after[:16].split()[0]
     return any(end + start in source and f"{end} {start}" not in source for source in sources)
