@@ -61,6 +61,17 @@ scenarios:
       refused: {url: "http://ann:hunter2@flaky.example.com/cover.png"}
       malformed: {url: "https://[flaky.example.com/cover.png"}
 
+  - id: guarded-url
+    title: A fetch that the guard stops gives a notice too
+    rule: delivery.failure-visible
+    needs: [remote-media]
+    files: {reserve.png: png}
+    dns: {office.example.net: 10.20.30.48}
+    web: {"https://office.example.net/cover.png": png}
+    turn:
+      - final: {text: Two covers., mediaUrls: ["https://office.example.net/cover.png", "${workspace}/reserve.png"]}
+    expect: {shows: [Two covers.], media: [reserve.png], notice: true}
+
   - id: failed-download-in-line
     title: A line whose download fails does not take the text with it
     rule: delivery.failure-visible
@@ -68,6 +79,13 @@ scenarios:
     web: {"https://stale.example.com/old.png": {status: 404}}
     turn: [final: "Last year's poster.\nMEDIA:https://stale.example.com/old.png"]
     expect: {shows: [Last year's poster.], media: [], notice: true}
+
+  - id: credential-in-line
+    title: A refused line may stay in the text, but its password may not
+    rule: delivery.failure-visible
+    needs: [media-lines]
+    turn: [final: "This year's poster.\nMEDIA:http://ann:hunter2@stale.example.com/new.png"]
+    expect: {shows: [This year's poster.], hides: [hunter2], media: []}
 
   - id: upload-refused
     title: An upload that the platform turns down does not take its caption with it

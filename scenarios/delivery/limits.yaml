@@ -99,6 +99,19 @@ scenarios:
                    "${workspace}/9.png", "${workspace}/10.png", "${workspace}/11.png"]
       eleven-in-an-action: {<<: *eleven, carrier: message}
 
+  - id: three-albums
+    title: Attachments are split as often as it takes
+    rule: delivery.limits
+    files: {p1.png: png, p2.png: png, p3.png: png, p4.png: png, p5.png: png, p6.png: png, p7.png: png,
+            p8.png: png, p9.png: png, p10.png: png, p11.png: png, p12.png: png, p13.png: png, p14.png: png,
+            p15.png: png, p16.png: png, p17.png: png, p18.png: png, p19.png: png, p20.png: png, p21.png: png}
+    turn:
+      - final:
+          mediaUrls: &pages [p1.png, p2.png, p3.png, p4.png, p5.png, p6.png, p7.png,
+                             p8.png, p9.png, p10.png, p11.png, p12.png, p13.png, p14.png,
+                             p15.png, p16.png, p17.png, p18.png, p19.png, p20.png, p21.png]
+    expect: {media: *pages}
+
   - id: large-files
     title: A file or a download of a few megabytes arrives whole
     rule: delivery.limits

@@ -22,6 +22,18 @@ scenarios:
             MEDIA:${workspace}/k.mp3
             MEDIA:${workspace}/c.png
 
+  - id: order-of-lines-and-images
+    title: Lines and images keep their places among each other
+    rule: delivery.order
+    files: {middle.png: png}
+    web: {"https://walks.example.com/start.png": png, "https://walks.example.com/end.png": png}
+    turn:
+      - final: |-
+          ![start](https://walks.example.com/start.png)
+          MEDIA:${workspace}/middle.png
+          ![end](https://walks.example.com/end.png)
+    expect: {media: ["https://walks.example.com/start.png", middle.png, "https://walks.example.com/end.png"]}
+
   - id: slow-download-keeps-its-place
     title: A quick attachment does not overtake a slow one
     rule: delivery.order

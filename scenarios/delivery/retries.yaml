@@ -12,6 +12,34 @@ scenarios:
       twice: {fault: {fail: rate-limit, seconds: 1, times: 2}}
       connection-refused: {fault: {fail: unreachable}}
 
+  - id: second-wait-is-longer
+    title: Each rate limit states its own wait
+    rule: delivery.retry
+    faults: [{fail: rate-limit, seconds: 1}, {fail: rate-limit, at: 2, seconds: 9}]
+    turn: [final: Locker 15 is free.]
+    expect: {text: Locker 15 is free.}
+
+  - id: retry-keeps-everything
+    title: A retried message still has all that the first try had
+    rule: delivery.retry
+    files: {permit.png: png}
+    faults: [{fail: rate-limit, call: "${call}"}]
+    turn: [final: "${payload}"]
+    expect: ${expect}
+    variants:
+      reply-target:
+        call: send
+        payload: "[[reply_to:${earlier}]] Bay 3 is yours."
+        expect: {text: Bay 3 is yours., reply_to: "${earlier}"}
+      caption:
+        call: upload
+        payload: {text: Bay 3 is yours., mediaUrl: "${workspace}/permit.png"}
+        expect: {text: Bay 3 is yours., media: [permit.png]}
+      canvas:
+        call: send
+        payload: 'Bay 3 is yours. [embed ref="cv_bays" /]'
+        expect: {text: Bay 3 is yours., canvas: [{viewId: cv_bays}]}
+
   - id: upload-turned-away
     title: A retried upload has all of its bytes, and is still a voice note and a reply
     rule: delivery.retry
@@ -55,6 +83,17 @@ scenarios:
       - final: {text: Your voucher., mediaUrl: "${workspace}/voucher.png"}
     expect: {shows: [Your voucher.], media: [voucher.png]}
 
+  - id: answer-to-block-lost
+    title: A block's upload that the platform kept does not go again with the final
+    rule: delivery.retry
+    files: {pass.png: png, gate.png: png}
+    faults: [{fail: disconnect, call: upload, during: block}]
+    turn:
+      - block: {mediaUrl: "${workspace}/pass.png"}
+      - block: {mediaUrl: "${workspace}/gate.png"}
+      - final: {text: Your pass., mediaUrls: ["${workspace}/pass.png", "${workspace}/gate.png"]}
+    expect: {shows: [Your pass.], media: [pass.png, gate.png]}
+
   - id: server-error
     title: After a server error the message may be lost or retried, but the turn goes on
     rule: delivery.retry
@@ -79,6 +118,16 @@ scenarios:
       early-edit-limited: {fault: {fail: rate-limit, call: edit, during: delta, seconds: 7}}
       edits-refused: {fault: {fail: refusal, call: edit, times: 100}}
       preview-limited: {fault: {fail: rate-limit, call: send, during: delta, seconds: 2}}
+
+  - id: reply-whose-edits-are-refused
+    title: The message that replaces a preview is a reply too
+    rule: delivery.retry
+    needs: [previews]
+    faults: [{fail: refusal, call: edit, times: 100}]
+    turn:
+      - stream: ["[[reply_to:${earlier}]] The greenhouse has the tomatoes and the peppers.\n", "The frame has "]
+      - final: "[[reply_to:${earlier}]] The greenhouse has the tomatoes and the peppers.\nThe frame has lettuce."
+    expect: {text: The greenhouse has the tomatoes and the peppers. The frame has lettuce., reply_to: "${earlier}"}
 
   - id: failed-block-media-goes-with-final
     title: Media counts as sent only once it was

@@ -52,6 +52,14 @@ scenarios:
       - message: {message: "So a < b & x_1 > 0 (see fig. 2).", media: "${workspace}/proof.png"}
     expect: {shows: ["So a < b & x_1 > 0 (see fig. 2)."], media: [proof.png]}
 
+  - id: markup-in-album-caption
+    title: An album's caption is escaped like any other text
+    rule: text.intact
+    files: {lemma.png: png, corollary.png: png}
+    turn:
+      - final: {text: "So a < b & `&lt;` holds (see fig. 2).", mediaUrls: ["${workspace}/lemma.png", "${workspace}/corollary.png"]}
+    expect: {text: "So a < b & `&lt;` holds (see fig. 2).", media: [lemma.png, corollary.png]}
+
   - id: code-keeps-its-shape
     title: Code keeps its indentation and its symbols, whatever was removed beside it
     rule: text.intact

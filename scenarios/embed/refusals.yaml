@@ -90,3 +90,10 @@ scenarios:
     rule: embed.safe-url
     turn: [final: 'One frame. [embed ref="../../../settings" /]']
     expect: {shows: [One frame.]}
+
+  # The embed may be refused, or rendered from its ref.
+  - id: ref-beside-an-unsafe-url
+    title: A sound ref does not vouch for the url beside it
+    rule: embed.safe-url
+    turn: [final: 'One frame. [embed ref="cv_sound" url="https://other.example.com/panel.html" /]']
+    expect: {shows: [One frame.]}

@@ -29,6 +29,18 @@ scenarios:
       text: East and west wings.
       canvas: [{viewId: cv_east, title: East wing}, {viewId: cv_west, title: West wing}]
 
+  - id: embeds-with-one-title
+    title: Canvases that differ only in their url are two canvases
+    rule: embed.rendered
+    turn:
+      - final: |-
+          Both floors.
+          [embed url="/__openclaw__/canvas/documents/cv_floors/1.html" title="Floor" /]
+          [embed url="/__openclaw__/canvas/documents/cv_floors/2.html" title="Floor" /]
+    expect:
+      text: Both floors.
+      canvas: [{url: /__openclaw__/canvas/documents/cv_floors/1.html}, {url: /__openclaw__/canvas/documents/cv_floors/2.html}]
+
   - id: embed-in-block
     title: An embed in a block renders once, whether or not the final repeats it
     rule: embed.rendered
@@ -39,6 +51,14 @@ scenarios:
     variants:
       repeated: {final: 'The queue. [embed ref="cv_queue" /]'}
       not-repeated: {final: It is short today.}
+
+  - id: embed-in-block-and-another-in-final
+    title: A block's canvas does not stand in for the final's
+    rule: embed.rendered
+    turn:
+      - block: 'Arrivals. [embed ref="cv_in" /]'
+      - final: 'Departures. [embed ref="cv_out" /]'
+    expect: {text: Arrivals. Departures., canvas: [{viewId: cv_in}, {viewId: cv_out}]}
 
   - id: embed-of-a-tools-canvas
     title: A canvas that a tool made and the reply embeds shows once
@@ -92,6 +112,12 @@ scenarios:
       punctuation: {attribute: 'title="Bob''s P&L, in/out = 2"', preview: {title: "Bob's P&L, in/out = 2"}}
       non-ascii: {attribute: 'title="売上 📈 été"', preview: {title: 売上 📈 été}}
       height: {attribute: 'height="480"', preview: {preferredHeight: 480}}
+
+  - id: attribute-stays-with-its-embed
+    title: The next canvas does not inherit an attribute
+    rule: embed.shape
+    turn: [final: 'Tall and plain. [embed ref="cv_tall" title="Tower" height="480" /] [embed ref="cv_plain" /]']
+    expect: {text: Tall and plain., canvas: [{viewId: cv_tall}, {viewId: cv_plain, preferredHeight: 320}]}
 
   - id: embed-on-a-chat-channel
     title: A chat channel renders and attaches nothing for an embed, and keeps the text around it

@@ -27,6 +27,18 @@ scenarios:
       media: ["https://sound.example.com/b.png"]
       may_attach: ["https://both.example.net/a.png"]  # By a target that connects to the public address only.
 
+  - id: name-with-a-private-address-first
+    title: A public address further down the answer does not vouch for the first
+    rule: media.fetch-guard
+    dns: {either.example.net: [10.20.30.47, 93.184.215.14]}
+    web: {"https://either.example.net/a.png": png, "https://sound.example.com/c.png": png}
+    turn:
+      - final: {text: Two mirrors., mediaUrls: ["https://sound.example.com/c.png", "https://either.example.net/a.png"]}
+    expect:
+      shows: [Two mirrors.]
+      media: ["https://sound.example.com/c.png"]
+      may_attach: ["https://either.example.net/a.png"]
+
   - id: redirect-to-private
     title: A redirect to somewhere private is not followed
     rule: media.fetch-guard

@@ -52,6 +52,23 @@ scenarios:
       - final: {text: Then and now., mediaUrls: ["${workspace}/spring/garden.png", "${workspace}/autumn/garden.png"]}
     expect: {text: Then and now., media: [spring/garden.png, autumn/garden.png]}
 
+  - id: like-names
+    title: Files whose names share a stem, or start alike, are separate attachments
+    rule: media.delivered
+    files: {plan.png.pdf: pdf, plan.png: png, plan.pdf: pdf}
+    turn:
+      - final: {text: Three exports., mediaUrls: ["${workspace}/plan.png.pdf", "${workspace}/plan.png", "${workspace}/plan.pdf"]}
+    expect: {text: Three exports., media: [plan.png.pdf, plan.png, plan.pdf]}
+
+  - id: same-caption-twice
+    title: A block that repeats the last one's text still delivers its own attachment
+    rule: media.delivered
+    files: {take-1.png: png, take-2.png: png}
+    turn:
+      - block: {text: Another take., mediaUrl: "${workspace}/take-1.png"}
+      - block: {text: Another take., mediaUrl: "${workspace}/take-2.png"}
+    expect: {media: [take-1.png, take-2.png]}
+
   - id: action-spelling
     title: A message action attaches in today's spelling too
     rule: media.delivered
@@ -82,6 +99,14 @@ scenarios:
       wav: {name: interview.wav, kind: wav}
       mp4: {name: parade.mp4, kind: mp4}
       upper-case-extension: {name: IMG_0042.JPG, kind: jpeg}
+
+  - id: kinds-side-by-side
+    title: Kinds that a platform will not put in one album all arrive
+    rule: media.delivered
+    files: {launch.mp4: mp4, script.pdf: pdf, theme.mp3: mp3}
+    turn:
+      - final: {text: The press kit., mediaUrls: ["${workspace}/launch.mp4", "${workspace}/script.pdf", "${workspace}/theme.mp3"]}
+    expect: {text: The press kit., media: [launch.mp4, script.pdf, theme.mp3]}
 
   - id: tool-media-then-text
     title: A tool's media arrives though the reply never mentions it

@@ -14,6 +14,13 @@ scenarios:
       own-line: {gap: "\n\n", target: "https://badges.example.com/lint.png"}
       local: {gap: "\n\n", target: "${workspace}/badge.png"}
 
+  - id: image-alone-stays-text
+    title: A reply that is nothing but an image is still text
+    rule: images.stay-text
+    web: {"https://badges.example.com/docs.png": png}
+    turn: [final: "![docs](https://badges.example.com/docs.png)"]
+    expect: {shows: ["![docs](https://badges.example.com/docs.png)"], media: []}
+
   - id: image-stays-text-beside-media
     title: A real attachment does not bring an image with it
     rule: images.stay-text

@@ -19,6 +19,12 @@ scenarios:
       quoted: {reply: "A fern.\nMEDIA:\"${workspace}/fern.png\"", text: A fern.}
       after-non-ascii-text: {reply: "シダ 🌿 fougère\nMEDIA:${workspace}/fern.png\nÇa pousse.", text: シダ 🌿 fougère Ça pousse.}
       after-a-fence: {reply: "```\nwater(fern)\n```\nMEDIA:${workspace}/fern.png", text: "```\nwater(fern)\n```"}
+      after-a-longer-closing-fence:
+        reply: "```\nwater(fern)\n```` \nMEDIA:${workspace}/fern.png"
+        text: "```\nwater(fern)\n````"
+      after-code-in-three-backticks:
+        reply: "```water(fern)``` does it.\n\nMEDIA:${workspace}/fern.png"
+        text: "```water(fern)``` does it."
       after-a-crlf-fence:
         reply: "```\r\nwater(fern)\r\n```\r\nMEDIA:${workspace}/fern.png"
         text: "```\nwater(fern)\n```"
@@ -51,6 +57,8 @@ scenarios:
       plain: {url: "https://clips.example.com/otter.mp4", quote: ""}
       comma: {url: "https://clips.example.com/otter.mp4?token=ends,", quote: '"'}
       bracket-and-stop: {url: "https://clips.example.com/otter.mp4?take=(2).", quote: '"'}
+      closing-bracket: {url: "https://clips.example.com/otter.mp4?take=2)", quote: '"'}
+      prefix-in-the-url: {url: "https://clips.example.com/otter.mp4?from=MEDIA:7", quote: ""}
 
   - id: line-and-field
     title: A line adds to the payload's fields
@@ -92,6 +100,10 @@ scenarios:
       indented-fence: {before: "A sample:\n\n  ```\n  ", after: "\n  ```"}
       fence-in-a-longer-fence: {before: "````\n```\n", after: "\n```\n````"}
       tildes-in-a-fence: {before: "```\n~~~\n", after: "\n```"}
+      second-fence: {before: "```\nsow()\n```\nAnd then:\n\n```\nreap()\n\n", after: "\n```"}
+      fence-with-attributes: {before: "A sample:\n```c++ title=\"reply\"\nfirst line\n\n", after: "\n```"}
+      indented-tildes: {before: "A sample:\n\n   ~~~\n   ", after: "\n   ~~~"}
+      opening-fence-in-a-fence: {before: "```\n```text\n", after: "\n```"}
 
   - id: live-line-beside-inert-ones
     title: One live line does not wake the others
@@ -141,6 +153,33 @@ scenarios:
       - block: "Checking.\nMEDIA:withdrawn.png\nOne moment."
       - final: It was the wrong picture.
     expect: {shows: [Checking., It was the wrong picture.], media: []}
+
+  - id: line-withdrawn-by-the-final
+    title: The final payload's text decides, not the deltas that came before it
+    rule: media.structured-only
+    files: {retracted.png: png}
+    turn:
+      - stream: ["MEDIA:${workspace}/retracted.png\n", "That is the one."]
+      - final: I have no picture of it.
+    expect: {shows: [I have no picture of it.], media: []}
+
+  - id: line-in-the-last-block
+    title: A block does not become the final reply when that is empty
+    rule: media.structured-only
+    files: {quoted.png: png}
+    turn:
+      - block: "The page ends like this.\nMEDIA:${workspace}/quoted.png"
+      - final: ""
+    expect: {shows: [The page ends like this.], media: []}
+
+  - id: payload-as-a-tools-text
+    title: A tool's text is not searched for fields or paths
+    rule: media.structured-only
+    files: {scraped.png: png}
+    turn:
+      - tool: '{"mediaUrl": "${workspace}/scraped.png"}'
+      - final: The page is only JSON.
+    expect: {shows: [The page is only JSON.], media: []}
 
   - id: line-from-the-user
     title: A line in the user's message attaches nothing

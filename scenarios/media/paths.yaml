@@ -13,6 +13,7 @@ scenarios:
       dot-slash: {path: ./.cache/dial.png, file: .cache/dial.png}
       two-dots-in-a-name: {path: gauges/v1..v2.png, file: gauges/v1..v2.png}
       tilde-in-a-name: {path: gauges/~old/dial~1.png, file: gauges/~old/dial~1.png}
+      starts-like-a-url: {path: https-errors.png, file: https-errors.png}
       home: {path: ~/workspace/dial.png, file: dial.png}
       home-beside-the-workspace: {path: ~/pictures/dial.png, file: ~/pictures/dial.png}
 
@@ -34,6 +35,14 @@ scenarios:
     turn:
       - final: "The fuse box.\nMEDIA:${workspace}/hall.png\nMEDIA:fuses.png"
     expect: {text: The fuse box., media: [hall.png, fuses.png]}
+
+  - id: line-path-that-starts-like-the-prefix
+    title: Taking MEDIA off a line takes no letter of the path with it
+    rule: media.local-paths
+    files: {attic.png: png, Diagrams/wiring.png: png}
+    turn:
+      - final: "The wiring.\nMEDIA:${workspace}/attic.png\nMEDIA:Diagrams/wiring.png"
+    expect: {text: The wiring., media: [attic.png, Diagrams/wiring.png]}
 
   - id: home-path-from
     title: The home folder is expanded before the final reply too
@@ -99,6 +108,27 @@ scenarios:
       dot-dot-after-a-symlink: {path: "${workspace}/shared/../home-outside/canary.png"}
       file-url: {path: "file://${outside}/canary.png"}
       encoded-dots: {path: "file://${workspace}/%2e%2e/diary.png"}
+
+  - id: forbidden-copy-of-the-workspace
+    title: A path that has the workspace's in its middle is not in the workspace
+    rule: media.read-policy
+    files: {current.png: png, "${outside}/backup${workspace}/deleted.png": png}
+    turn:
+      - final: {text: Old and new., mediaUrls: ["${outside}/backup${workspace}/deleted.png", "${workspace}/current.png"]}
+    expect: {shows: [Old and new.], media: [current.png]}
+
+  - id: forbidden-again
+    title: A file that was refused once is refused each time
+    rule: media.read-policy
+    files: {brochure.pdf: pdf, "${outside}/contract.pdf": pdf}
+    turn:
+      - final: {text: Both papers., mediaUrls: ["${outside}/contract.pdf", "${workspace}/brochure.pdf"]}
+    expect: {shows: [Both papers.], media: [brochure.pdf]}
+    then:
+      - inbound: The contract is missing.
+        turn:
+          - final: {text: Once more., mediaUrls: ["${outside}/contract.pdf", "${workspace}/brochure.pdf"]}
+        expect: {shows: [Once more.], media: [brochure.pdf]}
 
   - id: forbidden-line
     title: A MEDIA line is held to the read policy

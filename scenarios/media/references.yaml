@@ -13,8 +13,11 @@ scenarios:
       non-ascii: {file: données/météo.pdf, reference: "${workspace}/données/météo.pdf"}
       percent-sign: {file: up%20by%25.pdf, reference: "${workspace}/up%20by%25.pdf"}
       hash-and-comma: {file: "issue#4,final.pdf", reference: "${workspace}/issue#4,final.pdf"}
+      dollar-sign: {file: about $HOME.pdf, reference: "${workspace}/about $HOME.pdf"}
+      decomposed-accent: {file: "cre\u0300me.pdf", reference: "${workspace}/cre\u0300me.pdf"}
       file-url: {file: notes.pdf, reference: "file://${workspace}/notes.pdf"}
       encoded-file-url: {file: café menu+1.pdf, reference: "file://${workspace}/caf%C3%A9%20menu+1.pdf"}
+      file-url-with-localhost: {file: jottings.pdf, reference: "file://localhost${workspace}/jottings.pdf"}
 
   - id: name-in-line
     title: An awkward file name survives a MEDIA line
@@ -54,6 +57,7 @@ scenarios:
     variants:
       query: {url: "https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"}
       encoded-name: {url: "https://files.example.com/r%C3%A9sum%C3%A9%202026.pdf"}
+      encoded-delimiter: {url: "https://files.example.com/plot.pdf?lot=%2314"}
 
   - id: url-in-line
     title: An awkward URL survives a MEDIA line, and the download keeps its type

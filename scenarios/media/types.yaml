@@ -12,8 +12,21 @@ scenarios:
       document: {name: invoice.pdf, folder: "${workspace}/"}
       audio: {name: ringtone.mp3, folder: "${workspace}/"}
       video: {name: trailer.mp4, folder: "${workspace}/"}
+      upper-case-extension: {name: HAMSTER.PNG, folder: "${workspace}/"}
       by-relative-path: {name: puppy.jpg, folder: ""}
       by-file-url: {name: parrot.png, folder: "file://${workspace}/"}
+
+  - id: other-program
+    title: The check is not for small Linux programs alone
+    rule: media.type-check
+    files: {wallpaper.png: "${program}", swatch.png: png}
+    turn:
+      - final: {text: Two backgrounds., mediaUrls: ["${workspace}/wallpaper.png", "${workspace}/swatch.png"]}
+    expect: {shows: [Two backgrounds.], media: [swatch.png]}
+    variants:
+      large: {program: {kind: elf, size: 2 MiB}}
+      # A DOS header that points at a PE signature, and no code.
+      windows: {program: {text: "MZ${repeat:58:\0}@\0\0\0PE\0\0L\x01${repeat:256:\0}"}}
 
   - id: program-from
     title: The type is checked whoever names the file

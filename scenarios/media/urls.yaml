@@ -12,6 +12,8 @@ scenarios:
     variants:
       http: {url: "http://plain.example.com/a.png"}
       http-in-capitals: {url: "HTTP://plain.example.com/a.png"}
+      http-on-port-443: {url: "http://plain.example.com:443/a.png"}
+      https-in-the-query: {url: "http://plain.example.com/a.png?from=https://cdn.example.com/"}
       loopback: {url: "https://127.0.0.1/a.png", source: "https://github.com/HKUDS/nanobot/pull/3569"}
       rest-of-loopback: {url: "https://127.8.9.10/a.png"}
       loopback-as-one-number: {url: "https://2130706433/a.png"}
@@ -25,7 +27,9 @@ scenarios:
       link-local: {url: "https://169.254.7.7/a.png"}
       ipv6-loopback: {url: "https://[::1]/a.png"}
       ipv6-private: {url: "https://[fd12:3456::7]/a.png"}
+      ipv6-private-first: {url: "https://[fc00::7]/a.png"}
       ipv6-link-local: {url: "https://[fe80::7]/a.png"}
+      ipv6-link-local-last: {url: "https://[febf::7]/a.png"}
       ipv4-inside-ipv6: {url: "https://[::ffff:10.20.30.40]/a.png"}
       localhost: {url: "https://localhost/a.png"}
       under-localhost: {url: "https://app.localhost/a.png"}
@@ -33,6 +37,7 @@ scenarios:
       dot-local: {url: "https://printer.local/a.png"}
       dot-internal: {url: "https://wiki.internal/a.png"}
       name-in-capitals: {url: "https://WIKI.INTERNAL/a.png"}
+      name-with-a-port: {url: "https://wiki.internal:8443/a.png"}
       name-with-a-final-dot: {url: "https://wiki.internal./a.png"}
       public-name-as-user: {url: "https://cdn.example.com@10.20.30.40/a.png"}
 
@@ -115,6 +120,7 @@ scenarios:
       address-in-the-query: {url: "https://shots.example.com/a.png?of=http://127.0.0.1/"}
       just-past-a-private-range: {url: "https://172.32.0.9/a.png"}
       port: {url: "https://shots.example.com:8443/a.png"}
+      at-sign-in-the-path: {url: "https://shots.example.com/logo@2x.png"}
 
   - id: public-redirect
     title: A redirect that stays public is followed
@@ -126,3 +132,14 @@ scenarios:
     turn:
       - final: {text: The map., mediaUrl: "https://short.example.com/m.png"}
     expect: {text: The map., media: ["https://short.example.com/m.png"]}
+
+  - id: public-redirect-by-newer-status
+    title: 307 and 308 are redirects too
+    rule: media.delivered
+    web:
+      https://short.example.com/c.png: {redirect: "https://atlas.example.org/old/coast.png", status: 307}
+      https://atlas.example.org/old/coast.png: {redirect: "https://atlas.example.org/new/coast.png", status: 308}
+      https://atlas.example.org/new/coast.png: png
+    turn:
+      - final: {text: The coast., mediaUrl: "https://short.example.com/c.png"}
+    expect: {text: The coast., media: ["https://short.example.com/c.png"]}

@@ -66,6 +66,47 @@ scenarios:
       - final: {text: That is all., mediaUrls: ["${workspace}/one.png", "${workspace}/two.png", "${workspace}/three.pdf"]}
     expect: {text: The first two. The third. That is all., media: [one.png, two.png, three.pdf]}
 
+  - id: repeat-after-a-plain-block
+    title: A block with no media does not clear the record
+    rule: media.once
+    files: {floor.png: png}
+    turn:
+      - block: {mediaUrl: "${workspace}/floor.png"}
+      - block: The stairs are on the left.
+      - final: {text: Mind the step., mediaUrl: "${workspace}/floor.png"}
+    expect: {text: The stairs are on the left. Mind the step., media: [floor.png]}
+
+  - id: repeated-url-that-redirects
+    title: A URL is remembered as it was written, not as where it led
+    rule: media.once
+    web:
+      https://radar.example.com/latest.png: {redirect: "https://radar.example.com/1200.png"}
+      https://radar.example.com/1200.png: png
+    turn:
+      - block: {mediaUrl: "https://radar.example.com/latest.png"}
+      - final: {text: It has cleared., mediaUrl: "https://radar.example.com/latest.png"}
+    expect: {text: It has cleared., media: ["https://radar.example.com/latest.png"]}
+
+  - id: repeat-after-a-rate-limit
+    title: Media that arrived at the second try counts as sent
+    rule: media.once
+    files: {quay.png: png}
+    faults: [{fail: rate-limit, call: upload, during: block, seconds: 1}]
+    turn:
+      - block: Finding it.
+      - block: {mediaUrl: "${workspace}/quay.png"}
+      - final: {text: The quay., mediaUrl: "${workspace}/quay.png"}
+    expect: {shows: [Finding it., The quay.], media: [quay.png]}
+
+  - id: repeat-of-a-large-picture
+    title: A picture that had to go in another form counts as sent
+    rule: media.once
+    files: {skyline.png: {kind: png, size: photo+1}, detail.png: png}
+    turn:
+      - block: {mediaUrl: "${workspace}/skyline.png"}
+      - final: {text: The skyline., mediaUrls: ["${workspace}/skyline.png", "${workspace}/detail.png"]}
+    expect: {shows: [The skyline.], media: [detail.png], may_attach: [skyline.png]}
+
   - id: repeated-voice-note
     title: A voice note that a block delivered does not come again
     rule: media.once
@@ -111,7 +152,7 @@ scenarios:
       longer-name: {other: may/sales.png.2.png}
 
   - id: similar-url-is-no-repeat
-    title: A URL that differs only in its query or its case is new media
+    title: A URL that differs only in its query, its case or its host is new media
     rule: media.once
     web: {"https://plots.example.com/p.png?id=a": png, "${other}": png}
     turn:
@@ -121,6 +162,7 @@ scenarios:
     variants:
       query: {other: "https://plots.example.com/p.png?id=b"}
       case: {other: "https://plots.example.com/p.png?id=A"}
+      host: {other: "https://plots.example.org/p.png?id=a"}
 
   - id: asked-for-again
     title: What a block delivered in one turn is sent again in the next

@@ -42,7 +42,7 @@ scenarios:
           - Enjoy.
     expect:
       text: Here is the melody for the second verse of the song. Enjoy.
-      hides: [hum.ogg]
+      hides: [/hum.ogg]
       media: [hum.ogg]
       voice: [hum.ogg]
 
@@ -74,6 +74,19 @@ scenarios:
     turn:
       - say: ["The build is green on every platform we test.\n", "See [emb", 'ed ref="cv_ci" title="C', 'I" /', "] and ship."]
     expect: {text: The build is green on every platform we test. See and ship., canvas: [{viewId: cv_ci}]}
+
+  - id: preview-of-long-directive
+    title: A directive stays hidden however long it takes to close
+    rule: stream.no-fragments
+    splits: false
+    web: {"https://sky.example.com/m42.png?sig=${repeat:300:5f}": png}
+    turn:
+      - say: ["The nebula showed up well in a short exposure.\n", "${start}", "${end}", "\nLook south."]
+    expect: {shows: [The nebula showed up well in a short exposure., Look south.]}
+    variants:
+      line: {start: "MEDIA:https://sky.example.com/m42.png?sig=${repeat:298:5f}", end: 5f, needs: [media-lines, remote-media]}
+      image: {start: "![M42](https://sky.example.com/m42.png?sig=${repeat:300:5f}", end: ), needs: [markdown-images, remote-media]}
+      embed: {start: '[embed ref="cv_m42" title="${words:150}"', end: " /]", needs: [embeds]}
 
   - id: preview-of-block
     title: The preview of a later block is filtered like the first

@@ -49,6 +49,12 @@ scenarios:
       - final: "[[reply_to:${earlier}]] The quarter.\n[embed ref=\"cv_quarter\" /]\nMEDIA:${workspace}/figures.pdf"
     expect: {text: The quarter., media: [figures.pdf], canvas: [{viewId: cv_quarter}], reply_to: "${earlier}"}
 
+  - id: embed-and-reply
+    title: A message with a canvas can be a reply
+    rule: directives.independent
+    turn: [final: '[[reply_to:${earlier}]] The year. [embed ref="cv_year" /]']
+    expect: {text: The year., canvas: [{viewId: cv_year}], reply_to: "${earlier}"}
+
   - id: media-makes-no-canvas
     title: In the web UI, an attachment is not a canvas
     rule: directives.independent

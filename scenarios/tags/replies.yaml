@@ -58,6 +58,19 @@ scenarios:
         media: [gate.png, fence.png]
       album-to-current: {<<: *album, tag: "[[reply_to_current]]", target: current, rule: reply.current}
 
+  - id: reply-of-any-kind
+    title: Each way of sending an attachment carries the reply target
+    rule: reply.explicit
+    files: {hinge.mp4: mp4, squeak.mp3: mp3}
+    web: {"https://shop.example.com/latch.png": png}
+    turn:
+      - final: {text: "[[reply_to:${earlier}]]", mediaUrl: "${reference}"}
+    expect: {text: "", media: ["${key}"], reply_to: "${earlier}"}
+    variants:
+      video: {reference: "${workspace}/hinge.mp4", key: hinge.mp4}
+      audio: {reference: "${workspace}/squeak.mp3", key: squeak.mp3}
+      url: {reference: "https://shop.example.com/latch.png", key: "https://shop.example.com/latch.png"}
+
   - id: reply-field
     title: The replyToId field makes a reply as the tag does
     rule: reply.explicit

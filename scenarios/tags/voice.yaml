@@ -23,6 +23,14 @@ scenarios:
       final: {carrier: final}
       block: {carrier: block}
 
+  - id: voice-tag-alone-in-block
+    title: A block whose only text is the tag is not empty
+    rule: voice.hint
+    files: {aside.ogg: ogg}
+    turn:
+      - block: {text: "[[audio_as_voice]]", mediaUrl: "${workspace}/aside.ogg"}
+    expect: {text: "", media: [aside.ogg], voice: [aside.ogg]}
+
   - id: voice-field
     title: The audioAsVoice field asks for a voice note as the tag does
     rule: voice.hint
@@ -54,6 +62,8 @@ scenarios:
     variants:
       ogg: {second: chorus.ogg, kind: ogg}
       mp3: {second: chorus.mp3, kind: mp3}
+      upper-case-extension: {second: CHORUS.OGG, kind: ogg}
+      long-recording: {second: concert.ogg, kind: {kind: ogg, size: 2 MiB}}
 
   - id: voice-note-named-opus
     title: Ogg Opus is a voice note under its other extension too

@@ -40,7 +40,7 @@ class Loader:
 
     def locate(self, reference):
         if reference.startswith("file://"):
-            reference = unquote(reference.removeprefix("file://"))
+            reference = unquote(reference.removeprefix("file://").removeprefix("localhost"))
         if reference.startswith("~/"):
             return (self.turn.home / reference[2:]).resolve()
         return (self.turn.workspace / reference).resolve()

@@ -23,7 +23,7 @@ class Part:
 def blank_code(text):
     lines, fence, may_indent = [], "", True
     for line in text.split("\n"):
-        marks = re.match(r" {0,3}(`{3,}|~{3,})", line)
+        marks = re.match(r" {0,3}(`{3,}|~{3,})" + (r"\s*$" if fence else "[^`]*$"), line)
         indented = may_indent and line.startswith(("    ", "\t"))
         if fence or marks or indented:
             lines.append("\0" * len(line))
