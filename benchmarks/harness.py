@@ -18,8 +18,9 @@ import yaml
 
 WORKLOAD = Path(__file__).parent / "workload"
 REPLYPROOF = (sys.executable, "-m", "replyproof")
-# The screenshot plugin is for our own tests. Users do not have it, and it is slow to import.
-PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-p", "no:textual-snapshot")
+# These two plugins are for our own tests, and an install does not bring them.
+OWN_PLUGINS = ("-p", "no:textual-snapshot", "-p", "no:socket")
+PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *OWN_PLUGINS)
 WITHOUT_US = (*PYTEST, "-p", "no:replyproof")
 WORDS = [
     "harbour",

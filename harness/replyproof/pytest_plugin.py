@@ -52,4 +52,6 @@ def replyproof(request: pytest.FixtureRequest) -> Any:
     """Play one turn and get its transcript: `replyproof(deliver, turn=[{"say": "Hi"}])`."""
     from replyproof.testing.one_off import OneOff
 
+    if request.config.pluginmanager.has_plugin("socket"):
+        request.getfixturevalue("socket_enabled")  # pytest-socket would refuse the world's own sockets.
     return OneOff(request.path.parent)

@@ -1,6 +1,8 @@
 import sys
 import xml.etree.ElementTree as ElementTree
 
+import pytest
+
 RUN_FILE = ".replyproof/runs/mybot.json"
 SNAPSHOTS = "replyproof-snapshots/mybot.ambr"
 
@@ -156,3 +158,44 @@ def test_the_fixture_plays_one_turn(replyproof):
     assert [(message.text, message.reply_to) for message in transcript.messages] == [("Well? READY", "user-1")]
     transcript = replyproof("reference", files={"a.png": "png"}, turn=[{"say": "MEDIA:a.png"}])
     assert [item.source for item in transcript.attachments] == ["a.png"]
+
+
+@pytest.mark.parametrize("options", [[], ["--disable-socket"]])
+def test_pytest_socket_takes_nothing_from_the_world(bot_repository, options):
+    bot_repository.makepyfile(
+        test_bot="""
+        import socket
+
+        import bot
+        from replyproof import conformance
+
+        async def deliver(turn):
+            socket.create_connection(("cdn.example.com", 443)).close()
+            await bot.deliver(turn)
+
+        test_mybot = conformance(deliver, scenarios="cases.yaml")
+
+        def test_one_off(replyproof):
+            assert replyproof(deliver, turn=[{"final": "Hi"}]).text == "Hi"
+        """
+    )
+    bot_repository.runpytest_subprocess(*options).assert_outcomes(passed=4, skipped=1)
+
+
+@pytest.mark.parametrize(
+    ("fake", "cause"),
+    [('freezegun.freeze_time("2020-01-01")', "freezegun has stopped"), ('mock.patch("asyncio.sleep")', "is a mock")],
+)
+def test_a_fixtures_own_clock_is_a_set_up_error(bot_repository, read_run, fake, cause):
+    bot_repository.makeconftest(f"""
+        from unittest import mock
+        import freezegun, pytest
+
+        @pytest.fixture(autouse=True)
+        def clock():
+            with {fake}:
+                yield
+    """)
+    assert bot_repository.runpytest_subprocess("-k", "greeting").ret == 1
+    (result,) = read_run(RUN_FILE)["results"]
+    assert (result["outcome"], cause in result["reason"]) == ("error", True)

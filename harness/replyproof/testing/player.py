@@ -100,6 +100,7 @@ class Player:
         self._groups: dict[str, Group] = {}
         self._runner: Runner | None = None
         self._while_open = ExitStack()
+        self._blocks_sockets = config.pluginmanager.has_plugin("socket")
 
     def parametrize(self, metafunc: pytest.Metafunc, suite: Suite) -> None:
         folder = metafunc.definition.path.parent
@@ -148,6 +149,8 @@ class Player:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if entry := _entry(item):
             item.extra_keyword_matches.update(keywords_of(entry.case))
+            if self._blocks_sockets:
+                item.add_marker("enable_socket")  # The world has its own guard, and its connections are not real.
             if not entry.group.is_configured:
                 entry.test = f"{os.path.relpath(item.path)}::{str(item.nodeid).partition('::')[2]}"
 

@@ -22,7 +22,8 @@ from replyproof.world.conversation import Flooded
 from replyproof.world.files import Files, real_files
 from replyproof.world.inprocess.clock import EPOCH, Hung, VirtualClock
 from replyproof.world.inprocess.enclosure import ENCLOSURE
-from replyproof.world.inprocess.other_fakes import without_other_fakes
+from replyproof.world.inprocess.other_fakes import refuse_other_clocks, without_other_fakes
+from replyproof.world.inprocess.patches import mend_patches
 from replyproof.world.inprocess.residents import Occupied, Residence, adopt_threads_of
 from replyproof.world.platforms import find_platform
 from replyproof.world.stage import Stage
@@ -41,6 +42,7 @@ class PythonSession(Session):
         self._output = Output()
         self._adapter: Adapter | None = None
         self._in_memory: Callable[[object], bool] | None = None
+        refuse_other_clocks()
         with without_other_fakes(), ExitStack() as stack:
             self._enclose(stack)
             stack.callback(self._stop)
@@ -117,6 +119,8 @@ class PythonSession(Session):
 
     @contextmanager
     def staged(self, stage: Stage) -> Iterator[Play]:
+        refuse_other_clocks()
+        mend_patches()
         with self._inside(), ExitStack() as stack:
             stack.callback(self._files.clear, stage)
             self._files.lay(stage)

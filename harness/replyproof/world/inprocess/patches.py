@@ -10,18 +10,28 @@ from types import ModuleType
 from typing import Any
 
 _ABSENT = object()
+_IN_FORCE: dict[object, tuple[Any, str, Any, Any]] = {}
 
 
 def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
     original = vars(owner).get(name, _ABSENT)
 
     def undo() -> None:
+        del _IN_FORCE[undo]
         # If a test's own patch was undone meanwhile, `original` may be that stale patch.
         if vars(owner).get(name) is replacement:
             _assign(owner, name, original)
 
+    _IN_FORCE[undo] = (owner, name, getattr(owner, name, _ABSENT), replacement)
     _assign(owner, name, replacement)
     stack.callback(undo)
+
+
+def mend_patches() -> None:
+    """Between tests another plugin may put the real thing back, as pytest-socket does with `connect`."""
+    for owner, name, real, replacement in list(_IN_FORCE.values()):
+        if vars(owner).get(name) is real:
+            _assign(owner, name, replacement)
 
 
 def _assign(owner: Any, name: str, value: Any) -> None:
