@@ -116,3 +116,22 @@ def test_an_adapter_may_set_signal_handlers_and_ours_stay():
     assert finished(deliver).text == "Started."
     assert [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)] == before
     assert signal.alarm(0) == 0
+
+
+def test_a_tracers_wrapper_around_httpx_is_called_as_a_method():
+    printed = in_a_new_process("""
+        import httpx
+
+        class Traced:
+            def __get__(self, transport, owner=None, real=httpx.HTTPTransport.handle_request):
+                return lambda request: real(transport, request)
+
+            def __call__(self):
+                raise AssertionError("called unbound")
+
+        httpx.HTTPTransport.handle_request = Traced()
+        url = "https://cdn.example.com:8443/a.txt"
+        transcript = finished(lambda _: httpx.get(url), web={url: {"text": "a"}}, platform="telegram")
+        print(entries(transcript, "web")[0].status)
+    """)
+    assert printed == "200"

@@ -33,10 +33,12 @@ class _PlatformMocker(Mocker):
     target_methods: ClassVar[list[str]] = ["handle_request", "handle_async_request"]
 
     @classmethod
-    def mock(cls, spec: Callable[..., Any]) -> Callable[..., Any]:
+    def mock(cls, spec: Any) -> Callable[..., Any]:
+        """`spec` is called as a bound method, since a tracing library's wrapper around it expects that."""
+
         def handle_request(self: Any, request: httpx.Request) -> Any:
             if (home := _serving(self, request)) is None:
-                return spec(self, request)
+                return spec.__get__(self)(request)
             request.read()
             with _Exchange(home, request) as exchange:
                 for seconds in exchange.waits():
@@ -45,7 +47,7 @@ class _PlatformMocker(Mocker):
 
         async def handle_async_request(self: Any, request: httpx.Request) -> Any:
             if (home := _serving(self, request)) is None:
-                return await spec(self, request)
+                return await spec.__get__(self)(request)
             await request.aread()
             await asyncio.sleep(0)  # A real request always lets other tasks run.
             with _Exchange(home, request) as exchange:
