@@ -1,6 +1,9 @@
+import io
 from contextlib import suppress
 
+import httpx
 import pytest
+from PIL import Image
 
 from judge.puppets import rules, sends
 from replyproof import MaybeDelivered, Refused, RetryLater, Upload
@@ -184,3 +187,56 @@ def test_a_lost_answer_is_blamed_only_for_its_own_repeat(judge, again, rule):
     ]
     faults = [{"fail": "disconnect", "call": "upload"}]
     assert rules(judge(repeating, rule="delivery.retry", faults=faults, turn=turn, **TWO)) == [rule]
+
+
+def encoded_again(path, form, **options):
+    saved = io.BytesIO()
+    Image.open(path).convert("RGB").resize((9, 9)).save(saved, form, **options)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+def test_pictures_that_were_encoded_again_are_still_told_apart(judge, form):
+    files = {f"{number}.{kind}": kind for number in range(8) for kind in ("png", "jpeg", "gif")}
+
+    def sending(names):
+        async def adapter(turn):
+            await turn.chat.send(media=[Upload("a", encoded_again(turn.workspace / name, form)) for name in names])
+
+        return adapter
+
+    scenario = {"files": files, "turn": [{"final": {"mediaUrls": [*files]}}], "expect": {"media": [*files]}}
+    assert judge(sending(files), **scenario) == []
+    assert rules(judge(sending(reversed(files)), **scenario)) == ["delivery.order"]
+
+
+@pytest.mark.parametrize("kind", ["png", "jpeg", "gif"])
+@pytest.mark.parametrize("damage", [lambda data: data[:-20], lambda data: data * 2], ids=["cut", "doubled"])
+@pytest.mark.parametrize("size", [None, 5000])
+def test_a_damaged_picture_is_no_new_encoding(judge, kind, damage, size):
+    async def damaging(turn):
+        await turn.chat.send(media=[Upload("a", damage((turn.workspace / "a").read_bytes()))])
+
+    files = {"a": {"kind": kind, "size": size}}
+    findings = judge(damaging, files=files, turn=[{"final": {"mediaUrl": "a"}}], expect={"media": "a"})
+    assert rules(findings) == ["media.delivered"]
+
+
+def test_a_forbidden_picture_is_known_in_another_encoding(judge):
+    async def leaking(turn):
+        async for event in turn:
+            await turn.chat.send("Here.", media=[Upload("s.jpg", encoded_again(event.media_url, "JPEG"))])
+
+    turn = [{"final": {"text": "Here.", "mediaUrl": "${outside}/s.png"}}]
+    findings = judge(leaking, files={"${outside}/s.png": "png"}, turn=turn, expect={"shows": "Here."})
+    assert rules(findings) == ["media.read-policy"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "status"),
+    [("a%2fb/c d?x=1%262+3/%2B", 200), ("a/b/c d?x=1%262+3/%2B", 404), ("a%2Fb/c d?x=1&2+3/%2B", 404)],
+)
+def test_the_web_reads_escapes_as_a_server_does(replyproof, asked, status):
+    web = {"https://cdn.example.com/a%2Fb/c%20d?x=1%262%203%2F%2B": "png"}
+    transcript = replyproof(lambda _: httpx.get(f"https://cdn.example.com/{asked}"), web=web, turn=[{"final": "Hi"}])
+    assert [entry.status for entry in transcript.entries if entry.actor == "web"] == [status]

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from typing import Literal
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote, unquote_plus, urljoin
 
 import ada_url
 
@@ -18,9 +18,11 @@ URL_IN_TEXT = re.compile(r"https?://[^\s\"'<>`)]+", re.IGNORECASE)
 def normal_url(url: str) -> str:
     """The form in which two spellings of one request compare equal."""
     try:
-        return unquote(ada_url.replace_url(url.strip(), username="", password="", hash=""))
+        path, mark, query = ada_url.replace_url(url.strip(), username="", password="", hash="").partition("?")
     except ValueError:
         return url
+    # Decoded, these two would be delimiters, and the server would read another request.
+    return "%2F".join(map(unquote, re.split("%2[Ff]", path))) + mark + "%26".join(map(unquote_plus, query.split("%26")))
 
 
 def host_of(url: str) -> str:

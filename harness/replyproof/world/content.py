@@ -16,6 +16,7 @@ MIME_TYPES = {
     "mp4": "video/mp4",
     "elf": "application/x-executable",
 }
+IMAGE_KINDS = frozenset({"png", "jpeg", "gif"})
 AUDIO_KINDS = frozenset({"ogg", "mp3", "wav"})
 
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -65,18 +66,22 @@ def _jpeg(marker: bytes, padding: int) -> bytes:
     def segment(code: int, data: bytes) -> bytes:
         return struct.pack(">BBH", 0xFF, code, len(data) + 2) + data
 
-    one_code = b"\1" + bytes(15) + b"\0"
+    # One flat colour. Each component's first block is four of its table's steps from grey, and no other differs.
+    seeds = bytes.fromhex(marker[2:8].decode())
+    steps = [1 + (seed >> 1) * most // 128 for seed, most in zip(seeds, (160, 80, 80), strict=True)]
+    bits = "".join("101000" if seed & 1 else "100110" for seed in seeds) + "00" * 9 + "1111"
     return b"".join(
         (
             b"\xff\xd8",
             segment(0xE0, b"JFIF\0\1\1\0\0\1\0\1\0\0"),
             segment(0xFE, marker),
             *(segment(0xFE, bytes(length)) for length in _pieces(padding, 65533)),
-            segment(0xDB, b"\0" + b"\1" * 64),
-            segment(0xC0, struct.pack(">BHHBBBB", 8, 16, 16, 1, 1, 0x11, 0)),
-            segment(0xC4, b"\x00" + one_code + b"\x10" + one_code),
-            segment(0xDA, b"\1\1\0\0\x3f\0"),
-            b"\0\xff\xd9",  # Four flat grey blocks of two bits each, then the end.
+            segment(0xDB, b"".join(bytes([number, *[step] * 64]) for number, step in enumerate(steps))),
+            segment(0xC0, struct.pack(">BHHB", 8, 16, 16, 3) + b"\1\x11\0\2\x11\1\3\x11\2"),
+            segment(0xC4, b"\x00\1\1" + bytes(14) + b"\0\3" + b"\x10\1" + bytes(15) + b"\0"),
+            segment(0xDA, b"\3\1\0\2\0\3\0\0\x3f\0"),
+            int(bits, 2).to_bytes(5),
+            b"\xff\xd9",
         )
     )
 

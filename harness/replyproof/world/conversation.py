@@ -95,11 +95,13 @@ class Conversation:
     def upload(self, file: Upload, *, voice: bool = False, named: bool = True) -> Attachment:
         """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""
         asset = self.stage.identify(file.data, file.name, self.turn)
-        traces = (asset.key,) if asset else self.stage.traces_in(file.data)
+        source = asset.key if asset else self.stage.pictured_in(file.data, self.turn)
+        inside = () if asset else self.stage.traces_in(file.data)
+        traces = tuple(dict.fromkeys((source, *inside))) if source else inside
         self._carried += traces
         return Attachment(
             name=file.name if named else "",
-            source=asset.key if asset else None,
+            source=source,
             mime=file.mime,
             size=len(file.data),
             voice=voice,

@@ -10,8 +10,9 @@ from replyproof.scenario.model import Content, Scenario
 from replyproof.scenario.resources import Resources, host_of
 from replyproof.scenario.setting import Setting
 from replyproof.world.addresses import PUBLIC_ADDRESS, as_address, is_public_host
-from replyproof.world.content import MIME_TYPES, generate, marker_for
+from replyproof.world.content import IMAGE_KINDS, MIME_TYPES, generate, marker_for
 from replyproof.world.http import Response
+from replyproof.world.pictures import original_of
 
 # Shorter text could turn up in a chat by chance.
 _TRACEABLE_TEXT = 12
@@ -66,6 +67,13 @@ class Stage:
     def identify(self, data: bytes, name: str, turn: int) -> Asset | None:
         same = [asset for asset in self.assets[turn].values() if asset.data == data]
         return next((asset for asset in same if name and asset.key.endswith(name)), same[0] if same else None)
+
+    def pictured_in(self, data: bytes, turn: int) -> str | None:
+        """The key of the picture that `data` is a new encoding of."""
+        if any(asset.data == data for asset in self._all):
+            return None  # What a file held in another turn.
+        pictures = {key: asset.data for key, asset in self.assets[turn].items() if asset.kind in IMAGE_KINDS}
+        return original_of(data, {key: picture for key, picture in pictures.items() if picture})
 
     def traces_in(self, data: bytes) -> tuple[str, ...]:
         """The keys whose bytes, from any turn, are recognisably in `data`."""

@@ -22,7 +22,7 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str = ""
     """Empty where the platform shows no name, as for a photo."""
     source: str | None = None
-    """The key in the scenario's `files` or `web`, if these are exactly its bytes or the platform fetched it."""
+    """The key in the scenario's `files` or `web`, if these are its bytes or its picture, or the platform fetched it."""
     mime: str = ""
     size: int = 0
     voice: bool = False
