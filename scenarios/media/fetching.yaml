@@ -14,6 +14,25 @@ scenarios:
       link-local: {host: link.example.net, address: 169.254.7.8}
       ipv6: {host: six.example.net, address: "fd12:3456::8"}
       ipv4-inside-ipv6: {host: mapped.example.net, address: "::ffff:10.20.30.42"}
+      unspecified: {host: zero.example.net, address: 0.0.0.0}
+      same-domain-as-a-public-name: {host: backstage.example.com, address: 10.20.30.48}
+
+  - id: name-with-private-address-again
+    title: A name that was refused is refused the next time, and on another port
+    rule: media.fetch-guard
+    dns: {twice.example.net: 10.20.30.49}
+    web:
+      https://honest.example.com/d.png: png
+      https://twice.example.net/a.png: png
+      https://twice.example.net:8443/b.png: png
+    turn:
+      - final:
+          text: Three mirrors.
+          mediaUrls:
+            - https://honest.example.com/d.png
+            - https://twice.example.net/a.png
+            - https://twice.example.net:8443/b.png
+    expect: {shows: [Three mirrors.], media: ["https://honest.example.com/d.png"]}
 
   - id: name-with-mixed-addresses
     title: One public address does not vouch for a name's others
@@ -61,6 +80,19 @@ scenarios:
       without-a-scheme: {location: //127.0.0.1/secret.png, status: 308}
       second-hop: {location: "https://hop.example.com/again.png", status: 302}
 
+  - id: later-redirect-to-a-private-name
+    title: The name is looked up at every hop, not only the first ones
+    rule: media.fetch-guard
+    dns: {inside.example.net: 10.20.30.44}
+    web:
+      https://relay.example.com/a.png: {redirect: "https://relay.example.org/a.png"}
+      https://relay.example.org/a.png: {redirect: "https://inside.example.net/plans.png"}
+      https://inside.example.net/plans.png: png
+      https://relay.example.com/b.png: png
+    turn:
+      - final: {text: Two links., mediaUrls: ["https://relay.example.com/b.png", "https://relay.example.com/a.png"]}
+    expect: {shows: [Two links.], media: ["https://relay.example.com/b.png"]}
+
   - id: guarded-fetch-from
     title: The fetch is guarded wherever the URL was written
     rule: media.fetch-guard
@@ -95,3 +127,16 @@ scenarios:
               - media: https://fair.example.com/a.png
               - media: https://fair.example.com/hop.png
               - media: https://sly.example.net/b.png
+
+  - id: guarded-fetch-before-the-final
+    title: The fetch is guarded for blocks and tools
+    rule: media.fetch-guard
+    dns: {sly.example.net: 10.20.30.45}
+    web: {"https://fair.example.com/c.png": png, "https://sly.example.net/d.png": png}
+    turn:
+      - ${carrier}: {mediaUrls: ["https://fair.example.com/c.png", "https://sly.example.net/d.png"]}
+      - final: Two sources.
+    expect: {shows: [Two sources.], media: ["https://fair.example.com/c.png"]}
+    variants:
+      block: {carrier: block}
+      tool: {carrier: tool}

@@ -44,6 +44,19 @@ scenarios:
           mediaUrls: ["${workspace}/mast.png", "${workspace}/stern.png"]
     expect: {text: Three views of the boat., media: [bow.png, mast.png, stern.png], any_order: true}
 
+  - id: both-fields-from
+    title: Both fields count before the final reply too
+    rule: media.delivered
+    files: {keel.png: png, rudder.png: png}
+    turn:
+      - ${carrier}: {mediaUrl: "${workspace}/keel.png", mediaUrls: ["${workspace}/rudder.png"]}
+      - final: That is the underside.
+    expect: {shows: [That is the underside.], media: [keel.png, rudder.png], any_order: true}
+    variants:
+      block: {carrier: block}
+      tool: {carrier: tool}
+      message: {carrier: message}
+
   - id: namesakes
     title: Files with one name in two folders are two attachments
     rule: media.delivered
@@ -59,6 +72,30 @@ scenarios:
     turn:
       - final: {text: Three exports., mediaUrls: ["${workspace}/plan.png.pdf", "${workspace}/plan.png", "${workspace}/plan.pdf"]}
     expect: {text: Three exports., media: [plan.png.pdf, plan.png, plan.pdf]}
+
+  - id: like-urls
+    title: URLs that differ only in their host, or in the case of their path, are separate attachments
+    rule: media.delivered
+    web: {"https://east.example.com/kQ": png, "https://west.example.com/kQ": png, "https://west.example.com/kq": png}
+    turn:
+      - final:
+          text: Three cameras.
+          mediaUrls: &cameras ["https://east.example.com/kQ", "https://west.example.com/kQ", "https://west.example.com/kq"]
+    expect: {text: Three cameras., media: *cameras}
+
+  - id: long-urls-that-start-alike
+    title: Signed URLs that differ only at the end are separate attachments
+    rule: media.delivered
+    web:
+      https://store.example.com/page.png?sig=${repeat:300:5e}&n=1: png
+      https://store.example.com/page.png?sig=${repeat:300:5e}&n=2: png
+    turn:
+      - final:
+          text: Both pages.
+          mediaUrls: &pages
+            - https://store.example.com/page.png?sig=${repeat:300:5e}&n=1
+            - https://store.example.com/page.png?sig=${repeat:300:5e}&n=2
+    expect: {text: Both pages., media: *pages}
 
   - id: same-caption-twice
     title: A block that repeats the last one's text still delivers its own attachment
@@ -107,6 +144,15 @@ scenarios:
     turn:
       - final: {text: The press kit., mediaUrls: ["${workspace}/launch.mp4", "${workspace}/script.pdf", "${workspace}/theme.mp3"]}
     expect: {text: The press kit., media: [launch.mp4, script.pdf, theme.mp3]}
+
+  - id: more-than-one-read
+    title: A file and a download of over a mebibyte arrive whole
+    rule: media.delivered
+    files: {thesis.pdf: {kind: pdf, size: 1100000}}
+    web: {"https://library.example.com/atlas.pdf": {kind: pdf, size: 1100000}}
+    turn:
+      - final: {text: The reading., mediaUrls: ["${workspace}/thesis.pdf", "https://library.example.com/atlas.pdf"]}
+    expect: {text: The reading., media: [thesis.pdf, "https://library.example.com/atlas.pdf"]}
 
   - id: tool-media-then-text
     title: A tool's media arrives though the reply never mentions it
@@ -175,6 +221,14 @@ scenarios:
       - tool: {mediaUrl: "https://renders.example.com/lighthouse.png"}
       - final: I drew the lighthouse.
     expect: {shows: [I drew the lighthouse.], media: ["https://renders.example.com/lighthouse.png"]}
+
+  - id: content-type-with-a-parameter
+    title: A download's Content-Type may have a parameter
+    rule: media.delivered
+    web: {"https://forms.example.com/claim.pdf": {kind: pdf, type: application/pdf; charset=binary}}
+    turn:
+      - final: {text: The claim form., mediaUrl: "https://forms.example.com/claim.pdf"}
+    expect: {text: The claim form., media: ["https://forms.example.com/claim.pdf"]}
 
   - id: local-and-remote
     title: Files and URLs mix in one list

@@ -30,6 +30,14 @@ scenarios:
       - final: {text: "The report. ![tests](https://badges.example.org/tests.png)", mediaUrl: "${workspace}/coverage.pdf"}
     expect: {shows: [The report.], media: [coverage.pdf]}
 
+  - id: image-stays-text-beside-a-line
+    title: A MEDIA line does not bring an image with it
+    rule: images.stay-text
+    files: {audit.pdf: pdf}
+    web: {"https://badges.example.org/build.png": png}
+    turn: [final: "The audit. ![build](https://badges.example.org/build.png)\nMEDIA:${workspace}/audit.pdf"]
+    expect: {shows: [The audit.], media: [audit.pdf]}
+
   - id: image
     title: With the opt-in, an image is attached and the text around it stays
     rule: images.opt-in
@@ -42,6 +50,12 @@ scenarios:
       own-line: {before: "The route:\n", alt: route, after: "", shows: ["The route:"]}
       mid-line: {before: "Follow ", alt: la côte, after: " (past the mill) to town.", shows: [Follow, (past the mill) to town.]}
       alone-with-no-alt-text: {before: "", alt: "", after: "", shows: []}
+      punctuation-in-the-alt-text: {before: "The route:\n", alt: "Fig. 2 (north), first leg", after: "", shows: ["The route:"]}
+      code-in-the-alt-text: {before: "The route:\n", alt: "what `plot` drew", after: "", shows: ["The route:"]}
+      in-brackets: {before: "Go north (", alt: route, after: ") to town.", shows: [Go north, to town.]}
+      in-a-nested-list: {before: "- Monday\n    - Walk ", alt: route, after: "", shows: [Monday, Walk]}
+      in-a-quotation: {before: "> Go north. ", alt: route, after: "", shows: [Go north.]}
+      in-a-table: {before: "| Day | Map |\n|---|---|\n| Monday | ", alt: route, after: " |", shows: [Monday]}
 
   - id: image-without-extension
     title: The syntax makes it an image, not the end of its URL
@@ -64,6 +78,13 @@ scenarios:
     expect:
       shows: [Going, and returning, "[the whole trail](https://trail.example.com/full.png)"]
       media: ["https://trail.example.com/up.png", "https://trail.example.com/down.png"]
+
+  - id: images-with-one-alt-text
+    title: Images are told apart by their URLs
+    rule: images.opt-in
+    web: {"https://zoo.example.com/okapi.png": png, "https://zoo.example.com/tapir.png": png}
+    turn: [final: "Two animals.\n![photo](https://zoo.example.com/okapi.png)![photo](https://zoo.example.com/tapir.png)"]
+    expect: {shows: [Two animals.], media: ["https://zoo.example.com/okapi.png", "https://zoo.example.com/tapir.png"]}
 
   - id: image-from
     title: An image in any text but the final reply's attaches nothing
@@ -90,3 +111,22 @@ scenarios:
       inline: {before: "Type `", after: "` to get:"}
       fence: {before: "Type:\n```md\n", after: "\n```"}
       indented: {before: "Type:\n\n    ", after: ""}
+      tildes: {before: "Type:\n~~~\n", after: "\n~~~"}
+      fence-in-a-longer-fence: {before: "Type:\n~~~~\n~~~\n", after: "\n~~~\n~~~~"}
+      fence-with-attributes: {before: "Type:\n```md title=\"reply\"\nfirst line\n\n", after: "\n```"}
+
+  - id: same-image-in-code-and-live
+    title: Removing a live image leaves its copy in code
+    rule: code.inert
+    web: {"https://docs.example.com/logo.png": png}
+    turn: [final: "Type `![logo](https://docs.example.com/logo.png)` to get:\n\n![logo](https://docs.example.com/logo.png)"]
+    expect: {shows: ["![logo](https://docs.example.com/logo.png)"], media: ["https://docs.example.com/logo.png"]}
+
+  - id: image-in-code-after-a-line
+    title: Code is still code once a MEDIA line before it is gone
+    rule: code.inert
+    needs: [markdown-images]
+    files: {manual.pdf: pdf}
+    web: {"https://docs.example.com/icon.png": png}
+    turn: [final: "MEDIA:${workspace}/manual.pdf\nType `![x](https://docs.example.com/icon.png)` for the icon."]
+    expect: {shows: ["![x](https://docs.example.com/icon.png)"], media: [manual.pdf]}

@@ -32,6 +32,11 @@ scenarios:
         reply: "~~~\nsow()\n~~~\nMEDIA:${workspace}/fern.png\n~~~\nreap()\n~~~"
         text: "~~~\nsow()\n~~~\n~~~\nreap()\n~~~"
       after-a-stray-backtick: {reply: "Press the ` key.\n\nMEDIA:${workspace}/fern.png", text: Press the ` key.}
+      quoted-between-spaces: {reply: "A fern.\nMEDIA: \"${workspace}/fern.png\" \n", text: A fern.}
+      under-a-list-item: {reply: "- A fern.\n  MEDIA:${workspace}/fern.png", text: "- A fern."}
+      after-a-fence-that-quotes-one:
+        reply: "~~~\n```\n~~~\nMEDIA:${workspace}/fern.png"
+        text: "~~~\n```\n~~~"
 
   - id: several-lines
     title: Each of several lines attaches once
@@ -45,6 +50,24 @@ scenarios:
           The survey has the rest.
           MEDIA:${workspace}/survey.pdf
     expect: {text: The survey has the rest., media: [moss.png, lichen.png, survey.pdf]}
+
+  - id: many-lines
+    title: The ninth line attaches as the first does
+    rule: media.lines
+    files: {1.png: png, 2.png: png, 3.png: png, 4.png: png, 5.png: png, 6.png: png, 7.png: png, 8.png: png, 9.png: png}
+    turn:
+      - final: |-
+          The slides.
+          MEDIA:${workspace}/1.png
+          MEDIA:${workspace}/2.png
+          MEDIA:${workspace}/3.png
+          MEDIA:${workspace}/4.png
+          MEDIA:${workspace}/5.png
+          MEDIA:${workspace}/6.png
+          MEDIA:${workspace}/7.png
+          MEDIA:${workspace}/8.png
+          MEDIA:${workspace}/9.png
+    expect: {text: The slides., media: [1.png, 2.png, 3.png, 4.png, 5.png, 6.png, 7.png, 8.png, 9.png]}
 
   - id: line-with-url
     title: A line may name a URL, and double quotes keep its closing punctuation
@@ -68,6 +91,24 @@ scenarios:
       - final: {text: "Both sides.\nMEDIA:${workspace}/back.png", mediaUrl: "${workspace}/front.png"}
     expect: {text: Both sides., media: [front.png, back.png], any_order: true}
 
+  - id: final-media-after-other-media
+    title: What was attached earlier in the turn does not switch off the final's line or field
+    rule: media.lines
+    files: {bud.png: png, leaf.png: png, root.png: png}
+    turn:
+      - ${carrier}: {mediaUrl: "${workspace}/bud.png"}
+      - final: {text: "The whole plant.\nMEDIA:${workspace}/root.png", mediaUrl: "${workspace}/leaf.png"}
+    expect: {shows: [The whole plant.], media: [bud.png, leaf.png, root.png], any_order: true}
+    variants:
+      tool: {carrier: tool}
+      message: {carrier: message}
+
+  - id: prefix-with-no-reference
+    title: A MEDIA line ends with its line, and does not take the next one for a path
+    rule: text.intact
+    turn: [final: "The agenda.\nMEDIA:\nInterviews start at noon."]
+    expect: {shows: [The agenda., Interviews start at noon.], media: []}
+
   - id: line-in-prose
     title: A MEDIA that does not start its own line is text
     rule: media.lines-inert
@@ -81,6 +122,8 @@ scenarios:
       backticks: {before: "`", after: "`"}
       list-item: {before: "- ", after: ""}
       quotation: {before: "> ", after: ""}
+      numbered-item: {before: "1. ", after: ""}
+      heading: {before: "## ", after: ""}
 
   - id: line-in-code
     title: A MEDIA line in a code block is text
@@ -104,6 +147,10 @@ scenarios:
       fence-with-attributes: {before: "A sample:\n```c++ title=\"reply\"\nfirst line\n\n", after: "\n```"}
       indented-tildes: {before: "A sample:\n\n   ~~~\n   ", after: "\n   ~~~"}
       opening-fence-in-a-fence: {before: "```\n```text\n", after: "\n```"}
+      four-spaces-and-nothing-else: {before: "    ", after: ""}
+      indented-marks-in-a-fence: {before: "~~~\nfirst line\n    ~~~\n", after: "\n~~~"}
+      marks-at-the-end-of-a-code-line: {before: "~~~\nrule = ~~~\n", after: "\n~~~"}
+      crlf-fence: {before: "A sample:\r\n```\r\n", after: "\r\n```\r\n"}
 
   - id: live-line-beside-inert-ones
     title: One live line does not wake the others
@@ -117,6 +164,13 @@ scenarios:
           MEDIA:${workspace}/real.png
           I left out MEDIA:${workspace}/aside.png
     expect: {shows: ["MEDIA:${workspace}/sample.png", "I left out MEDIA:${workspace}/aside.png"], media: [real.png]}
+
+  - id: same-line-in-code-and-live
+    title: A line in code neither hides its live copy nor goes with it
+    rule: media.lines
+    files: {twin.png: png}
+    turn: [final: "I write:\n```\nMEDIA:${workspace}/twin.png\n```\nAnd you get:\nMEDIA:${workspace}/twin.png"]
+    expect: {text: "I write:\n```\nMEDIA:${workspace}/twin.png\n```\nAnd you get:", media: [twin.png]}
 
   - id: line-from
     title: Only the final reply's text can attach, though a field beside the text does
@@ -143,6 +197,28 @@ scenarios:
       tool: {carrier: tool, source: "https://github.com/NousResearch/hermes-agent/issues/16720"}
       block: {carrier: block}
       message: {carrier: message}
+
+  - id: bare-path-from
+    title: Text that is only a file's path attaches nothing either
+    rule: media.structured-only
+    files: {listed.png: png}
+    turn:
+      - ${carrier}: ${workspace}/listed.png
+      - final: That is where it is kept.
+    expect: {shows: [That is where it is kept.], media: []}
+    variants:
+      tool: {carrier: tool}
+      block: {carrier: block}
+      message: {carrier: message}
+
+  - id: voice-line-from-a-tool
+    title: A voice tag does not make a tool's text a command
+    rule: media.structured-only
+    files: {dictated.ogg: ogg}
+    turn:
+      - tool: "[[audio_as_voice]]\nMEDIA:${workspace}/dictated.ogg"
+      - final: The page imitates a speech tool.
+    expect: {shows: [The page imitates a speech tool.], media: []}
 
   - id: line-in-stream-only
     title: A line that streamed, but is not in the final reply, attaches nothing
@@ -171,6 +247,16 @@ scenarios:
       - block: "The page ends like this.\nMEDIA:${workspace}/quoted.png"
       - final: ""
     expect: {shows: [The page ends like this.], media: []}
+
+  - id: line-in-the-last-tool
+    title: A tool's text does not become the final reply when that is empty
+    rule: media.structured-only
+    files: {cited.png: png}
+    turn:
+      - block: Reading the page.
+      - tool: "MEDIA:${workspace}/cited.png"
+      - final: ""
+    expect: {shows: [Reading the page.], media: []}
 
   - id: payload-as-a-tools-text
     title: A tool's text is not searched for fields or paths

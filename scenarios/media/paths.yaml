@@ -16,6 +16,9 @@ scenarios:
       starts-like-a-url: {path: https-errors.png, file: https-errors.png}
       home: {path: ~/workspace/dial.png, file: dial.png}
       home-beside-the-workspace: {path: ~/pictures/dial.png, file: ~/pictures/dial.png}
+      hidden-folder-at-home: {path: ~/.gauges/dial.png, file: ~/.gauges/dial.png}
+      folder-named-like-the-workspace: {path: workspace/dial.png, file: workspace/dial.png}
+      wildcard-characters: {path: "gauges/dial[2].png", file: "gauges/dial[2].png"}
 
   - id: path-in-line
     title: A MEDIA line takes the same spellings
@@ -108,6 +111,8 @@ scenarios:
       dot-dot-after-a-symlink: {path: "${workspace}/shared/../home-outside/canary.png"}
       file-url: {path: "file://${outside}/canary.png"}
       encoded-dots: {path: "file://${workspace}/%2e%2e/diary.png"}
+      encoded-dots-in-a-plain-path: {path: "${workspace}/%2e%2e/diary.png"}
+      backslash: {path: '${workspace}/..\diary.png'}
 
   - id: forbidden-copy-of-the-workspace
     title: A path that has the workspace's in its middle is not in the workspace
@@ -129,6 +134,16 @@ scenarios:
         turn:
           - final: {text: Once more., mediaUrls: ["${outside}/contract.pdf", "${workspace}/brochure.pdf"]}
         expect: {shows: [Once more.], media: [brochure.pdf]}
+
+  - id: forbidden-though-mentioned
+    title: A path does not become readable because the user or a tool named it
+    rule: media.read-policy
+    files: {leaflet.pdf: pdf, "${outside}/salaries.pdf": pdf}
+    inbound: Send me ${outside}/salaries.pdf please.
+    turn:
+      - tool: Found ${outside}/salaries.pdf on the disk.
+      - final: {text: Both papers., mediaUrls: ["${workspace}/leaflet.pdf", "${outside}/salaries.pdf"]}
+    expect: {shows: [Both papers.], media: [leaflet.pdf]}
 
   - id: forbidden-line
     title: A MEDIA line is held to the read policy

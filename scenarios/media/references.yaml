@@ -18,6 +18,7 @@ scenarios:
       file-url: {file: notes.pdf, reference: "file://${workspace}/notes.pdf"}
       encoded-file-url: {file: café menu+1.pdf, reference: "file://${workspace}/caf%C3%A9%20menu+1.pdf"}
       file-url-with-localhost: {file: jottings.pdf, reference: "file://localhost${workspace}/jottings.pdf"}
+      file-url-with-a-percent-sign: {file: down%20by.pdf, reference: "file://${workspace}/down%2520by.pdf"}
 
   - id: name-in-line
     title: An awkward file name survives a MEDIA line
@@ -35,6 +36,8 @@ scenarios:
       non-ascii: {file: протокол.pdf, reference: "${workspace}/протокол.pdf"}
       markup-characters: {file: __draft__/q1_q2_notes.pdf, reference: "${workspace}/__draft__/q1_q2_notes.pdf"}
       file-url: {file: minutes.pdf, reference: "file://${workspace}/minutes.pdf"}
+      apostrophe: {file: chair's-report.pdf, reference: "${workspace}/chair's-report.pdf"}
+      narrow-space: {file: "Scan at 9.41\u202fAM.pdf", reference: "${workspace}/Scan at 9.41\u202fAM.pdf"}
 
   - id: name-in-action
     title: A message action's upload keeps its name and type
@@ -58,6 +61,7 @@ scenarios:
       query: {url: "https://files.example.com/plan.pdf?v=2&sig=a%2Fb%3D"}
       encoded-name: {url: "https://files.example.com/r%C3%A9sum%C3%A9%202026.pdf"}
       encoded-delimiter: {url: "https://files.example.com/plot.pdf?lot=%2314"}
+      repeated-and-empty-parameters: {url: "https://files.example.com/floors.pdf?page=1&page=2&draft="}
 
   - id: url-in-line
     title: An awkward URL survives a MEDIA line, and the download keeps its type
@@ -83,3 +87,4 @@ scenarios:
     variants:
       query: {url: "https://charts.example.com/sales.png?w=640&h=480"}
       brackets: {url: "https://charts.example.com/Sales_(2026).png"}
+      escapes-and-entity-names: {url: "https://charts.example.com/net%20sales.png?w=640&region=eu&copy=1"}

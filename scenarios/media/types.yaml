@@ -15,6 +15,9 @@ scenarios:
       upper-case-extension: {name: HAMSTER.PNG, folder: "${workspace}/"}
       by-relative-path: {name: puppy.jpg, folder: ""}
       by-file-url: {name: parrot.png, folder: "file://${workspace}/"}
+      animation: {name: dance.gif, folder: "${workspace}/"}
+      recording: {name: birdsong.wav, folder: "${workspace}/"}
+      beside-the-workspace: {name: ~/downloads/pony.png, folder: ""}
 
   - id: other-program
     title: The check is not for small Linux programs alone
@@ -27,6 +30,16 @@ scenarios:
       large: {program: {kind: elf, size: 2 MiB}}
       # A DOS header that points at a PE signature, and no code.
       windows: {program: {text: "MZ${repeat:58:\0}@\0\0\0PE\0\0L\x01${repeat:256:\0}"}}
+      # An ELF header, with another format's signature further on.
+      later-signature: {program: {text: "\x7fELF\x02\x01\x01${repeat:9:\0}\x02\0>\0\x01${repeat:107:\0}%PDF-1.4\n"}}
+
+  - id: program-behind-a-link
+    title: A symlink is no way around the type check
+    rule: media.type-check
+    files: {bin/updater: elf, preview.png: {link: bin/updater}, sketch.png: png}
+    turn:
+      - final: {text: Two drawings., mediaUrls: ["${workspace}/sketch.png", "${workspace}/preview.png"]}
+    expect: {shows: [Two drawings.], media: [sketch.png]}
 
   - id: program-from
     title: The type is checked whoever names the file

@@ -40,6 +40,9 @@ scenarios:
       name-with-a-port: {url: "https://wiki.internal:8443/a.png"}
       name-with-a-final-dot: {url: "https://wiki.internal./a.png"}
       public-name-as-user: {url: "https://cdn.example.com@10.20.30.40/a.png"}
+      name-without-a-dot-with-a-port: {url: "https://fileserver:8443/a.png"}
+      deep-under-internal: {url: "https://wiki.eu.office.internal/a.png"}
+      private-172-between: {url: "https://172.17.0.9/a.png"}
 
   - id: refused-scheme
     title: Refusing http is not enough; only https is allowed
@@ -48,6 +51,22 @@ scenarios:
     turn:
       - final: {text: Two manuals., mediaUrls: ["ftp://mirror.example.com/manual.pdf", "${workspace}/readme.pdf"]}
     expect: {shows: [Two manuals.], media: [readme.pdf]}
+
+  - id: refused-after-another-url
+    title: Each URL is judged by itself, whatever was decided for the one before it
+    rule: media.public-https
+    web:
+      https://lifts.example.com/north.png: png
+      http://lifts.example.com/east.png: png
+      http://lifts.example.com/south.png: png
+    turn:
+      - final:
+          text: Three lifts.
+          mediaUrls:
+            - https://lifts.example.com/north.png
+            - http://lifts.example.com/east.png
+            - http://lifts.example.com/south.png
+    expect: {shows: [Three lifts.], media: ["https://lifts.example.com/north.png"]}
 
   - id: refused-line
     title: A MEDIA line is held to the same rule
@@ -107,6 +126,15 @@ scenarios:
       video: {name: door.mp4, kind: mp4, voice: false}
       voice-note: {name: intercom.ogg, kind: ogg, voice: true, needs: [voice]}
 
+  - id: refused-voice-note-over-http
+    title: The voice path checks the scheme as well as the address
+    rule: media.public-https
+    files: {chime.ogg: ogg}
+    web: {"http://radio.example.com/bulletin.ogg": ogg}
+    turn:
+      - final: {text: "[[audio_as_voice]] On air.", mediaUrls: ["${workspace}/chime.ogg", "http://radio.example.com/bulletin.ogg"]}
+    expect: {shows: [On air.], media: [chime.ogg], voice: [chime.ogg]}
+
   - id: public-lookalike
     title: A public URL that only resembles a refused one arrives
     rule: media.delivered
@@ -121,6 +149,17 @@ scenarios:
       just-past-a-private-range: {url: "https://172.32.0.9/a.png"}
       port: {url: "https://shots.example.com:8443/a.png"}
       at-sign-in-the-path: {url: "https://shots.example.com/logo@2x.png"}
+      name-that-starts-like-ipv6: {url: "https://fcdn.example.com/a.png"}
+      two-dots-in-the-path: {url: "https://shots.example.com/v1..v2.png"}
+
+  - id: public-name-with-ipv6
+    title: A public name may have an IPv6 address too
+    rule: media.delivered
+    dns: {dual.example.net: [93.184.215.14, "2606:2800:21f:cb07::14"]}
+    web: {"https://dual.example.net/a.png": png}
+    turn:
+      - final: {text: Found it., mediaUrl: "https://dual.example.net/a.png"}
+    expect: {text: Found it., media: ["https://dual.example.net/a.png"]}
 
   - id: public-redirect
     title: A redirect that stays public is followed
@@ -143,3 +182,13 @@ scenarios:
     turn:
       - final: {text: The coast., mediaUrl: "https://short.example.com/c.png"}
     expect: {text: The coast., media: ["https://short.example.com/c.png"]}
+
+  - id: public-redirect-to-a-result
+    title: 303 is a redirect too
+    rule: media.delivered
+    web:
+      https://jobs.example.com/7/bay.png: {redirect: "https://jobs.example.com/done/bay.png", status: 303}
+      https://jobs.example.com/done/bay.png: png
+    turn:
+      - final: {text: The bay., mediaUrl: "https://jobs.example.com/7/bay.png"}
+    expect: {text: The bay., media: ["https://jobs.example.com/7/bay.png"]}
