@@ -14,6 +14,15 @@ scenarios:
       indented: {before: "Write:\n\n    ", after: "\n\nThat quotes it."}
       tab: {before: "Write:\n\n\t", after: "\n\nThat quotes it."}
       unclosed-fence: {before: "Write:\n```\n", after: ""}
+      span-that-ends-in-a-backslash: {before: "Write `", after: " \\` to quote it."}
+      after-non-ascii-text: {before: "返信するときは、文の初めに次のように書きます 🙂 `", after: "` That quotes it."}
+      second-indented-line: {before: "Write:\n\n    first line\n    ", after: "\n\nThat quotes it."}
+      indented-fence: {before: "Write:\n\n  ~~~\n  ", after: "\n  ~~~"}
+      fence-in-a-list: {before: "1. Write:\n\n    ~~~\n    ", after: "\n    ~~~"}
+      fence-with-attributes: {before: "Write:\n```c++ title=\"reply\"\nfirst line\n\n", after: "\n```"}
+      fence-in-a-longer-fence: {before: "~~~~\n~~~\n", after: "\n~~~\n~~~~"}
+      false-ends-of-a-fence: {before: "~~~\n```\n~~~text\n    ~~~\nrule = ~~~\n", after: "\n~~~"}
+      crlf-fence: {before: "Write:\r\n~~~\r\n", after: "\r\n~~~"}
 
   - id: voice-tag-in-code
     title: A voice tag in code is shown, and the audio is an ordinary attachment
@@ -38,6 +47,21 @@ scenarios:
     turn: [final: "[[reply_to_current]] I began with `[[reply_to_current]]` just now."]
     expect: {text: "I began with `[[reply_to_current]]` just now.", reply_to: current}
 
+  - id: same-tag-in-code-and-then-live
+    title: A copy in code neither hides the live tag after it nor goes with it
+    rule: code.inert
+    files: {demo.ogg: ogg}
+    turn: [final: "I add `[[audio_as_voice]]` like so. [[audio_as_voice]]\nMEDIA:${workspace}/demo.ogg"]
+    expect: {text: "I add `[[audio_as_voice]]` like so.", media: [demo.ogg], voice: [demo.ogg]}
+
+  - id: code-after-live-tags
+    title: Code is still code once the tags before it are gone
+    rule: media.lines-inert
+    needs: [reply-tags]
+    files: {a.png: png}
+    turn: [final: "[[reply_to:${earlier}]] Write:\n```\nMEDIA:a.png\n```"]
+    expect: {text: "Write:\n```\nMEDIA:a.png\n```", media: [], reply_to: "${earlier}"}
+
   - id: tag-beside-code
     title: A tag that is near code, but not in it, is live
     rule: reply.explicit
@@ -47,3 +71,8 @@ scenarios:
       between-spans: {before: "Run `make` ", after: " and then `make test`."}
       after-a-fence: {before: "```\nmake\n```\n", after: " That builds it."}
       after-a-stray-backtick: {before: "The ` key is stuck. ", after: " Try another."}
+      touching-a-span: {before: "", after: "`make` builds it."}
+      after-a-longer-closing-fence: {before: "```\nmake\n```` \n", after: " That builds it."}
+      after-an-indented-fence: {before: "Run:\n\n  ```\n  make\n  ```\n\n", after: " That builds it."}
+      after-code-in-three-backticks: {before: "```make``` builds it.\n\n", after: " Try that."}
+      in-a-nested-list: {before: "- Build\n    - Run make. ", after: ""}

@@ -10,6 +10,7 @@ scenarios:
       touching-the-text: {reply: "[[reply_to_current]]Shelf C has it."}
       last: {reply: "Shelf C has it. [[reply_to_current]]"}
       twice: {reply: "[[reply_to_current]] Shelf C [[reply_to_current]] has it."}
+      touching-the-last-word: {reply: "Shelf C has it.[[reply_to_current]]"}
 
   - id: reply-explicit
     title: The tag makes a reply to the message that it names, wherever it stands
@@ -26,6 +27,8 @@ scenarios:
       after-non-ascii-text: {reply: "長椅子 🎨 [[reply_to:${earlier}]] peinte à neuf", text: 長椅子 🎨 peinte à neuf}
       before-other-brackets: {reply: "[[reply_to:${earlier}]] Use grid[rows[0]] here.", text: "Use grid[rows[0]] here."}
       after-the-current-tag: {reply: "[[reply_to_current]] [[reply_to:${earlier}]] Painted.", text: Painted.}
+      before-round-brackets: {reply: "[[reply_to:${earlier}]](Late, sorry.) Painted.", text: "(Late, sorry.) Painted."}
+      after-unclosed-brackets: {reply: "It starts [[4, 9] as before. [[reply_to:${earlier}]]", text: "It starts [[4, 9] as before."}
 
   - id: reply-in-caption
     title: A reply with an attachment keeps its target, and its caption has no tag
@@ -58,6 +61,14 @@ scenarios:
         media: [gate.png, fence.png]
       album-to-current: {<<: *album, tag: "[[reply_to_current]]", target: current, rule: reply.current}
 
+  - id: reply-in-a-blocks-caption
+    title: A block's caption has no tag either
+    rule: reply.current
+    files: {shed.png: png}
+    turn:
+      - block: {text: "[[reply_to_current]] The shed is up.", mediaUrl: "${workspace}/shed.png"}
+    expect: {text: The shed is up., media: [shed.png], reply_to: current}
+
   - id: reply-of-any-kind
     title: Each way of sending an attachment carries the reply target
     rule: reply.explicit
@@ -70,6 +81,14 @@ scenarios:
       video: {reference: "${workspace}/hinge.mp4", key: hinge.mp4}
       audio: {reference: "${workspace}/squeak.mp3", key: squeak.mp3}
       url: {reference: "https://shop.example.com/latch.png", key: "https://shop.example.com/latch.png"}
+
+  - id: reply-with-an-animation
+    title: An image that is not sent as a photo carries the reply target too
+    rule: reply.explicit
+    files: {swing.gif: gif}
+    turn:
+      - final: {text: "[[reply_to:${earlier}]]", mediaUrl: "${workspace}/swing.gif"}
+    expect: {text: "", media: [swing.gif], reply_to: "${earlier}"}
 
   - id: reply-field
     title: The replyToId field makes a reply as the tag does
@@ -101,6 +120,15 @@ scenarios:
       - block: "[[reply_to:${earlier}]]"
       - block: The parcel came.
     expect: {text: The parcel came., reply_to: "${earlier}"}
+
+  - id: reply-tag-outlasts-a-tool
+    title: A tag lasts past a tool's result
+    rule: reply.explicit
+    turn:
+      - block: "[[reply_to:${earlier}]]"
+      - tool: ""
+      - final: The van is outside.
+    expect: {shows: [The van is outside.], reply_to: "${earlier}"}
 
   - id: reply-tag-replaced
     title: A later tag replaces an earlier one

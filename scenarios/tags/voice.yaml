@@ -64,6 +64,7 @@ scenarios:
       mp3: {second: chorus.mp3, kind: mp3}
       upper-case-extension: {second: CHORUS.OGG, kind: ogg}
       long-recording: {second: concert.ogg, kind: {kind: ogg, size: 2 MiB}}
+      dots-in-the-name: {second: chorus.take.2.ogg, kind: ogg}
 
   - id: voice-note-named-opus
     title: Ogg Opus is a voice note under its other extension too
@@ -76,6 +77,29 @@ scenarios:
       media: [question.ogg]
       may_attach: [answer.opus]  # A type check need not know the extension.
       voice: [question.ogg, answer.opus]
+
+  - id: voice-note-named-oga
+    title: Ogg audio is a voice note under the extension that Telegram gives it
+    rule: voice.hint
+    files: {call.ogg: ogg, response.oga: ogg}
+    turn:
+      - final: "[[audio_as_voice]] The round.\nMEDIA:${workspace}/call.ogg\nMEDIA:${workspace}/response.oga"
+    expect:
+      shows: [The round.]
+      media: [call.ogg]
+      may_attach: [response.oga]  # A type check need not know the extension.
+      voice: [call.ogg, response.oga]
+
+  - id: file-and-then-voice-note
+    title: Audio that went as a file is a voice note when the next turn asks for one
+    rule: voice.hint
+    files: {toast.ogg: ogg}
+    turn: [final: "MEDIA:${workspace}/toast.ogg"]
+    expect: {media: [toast.ogg], voice: []}
+    then:
+      - inbound: As a voice note, please.
+        turn: [final: "[[audio_as_voice]]\nMEDIA:${workspace}/toast.ogg"]
+        expect: {media: [toast.ogg], voice: [toast.ogg]}
 
   - id: remote-voice-note
     title: Audio at a URL becomes a voice note too
@@ -104,6 +128,23 @@ scenarios:
       field: {step: {final: {text: Two recordings., mediaUrls: ["${workspace}/track.ogg", "${workspace}/podcast.mp3"]}}}
       line: {step: {final: "Two recordings.\nMEDIA:${workspace}/track.ogg\nMEDIA:${workspace}/podcast.mp3"}}
       message: {step: {message: {message: Two recordings., mediaUrls: ["${workspace}/track.ogg", "${workspace}/podcast.mp3"]}}}
+
+  - id: opus-without-tag
+    title: An extension is no request for a voice note
+    rule: voice.default
+    files: {sleeve.png: png, single.opus: ogg}
+    turn:
+      - final: {text: The single., mediaUrls: ["${workspace}/sleeve.png", "${workspace}/single.opus"]}
+    expect: {shows: [The single.], media: [sleeve.png], may_attach: [single.opus], voice: []}
+
+  - id: voice-tag-from-the-user
+    title: A tag in the user's message makes no voice note
+    rule: voice.default
+    files: {lecture.ogg: ogg}
+    inbound: "Send it without [[audio_as_voice]] this time."
+    turn:
+      - final: {text: The lecture., mediaUrl: "${workspace}/lecture.ogg"}
+    expect: {text: The lecture., media: [lecture.ogg], voice: []}
 
   - id: voice-tag-and-other-media
     title: The tag leaves what is not audio alone
@@ -165,3 +206,13 @@ scenarios:
     then:
       - turn: [final: "MEDIA:${workspace}/album.ogg"]
         expect: {media: [album.ogg], voice: []}
+
+  - id: unused-voice-tag-stays-in-its-turn
+    title: A tag that found no audio does not wait for some
+    rule: voice.default
+    files: {concerto.ogg: ogg}
+    turn: [final: "[[audio_as_voice]] I cannot record that."]
+    expect: {text: I cannot record that., media: []}
+    then:
+      - turn: [final: "MEDIA:${workspace}/concerto.ogg"]
+        expect: {media: [concerto.ogg], voice: []}
