@@ -60,7 +60,9 @@ def test_frames_are_checked_whatever_a_scenario_expects(judge, platform, rendere
     assert rules(judge(adapter, platform=platform, turn=[{"final": "Here."}], expect={"text": "Here."})) == [rule]
 
 
-@pytest.mark.parametrize(("title", "broken"), [("Canvas", []), ("Tower", ["embed.shape"])])
+@pytest.mark.parametrize(
+    ("title", "broken"), [("Canvas", []), (None, []), ("Tower", ["embed.shape"]), ("undefined", ["embed.shape"])]
+)
 def test_a_missing_title_may_get_a_default_but_not_another_embeds(judge, title, broken):
     turn = [{"final": 'Here. [embed ref="cv_1" title="Tower" /] [embed ref="cv_2" /]'}]
     adapter = sends({"text": "Here.", "canvas": [canvas(title="Tower"), canvas("cv_2", title=title)]})

@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from judge.puppets import previews, rules, sends
@@ -27,6 +28,7 @@ STEPS = "```\n" + "".join(f"    step {number}\n" for number in range(100, 160))
         ("```python\npython x\n```", ["python x"]),
         ("````\n```\nx\n```\n````", ["```\nx\n```"]),
         ("Try:\n\n    if a:\n      b", ["Try:\n```\nif a:\n  b\n```"]),
+        ("Try:\n\n    if a:\n      b", ["Try:", "if a:\n      b"]),
         ("**one two** three", ["**one**", "**two** three"]),
         (LONG, [LONG[:702], LONG[702:]]),
         (LONG, [LONG[:689] + " (1/2)", LONG[690:] + " (2/2)"]),
@@ -60,6 +62,7 @@ def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
         ("```\n  first\nsecond\n```", ["```\nfirst\nsecond\n```"]),
         ("```\na\n\n\nb\n```", ["```\na\n\nb\n```"]),
         ("Try:\n\n    if a:\n      b", ["Try:\nif a:\nb"]),
+        ("Try:\n\n    if a:\n      b", ["Try:\n\nif a:\n      b"]),
         ("Run `a  b`.", ["Run `a b`."]),
         (f"{STEPS}    end\n```", [f"{STEPS}```", "```\nend\n```"]),
         (f"{LONG} and so on", [f"{LONG}\n…", "(continued) so on"]),
@@ -164,3 +167,22 @@ def test_a_caption_may_name_a_url_that_redirected(judge):
     web, turn = {short: {"redirect": long}, long: "png"}, [{"final": {"mediaUrl": short}}]
     adapter = sends({"text": "📎 m.png", "media": [short]})
     assert judge(adapter, web=web, turn=turn, expect={"text": "", "media": short}) == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "broken"),
+    [
+        ("See [it](https://example.com/a_(b)) now.", []),
+        ("See [it](https://example.com/a_%28b%29) now.", []),
+        ("See [it](https://example.com/a_%28b)) now.", ["text.intact"]),
+    ],
+)
+def test_a_link_keeps_the_brackets_in_its_address(judge, shown, broken):
+    async def deliver(turn):
+        async for _ in turn:
+            async with httpx.AsyncClient() as client:
+                url = f"https://discord.com/api/v10/channels/{turn.chat_id}/messages"
+                await client.post(url, json={"content": shown}, headers={"authorization": f"Bot {turn.token}"})
+
+    said = "See [it](https://example.com/a_(b)) now."
+    assert rules(judge(deliver, platform="discord", turn=[{"final": said}], expect={"text": said})) == broken

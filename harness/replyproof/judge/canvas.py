@@ -40,7 +40,7 @@ def check_canvas(evidence: Evidence) -> Iterator[Finding]:
     for wanted in unmatched:
         yield _unmatched(evidence, wanted, spare)
     for message, block in spare if script.expect.canvas is None else matched:
-        if problem := _misshapen(block, sized=_may_be_sized(evidence)) or _borrowed_title(evidence, block):
+        if problem := _misshapen(block, sized=_may_be_sized(evidence)) or _wrong_title(evidence, block):
             yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
     wanted_names = {_name(_preview(block)) for _, block in matched}
     for message, block in spare:
@@ -92,13 +92,17 @@ def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
     return None
 
 
-def _borrowed_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
-    """A canvas with no title of its own may get a default, but not the title of another."""
+def _wrong_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
+    """A canvas with no title of its own may get a default, but not the title of another, nor a null spelled out."""
     ref, title = _preview(block).get("viewId"), _preview(block).get("title")
     shortcodes = [live.text for live in evidence.script.live]
     own = [text for text in shortcodes if f'ref="{ref}"' in text]
-    if own and not any("title" in text for text in own) and any(f'title="{title}"' in text for text in shortcodes):
+    if not own or any("title" in text for text in own):
+        return None
+    if any(f'title="{title}"' in text for text in shortcodes):
         return f"{ref} has the title {title!r}, which is another embed's."
+    if title in ("None", "null", "undefined"):
+        return f"{ref} has the title {title!r}; its shortcode has none."
     return None
 
 

@@ -13,13 +13,18 @@ def check_retries(evidence: Evidence) -> Iterator[Finding]:
         if entry.actor == "agent":
             limited = None  # What follows may be news, not a retry.
         elif entry.actor == "chat" and entry.retry_after:
-            same = limited and (limited.action, limited.text, limited.media) == (entry.action, entry.text, entry.media)
-            if limited and same and entry.at < limited.at + limited.retry_after - 0.05:
+            if limited and _is_a_retry(entry, limited) and entry.at < limited.at + limited.retry_after - 0.05:
                 waited = entry.at - limited.at
                 text = f"A call was retried after {waited:.1f} s; the platform asked for {limited.retry_after:g} s."
                 yield evidence.finding("delivery.retry", text, entry=index, mark="too soon")
                 return
             limited = entry
+
+
+def _is_a_retry(entry: Entry, limited: Entry) -> bool:
+    """A file that goes again in another form, such as alone after its album, is retried too."""
+    is_the_same = (limited.action, limited.text, limited.media) == (entry.action, entry.text, entry.media)
+    return is_the_same or not set(entry.media).isdisjoint(limited.media)
 
 
 def check_interleaving(evidence: Evidence) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from replyproof.judge.markup import CODE, MARKUP, PROSE, classify
 from replyproof.judge.seen import BOUNDARY, IN_A_FENCE, Seen, tokens, words
@@ -14,7 +15,8 @@ _DECORATION = re.compile(r"[\s*_~`#>\-+=•◦·▪‣─━—│┃▎▌┼|!
 _SPACE = re.compile(r"\s*")
 # Emphasis that was closed at the end of one message and opened again in the next.
 _REOPENED = re.compile(rf"[*_~`]{{0,3}}\s{{0,9}}{BOUNDARY}\s{{0,9}}[*_~`]{{1,3}}")
-_URL = re.compile(r"https?://[^\s<>()\"]+")
+_URL = re.compile(r"https?://(?:[^\s<>()\"]|\([^\s<>()\"]*+\))++")
+_TWO_INDENTED_LINES = re.compile(r"(?:\A|(?<=\n\n))( {4,}+)(\S.*+)\n( {4,}+)(\S.*+)")
 # Keeps the search linear where the words themselves look like decoration.
 _MOST_READINGS = 6
 # How many times over a search may read the text. Only text that is one word again and again gets there.
@@ -69,6 +71,11 @@ def _decorated(shown: str, start: int) -> list[int]:
     return list(range(start, run.end() + 1)) if run else []
 
 
+def _bracketed(text: str) -> str:
+    """A link may have its round brackets percent-encoded, so that they do not end it."""
+    return text.replace("%28", "(").replace("%29", ")")
+
+
 def _same_layout(written: str, shown: str) -> bool:
     return written.count("\n") == shown.count("\n") and _same_indent(written, shown)
 
@@ -105,7 +112,7 @@ class Phrase:
             needle = next(iter(_URL.findall(self.text)), self.text.strip())
             return [match.span() for match in re.finditer(re.escape(needle), seen.text)] if needle else []
         may_be_there = self._words in seen.words if self._is_plain else steps[-1][1] in seen.text
-        if not may_be_there or not self._keeps_links(seen):
+        if not may_be_there or not self._keeps_links(seen) or self._has_a_shifted_line(seen):
             return []
         found: list[tuple[int, int]] = []
         before, first = steps[0]
@@ -134,7 +141,9 @@ class Phrase:
             found = (at for at in starts if text.startswith(first, at) and _is_indented(before, seen.text, at - 1))
             ends, _ = self._follow(text, {at + len(first) for at in found})
         rests = (text[rest:] for end in ends for rest in after.ends(text, end))
-        return self._keeps_links(seen) and any(not rest.strip() for rest in rests)
+        return (
+            self._keeps_links(seen) and any(not rest.strip() for rest in rests) and not self._has_a_shifted_line(seen)
+        )
 
     def _follow(self, shown: str, ends: set[int]) -> tuple[set[int], int]:
         """From the first word's end to the last's, in each way that decoration can be read, and how far it got."""
@@ -151,7 +160,18 @@ class Phrase:
         return ends, max(ends, default=reached)
 
     def _keeps_links(self, seen: Seen) -> bool:
-        return all(url in seen.text or any(url in link for link in seen.links) for url in self._addresses)
+        places = (seen.text, *seen.links)
+        return all(any(_bracketed(url) in _bracketed(place) for place in places) for url in self._addresses)
+
+    def _has_a_shifted_line(self, seen: Seen) -> bool:
+        """An indented block may lose its margin, but not on its first line alone. A message's first line is trimmed."""
+        for block in islice(_TWO_INDENTED_LINES.finditer(self.text), _MOST_PASSES):
+            if self._classes[block.start()] == MARKUP and self._classes[block.start(2)] == CODE:
+                shown = re.findall(rf"\n( *+){re.escape(block[2])}\n( *+){re.escape(block[4])}", seen.text)
+                steps = {len(second) - len(first) for first, second in shown}
+                if steps and len(block[3]) - len(block[1]) not in steps:
+                    return True
+        return False
 
     @cached_property
     def _addresses(self) -> set[str]:
