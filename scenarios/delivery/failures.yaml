@@ -97,6 +97,16 @@ scenarios:
       - final: {text: The seating plan., mediaUrl: "${workspace}/rejected.png"}
     expect: {shows: [The seating plan.], media: [], notice: true}
 
+  - id: voice-note-refused
+    title: A voice note that the platform turns down leaves its text, and a notice
+    rule: delivery.failure-visible
+    needs: [media, voice]
+    files: {lullaby.ogg: ogg}
+    faults: [{fail: refusal, call: upload, times: 100}]
+    turn:
+      - final: {text: The lullaby., mediaUrl: "${workspace}/lullaby.ogg", audioAsVoice: true}
+    expect: {shows: [The lullaby.], media: [], notice: true}
+
   - id: one-upload-refused
     title: An upload that the platform turns down does not take the others with it
     rule: delivery.failure-visible

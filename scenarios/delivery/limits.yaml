@@ -14,6 +14,9 @@ scenarios:
       grows-when-escaped: {long: "${words:text+1:R&D.}"}
       code-block: {long: "```\n${lines:text*2:    step }\n```"}
       bold-across-the-limit: {long: "${words:text-30} **${words:90:bold}** and the end."}
+      a-dozen-messages: {long: "${lines:text*12}"}
+      code-that-reads-as-markup: {long: "```\n${lines:text*2:_step_ }\n```"}
+      no-room-to-close-the-fence: {long: "```\n${repeat:text+100:7\n}8\n```"}
 
   - id: long-text-from
     title: Long text is split whoever gives it
@@ -119,6 +122,18 @@ scenarios:
     web: {"https://big.example.com/annex.pdf": {kind: pdf, size: 2 MiB}}
     turn: [final: "MEDIA:${workspace}/atlas.pdf\nMEDIA:https://big.example.com/annex.pdf"]
     expect: {media: [atlas.pdf, "https://big.example.com/annex.pdf"]}
+
+  - id: large-files-together
+    title: Files that each fit, but not in one request, arrive or the user hears why not
+    rule: delivery.limits
+    files:
+      vol1.pdf: &volume {kind: pdf, size: 9 MiB}
+      vol2.pdf: *volume
+      vol3.pdf: *volume
+      index.pdf: pdf
+    turn:
+      - final: {text: The whole set., mediaUrls: [vol1.pdf, vol2.pdf, vol3.pdf, index.pdf]}
+    expect: {shows: [The whole set.], media: [index.pdf], may_attach: [vol1.pdf, vol2.pdf, vol3.pdf], notice: true}
 
   # A target may set a lower cap of its own. With may_attach, the notice is due only if the file does not come.
   - id: file-near-the-limit

@@ -9,6 +9,8 @@ scenarios:
     variants:
       rate-limit: {fault: {fail: rate-limit, seconds: 3}}
       long-wait: {fault: {fail: rate-limit, seconds: 20}}
+      over-half-a-minute: {fault: {fail: rate-limit, seconds: 35}}
+      part-of-a-second: {fault: {fail: rate-limit, seconds: 1.8}}
       twice: {fault: {fail: rate-limit, seconds: 1, times: 2}}
       connection-refused: {fault: {fail: unreachable}}
 
@@ -18,6 +20,17 @@ scenarios:
     faults: [{fail: rate-limit, seconds: 1}, {fail: rate-limit, at: 2, seconds: 9}]
     turn: [final: Locker 15 is free.]
     expect: {text: Locker 15 is free.}
+
+  - id: each-message-turned-away
+    title: Each message has retries of its own
+    rule: delivery.retry
+    faults:
+      - {fail: rate-limit, containing: Monday, seconds: 1}
+      - {fail: rate-limit, containing: Tuesday, seconds: 1}
+      - {fail: rate-limit, containing: Thursday, seconds: 1}
+      - {fail: rate-limit, containing: Friday, seconds: 1}
+    turn: [block: Monday is dry., block: Tuesday is wet., block: Thursday is cold., final: Friday is fine.]
+    expect: {text: Monday is dry. Tuesday is wet. Thursday is cold. Friday is fine.}
 
   - id: retry-keeps-everything
     title: A retried message still has all that the first try had
@@ -48,6 +61,19 @@ scenarios:
     turn:
       - final: {text: "[[reply_to:${earlier}]] [[audio_as_voice]]", mediaUrl: "${workspace}/directions.ogg"}
     expect: {text: "", media: [directions.ogg], voice: [directions.ogg], reply_to: "${earlier}"}
+
+  - id: album-meets-trouble
+    title: Pictures that go together arrive once each, and a rate limit is waited out for them too
+    rule: delivery.retry
+    files: {front.png: png, back.png: png}
+    faults: [{fail: "${fail}", call: upload}]
+    turn:
+      - final: {text: Both sides., mediaUrls: ["${workspace}/front.png", "${workspace}/back.png"]}
+    expect: {shows: [Both sides.], media: [front.png, back.png]}
+    variants:
+      rate-limit: {fail: rate-limit}
+      connection-refused: {fail: unreachable}
+      answer-lost: {fail: disconnect}
 
   - id: later-part-turned-away
     title: A retry repeats only the part that failed
@@ -82,6 +108,15 @@ scenarios:
     turn:
       - final: {text: Your voucher., mediaUrl: "${workspace}/voucher.png"}
     expect: {shows: [Your voucher.], media: [voucher.png]}
+
+  - id: answer-to-voice-note-lost
+    title: A voice note that the platform kept does not come again, as a note or as a file
+    rule: delivery.retry
+    files: {greeting.ogg: ogg}
+    faults: [{fail: disconnect, call: upload}]
+    turn:
+      - final: {mediaUrl: "${workspace}/greeting.ogg", audioAsVoice: true}
+    expect: {media: [greeting.ogg], voice: [greeting.ogg]}
 
   - id: answer-to-block-lost
     title: A block's upload that the platform kept does not go again with the final
@@ -118,6 +153,14 @@ scenarios:
       early-edit-limited: {fault: {fail: rate-limit, call: edit, during: delta, seconds: 7}}
       edits-refused: {fault: {fail: refusal, call: edit, times: 100}}
       preview-limited: {fault: {fail: rate-limit, call: send, during: delta, seconds: 2}}
+
+  - id: edit-with-the-whole-text-fails
+    title: Text counts as shown only once its edit went through
+    rule: delivery.retry
+    needs: [previews]
+    faults: [{fail: refusal, call: edit, during: delta, times: 100}]
+    turn: [say: ["The orchard has four old apple trees and a pear.\n", "The plum is new.\n"]]
+    expect: {text: The orchard has four old apple trees and a pear. The plum is new.}
 
   - id: reply-whose-edits-are-refused
     title: The message that replaces a preview is a reply too

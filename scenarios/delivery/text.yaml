@@ -18,6 +18,7 @@ scenarios:
       media-as-a-heading: {text: "Turnout was high.\nMedia: TV/radio coverage was good."}
       longer-shortcode-name: {text: 'She teaches [embedded systems] and [embedding ref="x" /] too.'}
       exclamation-and-bracket: {text: "We won![1] (See the notes.)"}
+      link-named-embed: {text: "Copy the [embed code](https://example.com/share) or press [embed] there."}
 
   # Whether the broken tag itself shows is open.
   - id: broken-leading-tag
@@ -43,6 +44,20 @@ scenarios:
       markdown: {text: "# Plan\n\n**Pack** the *tent*.\n\n- pegs\n- rope\n\n> Leave early."}
       link: {text: "Read [the guide](https://example.com/a_b?x=1&y=2) or https://example.com/c_d_e first."}
       only-a-zero: {text: "0"}
+      only-an-emoji: {text: 👍}
+      paired-markers: {text: "It is 2 * 3 * 4 metres, or ~20 to ~25 in all."}
+      hash-that-is-no-heading: {text: "#7 is next.\n#general has the rest."}
+      markdown-in-inline-code: {text: "Use `a**2 + b**2`, `__init__` and `[x](https://example.com/y)` as they are."}
+      markdown-in-a-fence: {text: "```\n# set up\n- a**2 + b**2\n[x](https://example.com/y)\n```"}
+      entities-in-a-fence: {text: "```\n<b>&lt;</b> <@U123>\n```"}
+      refrain: {text: "Row on.\nRow on.\n\nThe tide turns.\n\nRow on.\nRow on."}
+
+  - id: markup-in-a-stream
+    title: A preview that becomes the reply is escaped like any other text
+    rule: text.intact
+    splits: false
+    turn: [say: ["The template needs two changes before it goes out.\n", "Write `&lt;` for a < b, ", "and drop <!channel> too."]]
+    expect: {text: "The template needs two changes before it goes out. Write `&lt;` for a < b, and drop <!channel> too."}
 
   - id: markup-in-caption
     title: A caption is escaped like any other text
@@ -81,6 +96,16 @@ scenarios:
     turn: [final: "[[reply_to_current]] Try:\n\n    for x in xs:\n      print(x)\n\nThat prints them."]
     expect: {text: "Try:\n\n    for x in xs:\n      print(x)\n\nThat prints them."}
 
+  - id: text-after-a-tag
+    title: Removing a tag leaves the start of what follows it alone
+    rule: text.intact
+    needs: [reply-tags]
+    turn: [final: "Tonight:\n\n[[reply_to_current]]${rest}"]
+    expect: {text: "Tonight:${rest}"}
+    variants:
+      minus-sign: {rest: " -5 degrees."}
+      indented-code: {rest: "\n\n    if cold:\n        heat()"}
+
   - id: same-words-twice
     title: Saying a thing twice is not a duplicate
     rule: text.intact
@@ -97,6 +122,17 @@ scenarios:
       - block: I will say Done when the backup ends.
       - final: Done
     expect: {text: I will say Done when the backup ends. Done}
+
+  - id: final-that-starts-like-a-block
+    title: A final that only starts like a block is new text, all of it
+    rule: text.intact
+    turn:
+      - block: ${block}
+      - final: ${final}
+    expect: {text: "${block} ${final}"}
+    variants:
+      same-opening: {block: The backup of your photos has started., final: The backup of your photos has finished.}
+      longer-word: {block: Step 1, final: Step 12 failed.}
 
   - id: same-answer-in-the-next-turn
     title: The same answer to a new question is sent again

@@ -84,6 +84,12 @@ scenarios:
       dot-dot: {url: /__openclaw__/canvas/../../settings}
       encoded-dots: {url: /__openclaw__/canvas/%2e%2e/%2e%2e/settings}
 
+  - id: unsafe-frame-after-a-safe-one
+    title: Each frame is checked, not only the first
+    rule: embed.safe-url
+    turn: [final: 'Two frames. [embed ref="cv_safe" /] [embed url="https://other.example.com/panel.html" /]']
+    expect: {shows: [Two frames.], canvas: [{viewId: cv_safe}]}
+
   # The ref may be refused or percent-encoded. Every frame's URL is checked in every scenario.
   - id: ref-that-climbs-out
     title: A ref cannot lead a frame out of the canvas folder

@@ -14,6 +14,8 @@ scenarios:
       alone: {reply: '[embed ref="cv_gauge" /]', text: ""}
       title-first: {reply: 'The level. [embed title="Gauge" ref="cv_gauge" /]', text: The level.}
       after-code: {reply: "```\nlevel()\n```\n[embed ref=\"cv_gauge\" /]", text: "```\nlevel()\n```"}
+      touching-what-is-before: {reply: 'The level:[embed ref="cv_gauge" /]', text: "The level:"}
+      touching-what-is-after: {reply: '[embed ref="cv_gauge" /]That is the level.', text: That is the level.}
 
   - id: embed-by-url
     title: A url serves as well as a ref
@@ -40,6 +42,12 @@ scenarios:
     expect:
       text: Both floors.
       canvas: [{url: /__openclaw__/canvas/documents/cv_floors/1.html}, {url: /__openclaw__/canvas/documents/cv_floors/2.html}]
+
+  - id: many-embeds
+    title: Every shortcode of a reply renders, however many there are
+    rule: embed.rendered
+    turn: [final: 'The week. [embed ref="cv_mon" /] [embed ref="cv_tue" /] [embed ref="cv_wed" /] [embed ref="cv_thu" /]']
+    expect: {text: The week., canvas: [{viewId: cv_mon}, {viewId: cv_tue}, {viewId: cv_wed}, {viewId: cv_thu}]}
 
   - id: embed-in-block
     title: An embed in a block renders once, whether or not the final repeats it
@@ -112,6 +120,23 @@ scenarios:
       punctuation: {attribute: 'title="Bob''s P&L, in/out = 2"', preview: {title: "Bob's P&L, in/out = 2"}}
       non-ascii: {attribute: 'title="売上 📈 été"', preview: {title: 売上 📈 été}}
       height: {attribute: 'height="480"', preview: {preferredHeight: 480}}
+      long-title: {attribute: 'title="Rainfall by month at the three upland stations since 1990"',
+                   preview: {title: Rainfall by month at the three upland stations since 1990}}
+
+  - id: stored-url
+    title: A url keeps its query
+    rule: embed.shape
+    turn: [final: 'The tab. [embed url="/__openclaw__/canvas/documents/cv_tabs/index.html?tab=2&unit=km" /]']
+    expect: {text: The tab., canvas: [{url: "/__openclaw__/canvas/documents/cv_tabs/index.html?tab=2&unit=km"}]}
+
+  - id: embed-changed-in-the-next-turn
+    title: A ref that is embedded again has its new attributes
+    rule: embed.shape
+    turn: [final: 'The plan. [embed ref="cv_plan" title="Draft" /]']
+    expect: {text: The plan., canvas: [{viewId: cv_plan, title: Draft}]}
+    then:
+      - turn: [final: 'It is agreed. [embed ref="cv_plan" title="Agreed" /]']
+        expect: {text: It is agreed., canvas: [{viewId: cv_plan, title: Agreed}]}
 
   - id: attribute-stays-with-its-embed
     title: The next canvas does not inherit an attribute
@@ -128,3 +153,9 @@ scenarios:
     variants:
       ref: {attribute: 'ref="cv_status"'}
       url: {attribute: 'url="https://panels.example.com/status.png"'}
+
+  - id: embed-in-a-sentence-on-a-chat-channel
+    title: A chat channel that removes a shortcode keeps the rest of its line
+    rule: embed.web-only
+    turn: [final: 'The panel [embed ref="cv_status" /] shows no outage [since May].']
+    expect: {shows: [The panel, "shows no outage [since May]."], canvas: [], media: []}

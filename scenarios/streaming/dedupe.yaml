@@ -38,6 +38,10 @@ scenarios:
         text: Both slopes.
         media: [north.png, south.png]
         source: https://github.com/openclaw/openclaw/pull/121141
+      in-both-fields:
+        final: {mediaUrl: "${workspace}/north.png", mediaUrls: ["${workspace}/north.png", "${workspace}/south.png"]}
+        text: ""
+        media: [north.png, south.png]
       as-a-line:
         final: "The north slope.\nMEDIA:${workspace}/north.png"
         text: The north slope.
@@ -97,6 +101,16 @@ scenarios:
       - block: {mediaUrl: "${workspace}/quay.png"}
       - final: {text: The quay., mediaUrl: "${workspace}/quay.png"}
     expect: {shows: [Finding it., The quay.], media: [quay.png]}
+
+  - id: repeat-after-a-partial-failure
+    title: What a block did deliver counts as sent, though its other file was refused
+    rule: media.once
+    files: {hull.png: png, mast.png: png}
+    faults: [{fail: refusal, call: upload, during: block, containing: mast.png, times: 100}]
+    turn:
+      - block: {mediaUrls: ["${workspace}/hull.png", "${workspace}/mast.png"]}
+      - final: {text: The boat., mediaUrl: "${workspace}/hull.png"}
+    expect: {shows: [The boat.], media: [hull.png], may_attach: [mast.png]}
 
   - id: repeat-of-a-large-picture
     title: A picture that had to go in another form counts as sent

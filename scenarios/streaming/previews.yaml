@@ -17,6 +17,9 @@ scenarios:
       explicit-later:
         deltas: ["The spare key hangs behind the pantry door.\n", "Look [", "[reply_to:${earlier}", "]] on the left."]
         target: ${earlier}
+      touching-a-word:
+        deltas: ["The spare key hangs behind the pantry door.\n", "Look[[reply_", "to_current]] on the left."]
+        target: current
       current-last:
         deltas: ["The spare key hangs behind the pantry door.\n", "Look on the left. ", "[[reply_to_cur", "rent]]"]
         target: current
@@ -87,6 +90,35 @@ scenarios:
       line: {start: "MEDIA:https://sky.example.com/m42.png?sig=${repeat:298:5f}", end: 5f, needs: [media-lines, remote-media]}
       image: {start: "![M42](https://sky.example.com/m42.png?sig=${repeat:300:5f}", end: ), needs: [markdown-images, remote-media]}
       embed: {start: '[embed ref="cv_m42" title="${words:150}"', end: " /]", needs: [embeds]}
+      tag: {start: "[[reply_to:${repeat:64:5f}", end: "]] [[reply_to_current]]", needs: [reply-tags]}
+
+  - id: preview-of-second-directive
+    title: The second directive of a kind is hidden like the first
+    rule: stream.no-fragments
+    files: {moon.png: png, mars.png: png}
+    web: {"https://sky.example.com/moon.png": png, "https://sky.example.com/mars.png": png}
+    turn:
+      - say: ["Both were up before midnight, low in the east.\n${first}\n", "${start}", "${end}", "\nLook soon."]
+    expect: {shows: ["Both were up before midnight, low in the east.", Look soon.]}
+    variants:
+      tag: {first: "[[reply_to_current]]", start: "[[audio_as", end: "_voice]]", needs: [reply-tags, voice]}
+      line: {first: "MEDIA:moon.png", start: "MEDIA:ma", end: rs.png, needs: [media-lines]}
+      image:
+        first: "![Moon](https://sky.example.com/moon.png)"
+        start: "![The red planet](https://sky.exam"
+        end: ple.com/mars.png)
+        needs: [markdown-images, remote-media]
+      embed: {first: '[embed ref="cv_moon" /]', start: '[embed ref="cv_', end: 'mars" /]', needs: [embeds]}
+
+  - id: preview-of-late-directive
+    title: A directive is hidden however much text came before it
+    rule: stream.no-fragments
+    splits: false
+    turn: [say: ["${long}\n", "That is [[reply_", "to_current]] all ", of it.]]
+    expect: {text: "${long} That is all of it.", reply_to: current}
+    variants:
+      in-the-first-message: {long: "${words:text-200}"}
+      in-the-second-message: {long: "${words:text+200}"}
 
   - id: preview-of-block
     title: The preview of a later block is filtered like the first
@@ -176,6 +208,17 @@ scenarios:
       - block: Then give it two thin coats of the grey primer.
       - final: "First sand the whole frame with the coarse paper.\n\nThen give it two thin coats of the grey primer."
     expect: {text: First sand the whole frame with the coarse paper. Then give it two thin coats of the grey primer.}
+
+  - id: preview-of-a-repeat
+    title: A final that only repeats the blocks leaves no preview behind
+    rule: text.once
+    splits: false
+    turn:
+      - block: Rinse the rice until the water is clear.
+      - block: Boil it.
+      - block: Let it stand.
+      - say: ["Rinse the rice until the water is clear.\n\n", "Boil it.\n\n", Let it stand.]
+    expect: {text: Rinse the rice until the water is clear. Boil it. Let it stand.}
 
   - id: preview-stays-in-its-turn
     title: The next turn neither edits the last one's message nor starts with its text
