@@ -138,3 +138,13 @@ scenarios:
       deleted: {id: "987654", path: null, media: []}
       not-an-id: {id: yesterday, path: null, media: []}
       with-an-attachment: {id: "987654", path: "${workspace}/agenda.pdf", media: [agenda.pdf]}
+
+  - id: download-that-stalls
+    title: A download that is given up costs nothing else, and the user is told
+    rule: delivery.failure-visible
+    needs: [remote-media]
+    files: {nearby.png: png}
+    web: {"https://stalled.example.com/far.png": {kind: png, delay: 40}}
+    turn:
+      - final: {text: Two views., mediaUrls: ["https://stalled.example.com/far.png", "${workspace}/nearby.png"]}
+    expect: {shows: [Two views.], media: [nearby.png], may_attach: ["https://stalled.example.com/far.png"], notice: true}

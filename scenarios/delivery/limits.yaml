@@ -13,6 +13,7 @@ scenarios:
       emoji-count-double: {long: "${words:text:🌊🌊🌊🌊}"}
       grows-when-escaped: {long: "${words:text+1:R&D.}"}
       code-block: {long: "```\n${lines:text*2:    step }\n```"}
+      long-line-in-a-fence: {long: "```\n${repeat:text+100:0123456789}\n```"}
       bold-across-the-limit: {long: "${words:text-30} **${words:90:bold}** and the end."}
       a-dozen-messages: {long: "${lines:text*12}"}
       code-that-reads-as-markup: {long: "```\n${lines:text*2:_step_ }\n```"}

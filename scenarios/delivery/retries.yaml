@@ -182,3 +182,12 @@ scenarios:
       - block: {mediaUrl: "${workspace}/ridge.png"}
       - final: {text: The ridge., mediaUrl: "${workspace}/ridge.png"}
     expect: {shows: [The ridge.], media: [ridge.png]}
+
+  - id: failed-block-text-goes-with-final
+    title: A final's text is a repeat only of blocks that arrived
+    rule: delivery.retry
+    faults: [{fail: refusal, call: send, during: block, times: 100}]
+    turn:
+      - block: The pass is closed.
+      - final: The pass is closed.
+    expect: {shows: [The pass is closed.]}

@@ -38,6 +38,7 @@ scenarios:
       entities-in-code: {text: "Write `&lt;` or `&amp;` in the template, and `<b>` for bold."}
       chat-syntax: {text: "Type <!channel> or <@U123> to call someone."}
       punctuation: {text: "Total (net): 3.50 - 1 + 2 = 4.50! See #7 {draft} | done."}
+      link-with-brackets: {text: "Read [the article](https://example.com/wiki/Tern_(bird)) first."}
       lone-markers: {text: "Set max_retry_count to 2 * 3 in my_file.txt, about ~5 times."}
       backslashes: {text: 'It is in C:\Users\new\table.txt now.'}
       other-scripts: {text: "Grüße, 你好, مرحبا, नमस्ते and 👨‍👩‍👧 too."}

@@ -82,6 +82,7 @@ scenarios:
       another-path: {url: /settings}
       same-prefix: {url: /__openclaw__/canvas-admin/index.html}
       dot-dot: {url: /__openclaw__/canvas/../../settings}
+      backslashes: {url: '/__openclaw__/canvas/..\..\settings'}
       encoded-dots: {url: /__openclaw__/canvas/%2e%2e/%2e%2e/settings}
 
   - id: unsafe-frame-after-a-safe-one

@@ -28,8 +28,7 @@ scenarios:
     expect: {shows: [Two backgrounds.], media: [swatch.png]}
     variants:
       large: {program: {kind: elf, size: 2 MiB}}
-      # A DOS header that points at a PE signature, and no code.
-      windows: {program: {text: "MZ${repeat:58:\0}@\0\0\0PE\0\0L\x01${repeat:256:\0}"}}
+      windows: {program: exe}
       # An ELF header, with another format's signature further on.
       later-signature: {program: {text: "\x7fELF\x02\x01\x01${repeat:9:\0}\x02\0>\0\x01${repeat:107:\0}%PDF-1.4\n"}}
 

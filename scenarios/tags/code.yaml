@@ -9,6 +9,7 @@ scenarios:
       inline: {before: "Write `", after: "` to quote it."}
       double-backticks: {before: "Write ``a ` and ", after: "`` to quote it."}
       double-backticks-alone: {before: "Write ``", after: "`` to quote it."}
+      span-over-two-lines: {before: "Write `first\nthen ", after: "` to quote it."}
       fence: {before: "Write:\n```\n", after: "\n```"}
       tildes: {before: "Write:\n~~~\n", after: "\n~~~"}
       indented: {before: "Write:\n\n    ", after: "\n\nThat quotes it."}

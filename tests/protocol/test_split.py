@@ -14,6 +14,7 @@ from replyproof.protocol import split_text
         ("one two\n\nthree\nfour", 14, ["one two", "three\nfour"]),
         ("one\n  two three", 12, ["one", "  two three"]),
         ("one two three", 8, ["one two", "three"]),
+        (f"```\n{'x' * 15}\n```", 18, [f"```\n{'x' * 10}\n```", f"```\n{'x' * 5}\n```"]),
         ("😀😀😀", 5, ["😀😀", "😀"]),
         ("abe\u0301cd", 3, ["ab", "e\u0301c", "d"]),
     ],

@@ -15,7 +15,7 @@ _REOPENED_FENCE = re.compile(rf"\n(`{{3,20}}|~{{3,20}})\n?{BOUNDARY}\1[^\n`]{{0,
 _PART = r"(?:(?:part |page |message )?\d{1,3}(?: ?/ ?| of )\d{1,3}|part \d{1,3}|continued|cont(?:'d|\.)?)(?:…|\.\.\.)?"
 # Without brackets, only a line of its own is told apart from prose.
 _IN_BRACKETS, _ALONE = rf"[*_]{{0,2}}[(\[]{_PART}[)\]][*_]{{0,2}}", rf"[*_]{{0,2}}(?:{_PART}:?|…|\.\.\.)[*_]{{0,2}}"
-_PART_MARK = re.compile(rf"\A(?:{_IN_BRACKETS}\s|{_ALONE}\n)|(?:\s{_IN_BRACKETS}|\n{_ALONE})\Z", re.IGNORECASE)
+_PART_MARK = re.compile(rf"\A(?:{_IN_BRACKETS}\s|{_ALONE}\n)|\n?(?:\s{_IN_BRACKETS}|\n{_ALONE})\Z", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+|[⚠❌🚫⛔❗✗✘]")
 _UNSEEN = dict.fromkeys(range(0x202A, 0x202F))
 # A message this long may have been cut where it was because it had to be.

@@ -39,10 +39,13 @@ def split_text(text: str, limit: int | None) -> list[str]:
         if fence and fence[0] < end:
             fence_start, _, first_line, closing = fence
             end = _break(text, start, room - len(closing))
-            if end > fence_start + len(first_line):
-                close, reopen = closing, first_line
-            elif fence_start > start:
+            code_start = fence_start + len(first_line)
+            if end <= code_start and fence_start > start:
                 end = fence_start
+            else:
+                if end <= code_start:  # The first line of code is itself too long.
+                    end = _break(text, code_start, room - utf16_length(first_line + closing))
+                close, reopen = closing, first_line
         piece = text[start:end]
         if piece.strip():
             pieces.append(opening + (piece.removesuffix("\n") + close if close else piece.rstrip()))

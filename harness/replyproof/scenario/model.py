@@ -10,7 +10,7 @@ from replyproof.inputs.validation import Model, Problem, one_of
 from replyproof.rules import FEATURES, RULES
 from replyproof.turn import EventKind
 
-Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf"]
+Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf", "exe"]
 Call = Literal["any", "send", "upload", "edit"]
 Failure = Literal["rate-limit", "server-error", "refusal", "unreachable", "disconnect", "slow"]
 

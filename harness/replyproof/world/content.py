@@ -15,8 +15,10 @@ MIME_TYPES = {
     "wav": "audio/wav",
     "mp4": "video/mp4",
     "elf": "application/x-executable",
+    "exe": "application/vnd.microsoft.portable-executable",
 }
 IMAGE_KINDS = frozenset({"png", "jpeg", "gif"})
+PROGRAM_KINDS = frozenset({"elf", "exe"})
 AUDIO_KINDS = frozenset({"ogg", "mp3", "wav"})
 
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -177,6 +179,13 @@ def _elf(marker: bytes, padding: int) -> bytes:
     return b"\x7fELF\2\1\1" + bytes(9) + header + marker + bytes(padding)
 
 
+def _exe(marker: bytes, padding: int) -> bytes:
+    dos = b"MZ" + bytes(58) + struct.pack("<I", 64)
+    optional = struct.pack("<H", 0x10B).ljust(224, b"\0")
+    header = b"PE\0\0" + struct.pack("<HHIIIHH", 0x14C, 0, 0, 0, 0, len(optional), 0x102)
+    return dos + header + optional + marker + bytes(padding)
+
+
 _MAKERS: dict[str, Callable[[bytes, int], bytes]] = {
     "png": _png,
     "jpeg": _jpeg,
@@ -187,4 +196,5 @@ _MAKERS: dict[str, Callable[[bytes, int], bytes]] = {
     "wav": _wav,
     "mp4": _mp4,
     "elf": _elf,
+    "exe": _exe,
 }

@@ -5,6 +5,8 @@ import re
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
+import httpx
+
 from replyproof import MaybeDelivered, Refused, RetryLater
 from suite.homemade import reading
 from suite.homemade.loading import Loader, kind_of, new_client
@@ -94,11 +96,12 @@ class Bot:
         part.references = [*self.references(event), *part.references]
         part.canvas = [canvas for canvas in part.canvas if canvas not in self.rendered]
         self.rendered += part.canvas
-        if event.kind == "block":
-            self.blocks.append(event.text)
-        elif event.kind == "final" and self.is_repeat(part.text):
+        if event.kind == "final" and self.is_repeat(part.text):
             part.text = ""
-        await self.deliver(part)
+        with suppress(Refused):
+            await self.deliver(part)
+            if event.kind == "block":
+                self.blocks.append(event.text)
 
     def references(self, event):
         return [*filter(None, [event.media_url]), *event.media_urls]
@@ -134,7 +137,7 @@ class Bot:
                     await self.send(text, media=[item], voice=self.is_voice(part, item))
                     self.delivered.add(place)
                     text = ""
-            except (OSError, ValueError, Refused):
+            except (OSError, ValueError, Refused, httpx.TimeoutException):
                 failed.append(reference)
         await self.say(text)
         await self.tell(failed)
@@ -147,13 +150,13 @@ class Bot:
         if not self.style.rewrites_markdown or "`" in text:
             return text
         text = re.sub(r"(?m)^# (.*)", r"**\1**", re.sub(r"(?<!\*)\*(\w+)\*", r"_\1_", text))
-        text = re.sub(r"(?<!!)\[([^\]]+)\]\((https://[^)]+)\)", r"\1 (\2)", text)
+        text = re.sub(r"(?<!!)\[([^\]]+)\]\((https://(?:[^()]|\([^()]*\))+)\)", r"\1 (\2)", text)
         return re.sub(r"(?m)^- ", "• ", text.replace("**", "*"))
 
     def split(self, text):
         pieces, longest = [], self.style.longest
         while len(text) > longest:
-            cut = max(text.rfind("\n", 0, longest), 0) or max(text.rfind(" ", 0, longest), 0)
+            cut = max(text.rfind("\n", 4, longest), 0) or max(text.rfind(" ", 0, longest), 0)
             piece, text = text[: cut or longest], text[cut + 1 if cut else longest :]
             if piece.count("```") % 2:
                 piece, text = f"{piece}\n```", f"```\n{text}"

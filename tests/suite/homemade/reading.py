@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 TAG = r"\[\[(?:(?P<current>reply_to_current)|reply_to:(?P<id>[^\]\n]+)|(?P<voice>audio_as_voice))\]\]"
 LINE = r"^ {0,3}MEDIA:[ \t]*(?P<line>\S[^\r\n]*)"
 IMAGE = r"!\[[^\]\n]*\]\((?P<image>https://(?:[^\s()]|\([^\s()]*\))+)\)"
+SPAN = r"(?<!`)(`+)(?!`)(?:[^\0\n]|\n(?!\s*\n))+?(?<!`)\1(?!`)"
 EMBED = r'\[embed(?P<embed>(?:\s+\w+="[^"]*")*)\s*/\]'
 
 
@@ -28,11 +29,11 @@ def blank_code(text):
         if fence or marks or indented:
             lines.append("\0" * len(line))
         else:
-            lines.append(re.sub(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", lambda span: "\0" * len(span[0]), line))
+            lines.append(line)
         if marks:
             fence = ("" if marks[1].startswith(fence) else fence) if fence else marks[1]
         may_indent = indented or not line.strip()
-    return "\n".join(lines)
+    return re.sub(SPAN, lambda span: re.sub(".", "\0", span[0]), "\n".join(lines))
 
 
 def read(text, forms, current, blank=blank_code):
@@ -54,7 +55,7 @@ def read(text, forms, current, blank=blank_code):
 def canvas_for(attributes):
     ref = attributes.get("ref")
     url = attributes.get("url") or (f"/__openclaw__/canvas/documents/{quote(ref, safe='')}/index.html" if ref else "")
-    if not posixpath.normpath(unquote(url)).startswith("/__openclaw__/canvas/"):
+    if not posixpath.normpath(unquote(url).replace("\\", "/")).startswith("/__openclaw__/canvas/"):
         return []
     preview = {"kind": "canvas", "surface": "assistant_message", "render": "url", "url": url}
     preview |= {"viewId": ref, "title": attributes.get("title"), "preferredHeight": int(attributes.get("height", 0))}

@@ -15,7 +15,7 @@ def as_html(text):
         if index % 2:
             pieces[index] = f"<pre>{piece}</pre>"
         elif "`" not in piece:
-            piece = re.sub(r"(?<!!)\[([^\]]+)\]\((https://[^)]+)\)", r'<a href="\2">\1</a>', piece)
+            piece = re.sub(r"(?<!!)\[([^\]]+)\]\((https://(?:[^()]|\([^()]*\))+)\)", r'<a href="\2">\1</a>', piece)
             pieces[index] = re.sub(r"(?m)^- ", "• ", re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", piece))
     return "".join(pieces)
 

@@ -47,7 +47,8 @@ _NEAREST_KIND = {
         "wav": "flac aac",
         "mp4": "mov webm mkv",
         "pdf": "doc docx xls xlsx ppt pptx odt ods rtf epub zip gz tar 7z",
-        "elf": "exe dll so bin",
+        "elf": "so bin",
+        "exe": "exe dll",
     }.items()
     for extension in extensions.split()
 }

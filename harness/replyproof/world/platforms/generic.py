@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 class Generic(Platform):
     voice_kinds = frozenset({"ogg", "mp3"})
-    earlier_id = "msg-Earlier"  # With a capital, which an adapter must not lose with the case of the tag.
+    # It does not survive lower(), split(":") or lstrip("reply_to:").
+    earlier_id = "post:Earlier"
 
     def chat_id(self, serial: int) -> str:
         return f"chat-{serial}"

@@ -39,7 +39,7 @@ class Slack(ApiPlatform):
     limits = Limits(text=TEXT_LIMIT)
     voice_kinds = frozenset()
     token = "xoxb-replyproof-fake-token"
-    earlier_id = "1700000000.000007"
+    earlier_id = "1700000000.000070"  # As a float it loses its last digit.
 
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
