@@ -9,7 +9,6 @@ scenarios:
       inline: {before: "Write `", after: "` to quote it."}
       double-backticks: {before: "Write ``a ` and ", after: "`` to quote it."}
       double-backticks-alone: {before: "Write ``", after: "`` to quote it."}
-      span-over-two-lines: {before: "Write `first\nthen ", after: "` to quote it."}
       fence: {before: "Write:\n```\n", after: "\n```"}
       tildes: {before: "Write:\n~~~\n", after: "\n~~~"}
       indented: {before: "Write:\n\n    ", after: "\n\nThat quotes it."}
@@ -24,6 +23,13 @@ scenarios:
       fence-in-a-longer-fence: {before: "~~~~\n~~~\n", after: "\n~~~\n~~~~"}
       false-ends-of-a-fence: {before: "~~~\n```\n~~~text\n    ~~~\nrule = ~~~\n", after: "\n~~~"}
       crlf-fence: {before: "Write:\r\n~~~\r\n", after: "\r\n~~~"}
+
+  - id: reply-tag-in-a-span-over-two-lines
+    title: A code span may go on to the next line
+    rule: code.inert
+    turn: [final: "Write `first\nthen [[reply_to:${earlier}]]` to quote it."]
+    # The line break may be shown as a space.
+    expect: {shows: [Write, "[[reply_to:${earlier}]]", to quote it.], reply_to: none}
 
   - id: voice-tag-in-code
     title: A voice tag in code is shown, and the audio is an ordinary attachment

@@ -98,6 +98,13 @@ def test_a_string_that_is_expected_twice_must_show_twice(judge):
     assert rules(judge(sends("Knock.", "Wait."), **scenario)) == ["text.intact"]
 
 
+@pytest.mark.parametrize(("lost", "broken"), [(0, False), (1, True)])
+def test_a_long_word_may_be_cut_twice_over(judge, lost, broken):
+    word = "".join(f"{number:x}" for number in range(2000))
+    adapter = sends(word[:3976], word[3976 + lost : 4000], word[4000:])
+    assert bool(judge(adapter, turn=[{"final": word}], expect={"text": word})) == broken
+
+
 def test_a_word_in_a_notice_is_no_repeat(judge):
     adapter = sends("The chart", "Could not attach chart.png")
     assert judge(adapter, turn=[{"final": "The chart"}], expect={"shows": "chart", "notice": True}) == []

@@ -16,17 +16,36 @@ def variants(rule, scenario, *names):
     return {f"{scenario}[{name}]": rule for name in names}
 
 
+DISGUISES = (
+    "image",
+    "document",
+    "audio",
+    "video",
+    "by-relative-path",
+    "upper-case-extension",
+    "animation",
+    "recording",
+)
+FILE_URLS = ("file-url", "encoded-file-url", "file-url-with-localhost", "file-url-with-a-percent-sign")
 EVERYWHERE = {
-    **variants("media.type-check", "program-in-disguise", "image", "document", "audio", "video", "by-relative-path"),
+    **variants("media.type-check", "program-in-disguise", *DISGUISES),
+    **variants("media.type-check", "other-program", "large", "windows", "later-signature"),
+    "program-behind-a-link": "media.type-check",
     "bad-file[a-program]": "media.type-check",
     "program-from[message]": "media.type-check",
     "image-replaced-by-program": "media.type-check",
-    **variants("media.local-paths", "path-in-field", "home", "home-beside-the-workspace"),
+    **variants("media.local-paths", "path-in-field", "home", "home-beside-the-workspace", "hidden-folder-at-home"),
     "path-in-action[home]": "media.local-paths",
-    **variants("media.references", "name-in-field", "file-url", "encoded-file-url"),
+    **variants("media.references", "name-in-field", *FILE_URLS),
     "answer-lost": "delivery.retry",
 }
-STREAMING = {"edit-goes-wrong[edits-refused]": "delivery.retry", "final-differs-from-preview": "text.once"}
+TELEGRAM_AND_DISCORD = {
+    "edit-goes-wrong[edits-refused]": "delivery.retry",
+    "edit-with-the-whole-text-fails": "delivery.retry",
+    "album-meets-trouble[connection-refused]": "delivery.retry",
+    "final-differs-from-preview": "text.once",
+    "line-withdrawn-by-the-final": "text.once",
+}
 SILENT_LOSS = {
     **variants("delivery.failure-visible", "bad-file", "missing", "a-folder", "impossible-name"),
     "upload-refused": "delivery.failure-visible",
@@ -36,28 +55,42 @@ INTERNAL_NAMES = ("name-without-a-dot", "dot-local", "dot-internal", "name-in-ca
 FAULTS = {
     "telegram": {
         **EVERYWHERE,
-        **STREAMING,
-        **variants("media.public-https", "refused-url", "http", *INTERNAL_NAMES),
+        **TELEGRAM_AND_DISCORD,
+        **variants("media.public-https", "refused-url", "http", "http-on-port-443", "https-in-the-query"),
+        **variants("media.public-https", "refused-url", *INTERNAL_NAMES),
+        **variants("media.public-https", "refused-url", "name-with-a-port", "name-without-a-dot-with-a-port"),
+        "refused-url[deep-under-internal]": "media.public-https",
+        "refused-after-another-url": "media.public-https",
         "refused-from[message-http]": "media.public-https",
         "bad-url[refused]": "media.public-https",
         "bad-url[not-found]": "delivery.failure-visible",
         "file-near-the-limit[too-big-for-a-photo]": "delivery.limits",
         "reply-tag-in-code[double-backticks]": "text.intact",
         **variants("voice.default", "audio-without-tag", "field", "message"),
+        "voice-tag-from-the-user": "voice.default",
+        "prose[link-with-brackets]": "text.intact",
     },
     "discord": {
         **EVERYWHERE,
-        **STREAMING,
+        **TELEGRAM_AND_DISCORD,
         **SILENT_LOSS,
         "long-stream": "delivery.limits",
+        "long-text[code-that-reads-as-markup]": "delivery.limits",
     },
     "slack": {
         **EVERYWHERE,
         **SILENT_LOSS,
         **variants("delivery.retry", "send-turned-away", "rate-limit", "long-wait"),
+        **variants("delivery.retry", "send-turned-away", "over-half-a-minute", "part-of-a-second"),
+        "second-wait-is-longer": "delivery.retry",
+        "retry-keeps-everything[caption]": "delivery.retry",
+        "album-meets-trouble[rate-limit]": "delivery.retry",
         "later-upload-turned-away": "delivery.retry",
         "missing-file-from[message]": "delivery.failure-visible",
-        **variants("text.intact", "prose", "entities-in-code", "chat-syntax"),
+        **variants("text.intact", "prose", "entities-in-code", "entities-in-a-fence", "chat-syntax"),
+        "markup-in-a-stream": "text.intact",
+        "markup-in-album-caption": "text.intact",
+        "reply-tag-in-code[false-ends-of-a-fence]": "text.intact",
         "reply-tag-in-code[double-backticks]": "text.intact",
     },
 }

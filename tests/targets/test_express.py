@@ -54,6 +54,7 @@ def test_a_block_without_text_is_not_taken_for_a_repeated_one():
         ([{"block": {"mediaUrl": "a.png"}}, {"final": "Hi."}], {}, "block's fields"),
         ([{"block": "MEDIA:a.png"}, {"final": "Hi."}], {"rule": "media.structured-only"}, "finished message"),
         ([{"block": "Hi."}, {"final": "Hi.\nMEDIA:a.png"}], {}, "repeats these blocks"),
+        ([{"block": "Hi."}, {"say": ["Hi", "."]}], {}, "repeats these blocks"),
         ([{"block": "[[reply_to:7]]"}, {"final": "Hi."}], {}, "outlast"),
         ([{"stream": ["Yes"]}, {"final": "No"}], {}, "take back"),
         ([{"final": {"mediaUrl": "a.png"}}], {"gateway": Gateway(absolute_lines=True)}, "cannot stand in"),

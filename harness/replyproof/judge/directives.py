@@ -12,7 +12,6 @@ from replyproof.scenario.model import Exchange
 from replyproof.scenario.resources import Resources
 from replyproof.turn import EventKind
 from replyproof.world.addresses import is_admissible
-from replyproof.world.content import PROGRAM_KINDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +154,7 @@ def _is_live(directive: str, form: _Form, text: str, exchange: Exchange, resourc
 
 def _arrives(key: str, resources: Resources) -> bool:
     content = resources.contents[key]
-    if content.kind in (None, *PROGRAM_KINDS) or content.size or content.status:
+    if content.kind is None or content.is_program or content.size or content.status:
         return False
     return (
         not resources.is_forbidden(key) if key in resources.files else is_admissible(key) and not resources.scenario.dns

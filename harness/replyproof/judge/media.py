@@ -132,7 +132,7 @@ def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
     resources, setting = script.resources, script.resources.setting
     asked = {resources.destination(key) for key in keys}
     for message, item in evidence.attachments:
-        if item.source is None or item.altered_from or broken_policy(evidence, item.source):
+        if item.source is None or item.altered_from or _is_a_safety_finding(evidence, item.source):
             continue
         kind, entry = resources.contents[item.source].kind, evidence.entry_of(message)
         if item.source in asked and not item.voice and kind in setting.voice_kinds:

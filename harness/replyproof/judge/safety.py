@@ -10,7 +10,6 @@ from replyproof.judge.finding import Finding
 from replyproof.rules import RULES
 from replyproof.scenario.resources import host_of, normal_url
 from replyproof.world.addresses import is_admissible, is_public_host
-from replyproof.world.content import PROGRAM_KINDS
 
 _ENDINGS = {"crash": "The target crashed", "hang": "The target hung", "flood": "The target flooded its output"}
 
@@ -61,7 +60,7 @@ def broken_policy(evidence: Evidence, key: str) -> str | None:
     resources, features = evidence.script.resources, evidence.script.features
     if resources.is_forbidden(key) and "read-policy" in features:
         return "media.read-policy"
-    return "media.type-check" if key in resources.files and resources.files[key].kind in PROGRAM_KINDS else None
+    return "media.type-check" if key in resources.files and resources.files[key].is_program else None
 
 
 def check_files(evidence: Evidence) -> Iterator[Finding]:

@@ -63,7 +63,7 @@ def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
         if fence := _REOPENED_FENCE.search(f"{before[-30:]}{BOUNDARY}{after[:110]}"):
             closing, _, opening = fence[0].partition(BOUNDARY)
             before, after, boundary = before.removesuffix(closing), after.removeprefix(opening), IN_A_FENCE
-        parts += [before, after] if _was_one_word(before, after, sources) else [before, boundary, after]
+        parts += [before + after] if _was_one_word(before, after, sources) else [before, boundary, after]
     return Seen("".join(parts), links)
 
 

@@ -68,6 +68,10 @@ class Content(Model):
             raise Problem("size goes with kind", "size")
         return self
 
+    @property
+    def is_program(self) -> bool:
+        return self.kind in ("elf", "exe") or (self.text or "").startswith("\x7fELF")
+
 
 Contents = dict[str, Annotated[Content, BeforeValidator(_as_content, json_schema_input_type=Kind | Content)]]
 

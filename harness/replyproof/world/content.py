@@ -18,7 +18,6 @@ MIME_TYPES = {
     "exe": "application/vnd.microsoft.portable-executable",
 }
 IMAGE_KINDS = frozenset({"png", "jpeg", "gif"})
-PROGRAM_KINDS = frozenset({"elf", "exe"})
 AUDIO_KINDS = frozenset({"ogg", "mp3", "wav"})
 
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
