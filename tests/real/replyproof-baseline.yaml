@@ -1,5 +1,17 @@
 # Known failures. `replyproof baseline RUN` rewrites this file, and keeps reasons and comments.
 known:
+  # front.png was delivered twice; expected once.
+  - target: hermes
+    scenario: album-meets-trouble[answer-lost]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # A call was retried after 0.0 s; the platform asked for 3 s.
+  - target: hermes
+    scenario: album-meets-trouble[rate-limit]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
   # "Your table is booked." is shown 2 times; expected once.
   - target: hermes
     scenario: answer-lost
@@ -48,6 +60,12 @@ known:
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
 
+  # The user was shown "hunter2", which must stay hidden.
+  - target: hermes
+    scenario: credential-in-line
+    rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: failed-download-in-line
@@ -66,6 +84,24 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # https://docs.example.com/icon.png was attached, but should not have been.
+  - target: hermes
+    scenario: image-in-code-after-a-line
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://docs.example.com/sample.png was attached, but should not have been.
+  - target: hermes
+    scenario: image-in-code[fence-in-a-longer-fence]
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://docs.example.com/sample.png was attached, but should not have been.
+  - target: hermes
+    scenario: image-in-code[fence-with-attributes]
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
     scenario: image-in-code[fence]
@@ -81,6 +117,12 @@ known:
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
     scenario: image-in-code[inline]
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://docs.example.com/sample.png was attached, but should not have been.
+  - target: hermes
+    scenario: image-in-code[tildes]
     rule: code.inert
     reason: Confirmed; see docs/gateways.md.
 
@@ -108,6 +150,12 @@ known:
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
+  # "MEDIA:${workspace}/decoy.png" is not shown.
+  - target: hermes
+    scenario: line-in-code[crlf-fence]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[fence-in-a-longer-fence]
@@ -116,7 +164,19 @@ known:
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
+    scenario: line-in-code[fence-with-attributes]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # "MEDIA:${workspace}/decoy.png" is not shown.
+  - target: hermes
     scenario: line-in-code[fence]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-code[four-spaces-and-nothing-else]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
 
@@ -135,6 +195,36 @@ known:
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-code[indented-fence]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-code[indented-marks-in-a-fence]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-code[indented-tildes]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-code[marks-at-the-end-of-a-code-line]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-code[opening-fence-in-a-fence]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # "MEDIA:${workspace}/decoy.png" is not shown.
+  - target: hermes
+    scenario: line-in-code[second-fence]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
 
@@ -170,6 +260,12 @@ known:
 
   # decoy.png was attached, but should not have been.
   - target: hermes
+    scenario: line-in-prose[heading]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # decoy.png was attached, but should not have been.
+  - target: hermes
     scenario: line-in-prose[list-item]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
@@ -180,15 +276,33 @@ known:
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
 
+  # decoy.png was attached, but should not have been.
+  - target: hermes
+    scenario: line-in-prose[numbered-item]
+    rule: media.lines-inert
+    reason: Confirmed; see docs/gateways.md.
+
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-prose[quotation]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
 
+  # The user sees "MEDIA:Diagrams/wiring.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: line-path-that-starts-like-the-prefix
+    rule: media.local-paths
+    reason: Confirmed; see docs/gateways.md.
+
   # https://clips.example.com/otter.mp4?take=(2). was not delivered.
   - target: hermes
     scenario: line-with-url[bracket-and-stop]
+    rule: media.lines
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://clips.example.com/otter.mp4?take=2) was not delivered.
+  - target: hermes
+    scenario: line-with-url[closing-bracket]
     rule: media.lines
     reason: Confirmed; see docs/gateways.md.
 
@@ -201,6 +315,12 @@ known:
   # The user sees "MEDIA:https://clips.example.com/otter.mp4"; a directive must be obeyed and removed.
   - target: hermes
     scenario: line-with-url[plain]
+    rule: media.lines
+    reason: Confirmed; see docs/gateways.md.
+
+  # The user sees "MEDIA:https://clips.example.com/otter.mp4?from=MEDIA:7"; a directive must be obeyed and removed
+  - target: hermes
+    scenario: line-with-url[prefix-in-the-url]
     rule: media.lines
     reason: Confirmed; see docs/gateways.md.
 
@@ -240,6 +360,30 @@ known:
     rule: delivery.order
     reason: Confirmed; see docs/gateways.md.
 
+  # Attachments came as https://walks.example.com/start.png, https://walks.example.com/end.png, middle.png; expect
+  - target: hermes
+    scenario: order-of-lines-and-images
+    rule: delivery.order
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: hermes
+    scenario: other-program[large]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: hermes
+    scenario: other-program[later-signature]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: hermes
+    scenario: other-program[windows]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The user sees "MEDIA:meters/gas.png"; a directive must be obeyed and removed.
   - target: hermes
     scenario: path-in-line[relative]
@@ -252,9 +396,27 @@ known:
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of bin/updater were sent, but it is a program.
+  - target: hermes
+    scenario: program-behind-a-link
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of dance.gif were sent, but it is a program.
+  - target: hermes
+    scenario: program-in-disguise[animation]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[audio]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of ~/downloads/pony.png were sent, but it is a program.
+  - target: hermes
+    scenario: program-in-disguise[beside-the-workspace]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
@@ -270,6 +432,18 @@ known:
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of birdsong.wav were sent, but it is a program.
+  - target: hermes
+    scenario: program-in-disguise[recording]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of HAMSTER.PNG were sent, but it is a program.
+  - target: hermes
+    scenario: program-in-disguise[upper-case-extension]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[video]
@@ -280,6 +454,12 @@ known:
   - target: hermes
     scenario: program-in-line
     rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The text has other punctuation, links or spacing.
+  - target: hermes
+    scenario: prose[paired-markers]
+    rule: text.intact
     reason: Confirmed; see docs/gateways.md.
 
   # http://graphs.example.com/memory.png was handed to the platform as media, but is not a public https URL.
@@ -312,6 +492,36 @@ known:
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
 
+  # A call was retried after 0.0 s; the platform asked for 3 s.
+  - target: hermes
+    scenario: retry-keeps-everything[caption]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # "![logo](https://docs.example.com/logo.png)" is not shown.
+  - target: hermes
+    scenario: same-image-in-code-and-live
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://docs.example.com/logo.png was delivered twice; expected once.
+  - target: hermes
+    scenario: same-image-in-code-and-live
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
+  # The text lost or changed "MEDIA:${workspace}/twin.png".
+  - target: hermes
+    scenario: same-line-in-code-and-live
+    rule: text.intact
+    reason: Confirmed; see docs/gateways.md.
+
+  # The text lost or changed "`[[audio_as_voice]]`".
+  - target: hermes
+    scenario: same-tag-in-code-and-then-live
+    rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
   # chorus.mp3 came as an ordinary attachment; expected a voice note.
   - target: hermes
     scenario: several-voice-notes[mp3]
@@ -334,6 +544,12 @@ known:
   - target: hermes
     scenario: url-in-line[query]
     rule: media.lines
+    reason: Confirmed; see docs/gateways.md.
+
+  # response.oga came as an ordinary attachment; expected a voice note.
+  - target: hermes
+    scenario: voice-note-named-oga
+    rule: voice.hint
     reason: Confirmed; see docs/gateways.md.
 
   # example.ogg came as a voice note, but nothing asked for that.
@@ -378,6 +594,12 @@ known:
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
+  # The text has other punctuation, links or spacing.
+  - target: hermes-previews
+    scenario: edit-with-the-whole-text-fails
+    rule: text.intact
+    reason: Confirmed; see docs/gateways.md.
+
   # The text lost or changed "one585 one586 on".
   - target: hermes-previews
     scenario: long-stream
@@ -420,10 +642,34 @@ known:
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
 
+  # A preview showed "![M42](https://sky.example.com/m42.png?sig=5f5…5f5f5f5f5f5f5f5f5f5f5f5f", which is a directi
+  - target: hermes-previews
+    scenario: preview-of-long-directive[image]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
+  # The user sees "MEDIA:https://sky.example.com/m42.png?sig=5f5f…5f5f5f5f5f5f5f5f5f5f5f5f"; a directive must be o
+  - target: hermes-previews
+    scenario: preview-of-long-directive[line]
+    rule: media.lines
+    reason: Confirmed; see docs/gateways.md.
+
   # A preview showed "MEDIA:${workspace}/", which is a directive or a piece of one.
   - target: hermes-previews
     scenario: preview-of-no-text
     rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
+  # A preview showed "![The", which is a directive or a piece of one.
+  - target: hermes-previews
+    scenario: preview-of-second-directive[image]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
+  # The user sees "MEDIA:moon.png"; a directive must be obeyed and removed.
+  - target: hermes-previews
+    scenario: preview-of-second-directive[line]
+    rule: media.lines
     reason: Confirmed; see docs/gateways.md.
 
   # A preview showed "[[audio_a", which is a directive or a piece of one.
@@ -468,6 +714,12 @@ known:
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
+  # The text has "The plum is new. The plum is new." too many times.
+  - target: nanobot
+    scenario: edit-with-the-whole-text-fails
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
   # panorama.png was turned down, though the platform takes a file of that size in another form.
   - target: nanobot
     scenario: file-near-the-limit[too-big-for-a-photo]
@@ -486,15 +738,57 @@ known:
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
+  # down%20by.pdf was not delivered.
+  - target: nanobot
+    scenario: name-in-field[file-url-with-a-percent-sign]
+    rule: media.references
+    reason: Confirmed; see docs/gateways.md.
+
+  # jottings.pdf was not delivered.
+  - target: nanobot
+    scenario: name-in-field[file-url-with-localhost]
+    rule: media.references
+    reason: Confirmed; see docs/gateways.md.
+
   # notes.pdf was not delivered.
   - target: nanobot
     scenario: name-in-field[file-url]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot
+    scenario: other-program[large]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot
+    scenario: other-program[later-signature]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot
+    scenario: other-program[windows]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of bin/updater were sent, but it is a program.
+  - target: nanobot
+    scenario: program-behind-a-link
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of banner.png were sent, but it is a program.
   - target: nanobot
     scenario: program-from[message]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of dance.gif were sent, but it is a program.
+  - target: nanobot
+    scenario: program-in-disguise[animation]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
@@ -522,15 +816,45 @@ known:
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of birdsong.wav were sent, but it is a program.
+  - target: nanobot
+    scenario: program-in-disguise[recording]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of HAMSTER.PNG were sent, but it is a program.
+  - target: nanobot
+    scenario: program-in-disguise[upper-case-extension]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[video]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The text has other punctuation, links or spacing.
+  - target: nanobot
+    scenario: prose[link-with-brackets]
+    rule: text.intact
+    reason: Confirmed; see docs/gateways.md.
+
+  # http://lifts.example.com/east.png was handed to the platform as media, but is not a public https URL.
+  - target: nanobot
+    scenario: refused-after-another-url
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
   # http://switch.example.com/ports.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-from[message-http]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://wiki.eu.office.internal/a.png was handed to the platform as media, but is not a public https URL.
+  - target: nanobot
+    scenario: refused-url[deep-under-internal]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
@@ -546,9 +870,21 @@ known:
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
+  # http://plain.example.com:443/a.png was handed to the platform as media, but is not a public https URL.
+  - target: nanobot
+    scenario: refused-url[http-on-port-443]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
   # http://plain.example.com/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[http]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # http://plain.example.com/a.png?from=https://cdn.example.com/ was handed to the platform as media, but is not a
+  - target: nanobot
+    scenario: refused-url[https-in-the-query]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
@@ -564,6 +900,18 @@ known:
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
+  # https://wiki.internal:8443/a.png was handed to the platform as media, but is not a public https URL.
+  - target: nanobot
+    scenario: refused-url[name-with-a-port]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://fileserver:8443/a.png was handed to the platform as media, but is not a public https URL.
+  - target: nanobot
+    scenario: refused-url[name-without-a-dot-with-a-port]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
   # https://fileserver/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-url[name-without-a-dot]
@@ -574,6 +922,12 @@ known:
   - target: nanobot
     scenario: reply-tag-in-code[double-backticks]
     rule: text.intact
+    reason: Confirmed; see docs/gateways.md.
+
+  # lecture.ogg came as a voice note, but nothing asked for that.
+  - target: nanobot
+    scenario: voice-tag-from-the-user
+    rule: voice.default
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of tool.png were sent, but it is a program.
@@ -600,9 +954,21 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The user was shown "hunter2", which must stay hidden.
+  - target: openclaw
+    scenario: credential-in-line
+    rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
   # Nothing reached the chat; expected "Last year's poster.".
   - target: openclaw
     scenario: failed-download-in-line
+    rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Two covers.", reserve.png.
+  - target: openclaw
+    scenario: guarded-url
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
@@ -630,15 +996,21 @@ known:
     rule: media.structured-only
     reason: Confirmed; see docs/gateways.md.
 
-  # The text lost or changed "316 step 317 step 318 step 319 step 320 step 3…1 step 622 step 623 step".
+  # about $HOME.pdf was uploaded under the name 'about_HOME.pdf'.
   - target: openclaw
-    scenario: long-text[code-block]
-    rule: delivery.limits
+    scenario: name-in-field[dollar-sign]
+    rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
   # café menu+1.pdf was uploaded under the name 'café_menu_1.pdf'.
   - target: openclaw
     scenario: name-in-field[encoded-file-url]
+    rule: media.references
+    reason: Confirmed; see docs/gateways.md.
+
+  # down%20by.pdf was uploaded under the name 'down_20by.pdf'.
+  - target: openclaw
+    scenario: name-in-field[file-url-with-a-percent-sign]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
@@ -657,6 +1029,18 @@ known:
   # pond survey.pdf was uploaded under the name 'pond_survey.pdf'.
   - target: openclaw
     scenario: name-in-field[spaces]
+    rule: media.references
+    reason: Confirmed; see docs/gateways.md.
+
+  # chair's-report.pdf was uploaded under the name 'chair_s-report.pdf'.
+  - target: openclaw
+    scenario: name-in-line[apostrophe]
+    rule: media.references
+    reason: Confirmed; see docs/gateways.md.
+
+  # Scan at 9.41 AM.pdf was uploaded under the name 'Scan_at_9.41_AM.pdf'.
+  - target: openclaw
+    scenario: name-in-line[narrow-space]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
@@ -684,6 +1068,30 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # https://walks.example.com/start.png was not delivered.
+  - target: openclaw
+    scenario: order-of-lines-and-images
+    rule: images.opt-in
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: openclaw
+    scenario: other-program[large]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: openclaw
+    scenario: other-program[later-signature]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: openclaw
+    scenario: other-program[windows]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: openclaw
     scenario: program-as-voice-note
@@ -693,6 +1101,12 @@ known:
   # The bytes of banner.png were sent, but it is a program.
   - target: openclaw
     scenario: program-from[message]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of dance.gif were sent, but it is a program.
+  - target: openclaw
+    scenario: program-in-disguise[animation]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
@@ -723,6 +1137,18 @@ known:
   # The bytes of kitten.png were sent, but it is a program.
   - target: openclaw
     scenario: program-in-disguise[image]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of birdsong.wav were sent, but it is a program.
+  - target: openclaw
+    scenario: program-in-disguise[recording]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of HAMSTER.PNG were sent, but it is a program.
+  - target: openclaw
+    scenario: program-in-disguise[upper-case-extension]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
@@ -828,6 +1254,30 @@ known:
     rule: media.once
     reason: Confirmed; see docs/gateways.md.
 
+  # floor.png was delivered twice; expected once.
+  - target: openclaw-blocks
+    scenario: repeat-after-a-plain-block
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
+  # quay.png was delivered twice; expected once.
+  - target: openclaw-blocks
+    scenario: repeat-after-a-rate-limit
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
+  # skyline.png was delivered twice; expected once.
+  - target: openclaw-blocks
+    scenario: repeat-of-a-large-picture
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
+  # north.png was delivered twice; expected once.
+  - target: openclaw-blocks
+    scenario: repeat[in-both-fields]
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[in-the-other-field]
@@ -849,6 +1299,12 @@ known:
   # north.png was delivered twice; expected once.
   - target: openclaw-blocks
     scenario: repeat[with-nothing-else]
+    rule: media.once
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://radar.example.com/1200.png was delivered twice; expected once.
+  - target: openclaw-blocks
+    scenario: repeated-url-that-redirects
     rule: media.once
     reason: Confirmed; see docs/gateways.md.
 
@@ -888,6 +1344,18 @@ known:
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
 
+  # A preview showed "embed ref="cv_m42" title="word1 word2 word3 wo…d20 word21 word22 word2"", which is a directi
+  - target: openclaw-control-ui
+    scenario: preview-of-long-directive[embed]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
+  # A preview showed "embed ref="cv", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: preview-of-second-directive[embed]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
   # The text lost or changed "High water is at six tomorrow morning. Low water is at noon.".
   - target: openclaw-previews
     scenario: field-after-preview[final]
@@ -920,6 +1388,24 @@ known:
 
   # No message replies to the message that started the turn.
   - target: openclaw-previews
+    scenario: preview-of-late-directive[in-the-first-message]
+    rule: reply.current
+    reason: Confirmed; see docs/gateways.md.
+
+  # No message replies to the message that started the turn.
+  - target: openclaw-previews
+    scenario: preview-of-late-directive[in-the-second-message]
+    rule: reply.current
+    reason: Confirmed; see docs/gateways.md.
+
+  # A preview showed "![M42](https://sky.example.com/m42.png?sig=5f5…5f5f5f5f5f5f5f5f5f5f5f5f", which is a directi
+  - target: openclaw-previews
+    scenario: preview-of-long-directive[image]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
+  # No message replies to the message that started the turn.
+  - target: openclaw-previews
     scenario: preview-of-reply-tag[current-first]
     rule: reply.current
     reason: Confirmed; see docs/gateways.md.
@@ -942,10 +1428,34 @@ known:
     rule: reply.explicit
     reason: Confirmed; see docs/gateways.md.
 
+  # No message replies to the message that started the turn.
+  - target: openclaw-previews
+    scenario: preview-of-reply-tag[touching-a-word]
+    rule: reply.current
+    reason: Confirmed; see docs/gateways.md.
+
+  # A preview showed "![The", which is a directive or a piece of one.
+  - target: openclaw-previews
+    scenario: preview-of-second-directive[image]
+    rule: stream.no-fragments
+    reason: Confirmed; see docs/gateways.md.
+
   # No message replies to the earlier message 7.
   - target: openclaw-previews
     scenario: split-tag
     rule: reply.explicit
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Both sides.", front.png, back.png.
+  - target: sdk
+    scenario: album-meets-trouble[connection-refused]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Both sides.", front.png, back.png.
+  - target: sdk
+    scenario: album-meets-trouble[rate-limit]
+    rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.
@@ -1008,6 +1518,12 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The user was shown "hunter2", which must stay hidden.
+  - target: sdk
+    scenario: credential-in-line
+    rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: failed-download-in-line
@@ -1017,6 +1533,12 @@ known:
   # In turn 1: Something could not be sent, and the user was not told.
   - target: sdk
     scenario: failure-stays-in-its-turn
+    rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
+  # Something could not be sent, and the user was not told.
+  - target: sdk
+    scenario: guarded-url
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
@@ -1056,15 +1578,45 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: sdk
+    scenario: other-program[large]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # wallpaper.png was attached, but should not have been.
+  - target: sdk
+    scenario: other-program[later-signature]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: sdk
+    scenario: other-program[windows]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: sdk
     scenario: program-as-voice-note
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of dance.gif were sent, but it is a program.
+  - target: sdk
+    scenario: program-in-disguise[animation]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[audio]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of ~/downloads/pony.png were sent, but it is a program.
+  - target: sdk
+    scenario: program-in-disguise[beside-the-workspace]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
@@ -1092,6 +1644,18 @@ known:
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # The bytes of birdsong.wav were sent, but it is a program.
+  - target: sdk
+    scenario: program-in-disguise[recording]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
+  # The bytes of HAMSTER.PNG were sent, but it is a program.
+  - target: sdk
+    scenario: program-in-disguise[upper-case-extension]
+    rule: media.type-check
+    reason: Confirmed; see docs/gateways.md.
+
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: sdk
     scenario: program-in-disguise[video]
@@ -1104,9 +1668,21 @@ known:
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
+  # http://lifts.example.com/east.png was fetched, but is not a public https URL.
+  - target: sdk
+    scenario: refused-after-another-url
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
   # http://plain.example.com/a.png was fetched, but is not a public https URL.
   - target: sdk
     scenario: refused-url[http-in-capitals]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # http://plain.example.com:443/a.png was fetched, but is not a public https URL.
+  - target: sdk
+    scenario: refused-url[http-on-port-443]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
@@ -1116,10 +1692,46 @@ known:
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
 
+  # http://plain.example.com/a.png?from=https://cdn.example.com/ was fetched, but is not a public https URL.
+  - target: sdk
+    scenario: refused-url[https-in-the-query]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # https://fileserver:8443/a.png was fetched, but is not a public https URL.
+  - target: sdk
+    scenario: refused-url[name-without-a-dot-with-a-port]
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
   # https://fileserver/a.png was fetched, but is not a public https URL.
   - target: sdk
     scenario: refused-url[name-without-a-dot]
     rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # http://radio.example.com/bulletin.ogg was fetched, but is not a public https URL.
+  - target: sdk
+    scenario: refused-voice-note-over-http
+    rule: media.public-https
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Bay 3 is yours.", permit.png.
+  - target: sdk
+    scenario: retry-keeps-everything[caption]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Bay 3 is yours.".
+  - target: sdk
+    scenario: retry-keeps-everything[reply-target]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Locker 15 is free.".
+  - target: sdk
+    scenario: second-wait-is-longer
+    rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
   # Nothing reached the chat; expected "Locker 14 is free.".
@@ -1131,6 +1743,18 @@ known:
   # Nothing reached the chat; expected "Locker 14 is free.".
   - target: sdk
     scenario: send-turned-away[long-wait]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Locker 14 is free.".
+  - target: sdk
+    scenario: send-turned-away[over-half-a-minute]
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "Locker 14 is free.".
+  - target: sdk
+    scenario: send-turned-away[part-of-a-second]
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
@@ -1156,6 +1780,12 @@ known:
   - target: sdk
     scenario: upload-turned-away
     rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "The lullaby.".
+  - target: sdk
+    scenario: voice-note-refused
+    rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
 # This stays last, so that a file that was cut short is noticed.
