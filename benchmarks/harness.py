@@ -60,6 +60,12 @@ def measure(command: Sequence[str], folder: Path, repeats: int = 1) -> Cost:
     return min(costs, key=lambda cost: cost.seconds)
 
 
+def in_turns(commands: Sequence[Sequence[str]], folder: Path, rounds: int) -> list[float]:
+    """The quickest time of each. They take turns, so that a slow spell of the machine does not fall on one alone."""
+    times = [[measure(command, folder).seconds for command in commands] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]
+
+
 def make_project(folder: Path, count: int, chance: random.Random) -> Path:
     """Each scenario has a text, a local file and a URL; half of them have a reply tag."""
     folder.mkdir()
@@ -101,10 +107,10 @@ def row(what: str, ours: str, peer: str, outcome: str) -> None:
 def against_hand_written(folder: Path, count: int) -> float:
     """Returns the seconds of one hand-written test."""
     measure([*WITHOUT_US, "test_by_hand.py", "--snapshot-update"], folder)
-    by_hand = measure([*WITHOUT_US, "test_by_hand.py"], folder).seconds
     interfaces = {"`replyproof run`": [*REPLYPROOF, "run", "cases.yaml"], "pytest": [*PYTEST, "test_ours.py"]}
-    for name, command in interfaces.items():
-        ours = measure([*command, "--require-snapshots"], folder, 3).seconds
+    commands = [[*command, "--require-snapshots"] for command in interfaces.values()]
+    by_hand, *times = in_turns([[*WITHOUT_US, "test_by_hand.py"], *commands], folder, 3)
+    for name, ours in zip(interfaces, times, strict=True):
         row(f"{count:,} scenarios, {name}", f"{ours:.2f} s", f"{by_hand:.2f} s by hand", f"{by_hand / ours:.1f}x")
     return by_hand / count
 
@@ -112,8 +118,7 @@ def against_hand_written(folder: Path, count: int) -> float:
 def replays(folder: Path, one_by_hand: float) -> None:
     for target in ("reference", "reference-telegram"):
         command = [*REPLYPROOF, "run", "--target", target, "--out", "run.json"]
-        without = measure([*command, "--no-splits"], folder, 2).seconds
-        whole = measure(command, folder, 2).seconds
+        without, whole = in_turns([[*command, "--no-splits"], command], folder, 3)
         results = json.loads((folder / "run.json").read_text())["results"]
         count = sum(result["plays"] - 1 for result in results if result["plays"])
         each = (whole - without) / count
@@ -135,8 +140,7 @@ def scaling(small: Path, large: Path) -> None:
 
 
 def start_up(folder: Path) -> None:
-    pairs = [[measure([*how, "test_unrelated.py"], folder).seconds for how in (PYTEST, WITHOUT_US)] for _ in range(15)]
-    on, off = map(min, zip(*pairs, strict=True))
+    on, off = in_turns([[*how, "test_unrelated.py"] for how in (PYTEST, WITHOUT_US)], folder, 15)
     row("An unrelated pytest run", f"{on:.3f} s", f"{off:.3f} s without the plugin", f"{(on - off) * 1e3:+.0f} ms")
     row("`replyproof --help`", f"{measure([*REPLYPROOF, '--help'], folder, 5).seconds:.2f} s", "", "")
     one = [*REPLYPROOF, "run", "--target", "reference", "-k", "block-media-repeated-in-final"]
