@@ -135,3 +135,11 @@ def test_a_tracers_wrapper_around_httpx_is_called_as_a_method():
         print(entries(transcript, "web")[0].status)
     """)
     assert printed == "200"
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs Linux")
+def test_no_thread_is_left_tied_to_a_core():
+    cores = os.sched_getaffinity(0)
+    with Probe() as probe:
+        for _ in range(20):
+            assert probe(lambda _: os.sched_getaffinity(0)) == os.sched_getaffinity(0) == cores

@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
+from replyproof.targets.python.cores import Relay
 from replyproof.world.inprocess.clock import Hung
 from replyproof.world.inprocess.residents import Residence
 
@@ -44,18 +45,23 @@ class Worker:
         self._deadline = self._allowance = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
+        self._relay = Relay()
         self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
         residence.admit(self._thread)
         self._thread.start()
 
     def _serve(self) -> None:
         while job := self._jobs.get():
+            self._relay.woken()
             try:
                 with self.residence.clock.running() if self.residence.clock else nullcontext():
                     job.result = job.function()
             except BaseException as error:
                 job.error = error
             job.ended = True
+            with self._deciding:
+                if not self._abandoned:
+                    self._relay.wake_here(self.residence.host)
             job.under_way.release()
 
     def call(self, function: Callable[[], T], timeout: float) -> T:
@@ -64,6 +70,7 @@ class Worker:
         self.allow(timeout)
         self.residence.host = threading.current_thread()
         modules = len(sys.modules)
+        self._relay.wake_here(self._thread)
         self._jobs.put(job)
         try:
             while not self._abandoned and not job.under_way.acquire(timeout=self._next_look()):
@@ -75,6 +82,8 @@ class Worker:
         except BaseException:
             self._abandon(job)
             raise
+        finally:
+            self._relay.woken()
         if self._abandoned:
             stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
             self._abandon(job)
