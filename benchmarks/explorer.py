@@ -4,20 +4,14 @@ A time runs from starting the process, or writing a key to the terminal, until t
 """
 
 import argparse
-import fcntl
-import os
-import pty
 import random
-import re
-import select
 import statistics
-import struct
-import subprocess
 import sys
 import tempfile
-import termios
-import time
 from pathlib import Path
+
+from harness import REPLYPROOF, WORDS, make_project
+from terminal import Terminal
 
 from replyproof.judge.finding import Finding
 from replyproof.results.model import FORMAT, Result, Run, TargetInfo
@@ -25,10 +19,9 @@ from replyproof.results.runfile import write_run
 from replyproof.rules import RULES
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
 
-COLUMNS, ROWS = 120, 40
-WORDS = ["harbour", "lantern", "meadow", "copper", "signal", "window", "thistle", "orchard", "ferry", "résumé", "港口"]
 FAILS_EVERY = 10
-STYLE = re.compile(rb"\x1b\[[0-9;]*m")
+BACKSPACE = "\x7f"
+ESCAPE = "\x1b[27u"  # As the kitty keyboard protocol sends it. A bare one may start a sequence, so Textual waits.
 
 # The peer does only the list and its filter, the way Textual's documentation suggests.
 PEER = """
@@ -90,56 +83,6 @@ def make_result(number: int, count: int, chance: random.Random) -> Result:
     )
 
 
-class Terminal:
-    cpu_time = False
-
-    def __init__(self, command: list[str], folder: Path, first_screen: str) -> None:
-        self.master, slave = pty.openpty()
-        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
-        # Compiled modules are kept, as they are after `pip install`.
-        environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
-        started = 0 if self.cpu_time else time.perf_counter()
-        self.process = subprocess.Popen(command, cwd=folder, env=environment, stdin=slave, stdout=slave, stderr=slave)
-        os.close(slave)
-        self.read_until(first_screen)
-        self.start = self.now() - started
-
-    def now(self) -> float:
-        # Linux's id for another process's CPU clock.
-        return time.clock_gettime(~self.process.pid << 3 | 2) if self.cpu_time else time.perf_counter()
-
-    def read_until(self, text: str) -> None:
-        seen, deadline = b"", time.monotonic() + 60
-        while text.encode() not in STYLE.sub(b"", seen):
-            if time.monotonic() > deadline or not select.select([self.master], [], [], 60)[0]:
-                self.process.kill()
-                sys.exit(f"{text!r} was never drawn")
-            seen += os.read(self.master, 2**16)
-
-    def settle(self) -> None:
-        """Wait until it neither draws nor works, so that a key is not charged for what came before it."""
-        status = Path(f"/proc/{self.process.pid}/stat")
-        quiet = 0
-        while quiet < 4:
-            if drew := select.select([self.master], [], [], 0.04)[0]:
-                os.read(self.master, 2**16)
-            quiet = 0 if drew or (status.exists() and ") R " in status.read_text()) else quiet + 1
-
-    def press(self, key: str, answer: str = "") -> float:
-        self.settle()
-        started = self.now()
-        os.write(self.master, key.encode())
-        self.read_until(answer)
-        return (self.now() - started) * 1000
-
-    def close(self) -> float:
-        """Its peak memory in MB."""
-        self.process.kill()
-        _, self.process.returncode, usage = os.wait4(self.process.pid, 0)
-        os.close(self.master)
-        return usage.ru_maxrss / 1024
-
-
 def filter_times(terminal: Terminal, count: int) -> list[float]:
     """Each key changes how many match, from a tenth of all down to one and back."""
 
@@ -151,25 +94,52 @@ def filter_times(terminal: Terminal, count: int) -> list[float]:
     times = []
     for digits in ("123", "456", "789"):
         times += [terminal.press(digits[n], answer(f"case-{digits[: n + 1]}")) for n in range(3)]
-        times += [terminal.press("\x7f", answer(f"case-{digits[:n]}")) for n in (2, 1)]
-        terminal.press("\x7f")
+        times += [terminal.press(BACKSPACE, answer(f"case-{digits[:n]}")) for n in (2, 1)]
+        terminal.press(BACKSPACE)
     return times
 
 
-def key_times(terminal: Terminal) -> list[float]:
+def move_times(terminal: Terminal, count: int) -> list[float]:
     times = [terminal.press("j", f"end{number}.") for number in range(1, FAILS_EVERY)]
     times += [terminal.press("n", f"end{number * FAILS_EVERY}.") for number in range(1, 6)]
     times += [terminal.press("[", f"frame {frame}/") for frame in range(13, 8, -1)]
-    for key, answer in (("f", "Failures by"), ("f", "Scenarios by"), ("v", "by rule"), ("v", "by area")):
-        times.append(terminal.press(key, answer))
+    keys = [("f", "Failures by"), ("f", "Scenarios by"), ("v", "by rule"), ("v", "by area")]
+    keys += [("G", f"end{count - 1}."), ("g", "end0.")]
+    return times + [terminal.press(key, answer) for key, answer in keys]
+
+
+def pane_times(terminal: Terminal) -> list[float]:
+    keys = [("b", "frame 5/"), ("4", "to fix"), ("3", "not on this machine"), ("2", "Expected"), ("1", "agent delta")]
+    keys += [("z", "agent delta"), ("z", "Scenarios by"), (ESCAPE, "Open")]
+    return [terminal.press(key, answer) for key, answer in keys]
+
+
+def dialog_times(terminal: Terminal) -> list[float]:
+    """Each is opened for the first time."""
+    times = []
+    for key, answer in [("?", "Next pane"), ("t", "Switch target"), ("m", "as known"), ("p", "Playground")]:
+        times += [terminal.press(key, answer), terminal.press(ESCAPE, "Scenarios by")]
+    return times
+
+
+def times_while_running(folder: Path, count: int, chance: random.Random) -> list[float]:
+    """Moves down the tree, at a person's pace, from the start of a real run to its end."""
+    project = make_project(folder / f"project-{count}", count, chance)
+    terminal = Terminal([*REPLYPROOF, "tui"], project, "report-0.pdf")
+    run_file = project / ".replyproof/runs/bot.json"
+    written = run_file.stat().st_mtime_ns
+    times = [terminal.press("R", "RUNNING")]
+    while run_file.stat().st_mtime_ns == written:
+        times.append(terminal.press("j", f"report-{len(times)}.pdf", after=chance.uniform(0.05, 0.3)))
+    terminal.close()
     return times
 
 
 def spread(times: list[float]) -> str:
-    return f"{statistics.median(times):.0f} / {max(times):.0f} ms" if times else "n/a"
+    return f"{statistics.median(times):.0f} / {max(times):.0f} ms"
 
 
-def measure(name: str, command: list[str], folder: Path, count: int, *, ours: bool) -> str:
+def measure(command: list[str], folder: Path, count: int, *, ours: bool) -> dict[str, str]:
     first_screen = "end0." if ours else "case-0"
     starts = []
     for _ in range(3):
@@ -177,31 +147,38 @@ def measure(name: str, command: list[str], folder: Path, count: int, *, ours: bo
         starts.append(terminal.start)
         terminal.close()
     terminal = Terminal(command, folder, first_screen)
-    keys = key_times(terminal) if ours else []
-    filters = filter_times(terminal, count)
-    start = statistics.median([*starts[1:], terminal.start])
-    return f"| {name} | {count:,} | {start:.2f} s | {spread(keys)} | {spread(filters)} | {terminal.close():.0f} MB |"
+    figures = {"First screen": f"{statistics.median([*starts[1:], terminal.start]):.2f} s"}
+    if ours:
+        figures["Move, step, regroup"] = spread(move_times(terminal, count))
+        figures["Tabs and zoom"] = spread(pane_times(terminal))
+        figures["Open or close a dialog or the playground"] = spread(dialog_times(terminal))
+    figures["Filter"] = spread(filter_times(terminal, count))
+    return figures | {"Peak memory": f"{terminal.close():.0f} MB"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("counts", nargs="*", type=int, default=[1000, 10_000], help="results in the run; 1000 or more")
     parser.add_argument("--cpu-time", action="store_true", help="count the program's CPU time, for a busy machine")
-    parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--quick", action="store_true", help="leave out the peer and the real run")
     arguments = parser.parse_args()
     Terminal.cpu_time = arguments.cpu_time
-    print("| Program | Results | First screen | Key: median / worst | Filter: median / worst | Peak memory |")
-    print("|---|--:|--:|--:|--:|--:|")
+    columns = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for count in arguments.counts:
             chance = random.Random(count)
             results = tuple(make_result(number, count, chance) for number in range(count))
             write_run(Run(FORMAT, "0", TargetInfo("bench"), True, results), folder / "run.json")
-            ours, peer = [sys.executable, "-m", "replyproof", "tui"], [sys.executable, "-c", PEER]
-            print(measure("`replyproof tui`", [*ours, "run.json"], folder, count, ours=True), flush=True)
-            if not arguments.no_peer:
-                print(measure("Textual's `Tree` alone", [*peer, "run.json"], folder, count, ours=False), flush=True)
+            ours = columns[f"{count:,} results"] = measure([*REPLYPROOF, "tui", "run.json"], folder, count, ours=True)
+            if not arguments.quick:
+                ours["Move during a run"] = spread(times_while_running(folder, count, chance))
+                peer = [sys.executable, "-c", PEER, "run.json"]
+                columns[f"Peer, {count:,}"] = measure(peer, folder, count, ours=False)
+    print("| Median / worst |", " | ".join(columns), "|")
+    print("|---|" + "--:|" * len(columns))
+    for what in next(iter(columns.values())):
+        print(f"| {what} |", " | ".join(figures.get(what, "n/a") for figures in columns.values()), "|")
 
 
 if __name__ == "__main__":
