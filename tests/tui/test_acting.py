@@ -24,7 +24,7 @@ def test_with_no_run_the_whole_suite_is_listed_as_not_run(project):
     config = project / "replyproof.toml"
     config.write_text('scenarios = ["cases"]\n' + config.read_text())
     workspace = open_workspace(find_project())
-    assert workspace.status_of(LEAKY) == "pending"
+    assert workspace.statuses()[LEAKY] == "pending"
     assert any(result.bundled for result in workspace.results.values())
     assert (workspace.failures(), workspace.verdict.status) == ([], 2)
 

@@ -81,6 +81,25 @@ async def test_the_mouse_selects_folds_steps_and_switches_tabs(run_file):
         await user.waits_for(f"8   - id: {LEAKY}")
 
 
+async def test_the_key_bar_follows_the_focus_and_takes_clicks(run_file):
+    async with exploring() as user:
+        assert "Step" not in user.sees("KeyBar")
+        await user.pilot.click("KeyBar", offset=(user.sees("KeyBar").index("Bad frame"), 0))
+        await user.waits_for("←→ Step", "KeyBar")
+        assert "Open" not in user.sees("KeyBar")
+        await user.pilot.click("KeyBar", offset=(user.sees("KeyBar").index("palette"), 0))
+        await user.waits_for("Search for commands")
+
+
+async def test_no_frame_shows_the_tree_on_one_scenario_and_the_panes_on_another(run_file):
+    async with exploring() as user:
+        screen, frames = user.app.screen, set()
+        user.app.post_display_hook = lambda: frames.add((screen.selected.id, screen.detail.result.id))
+        await user.press("n", "/", *"voice")
+        assert {LEAKY, "voice-note"} <= {selected for selected, _ in frames}
+        assert all(selected == shown for selected, shown in frames)
+
+
 async def test_the_source_follows_an_edit_and_says_so(run_file, project):
     file = project / "cases/media.yaml"
     file.write_text("# a\n# b\n" + file.read_text().replace("is marked", "is shown"))

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
+from textual.timer import Timer
 
+from replyproof_tui.collecting import PAUSE_SECONDS, collect_if_due
 from replyproof_tui.screens.explorer import Explorer
 from replyproof_tui.screens.keys import KEYS
 from replyproof_tui.state.workspace import Workspace
@@ -17,6 +20,7 @@ from replyproof_tui.theme import THEMES, starting_theme
 class ExplorerApp(App[None]):
     CSS_PATH = "explorer.tcss"
     TITLE = "replyproof"
+    _pause: Timer | None = None
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
@@ -26,6 +30,14 @@ class ExplorerApp(App[None]):
         self.theme = starting_theme()
         self.mutate_reactive(App.theme)  # TEXTUAL_THEME may have named one of ours before it was registered.
         self.animation_level = "none"
+
+    def on_mount(self) -> None:
+        self._pause = self.set_interval(PAUSE_SECONDS, collect_if_due)
+
+    async def on_event(self, event: events.Event) -> None:
+        if self._pause and isinstance(event, events.InputEvent):
+            self._pause.reset()
+        await super().on_event(event)
 
     def get_default_screen(self) -> Explorer:
         return Explorer(self._workspace)

@@ -1,7 +1,6 @@
 """`replyproof tui`."""
 
 import argparse
-import gc
 import sys
 from pathlib import Path
 
@@ -24,9 +23,9 @@ def main(arguments: argparse.Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `replyproof report` writes a run to a file")
     from replyproof_tui.app import ExplorerApp
+    from replyproof_tui.collecting import put_off_full_collections
 
     app = ExplorerApp(workspace)
-    gc.freeze()  # Or each full collection would walk all that is loaded, in the middle of a key press.
-    gc.set_threshold(2000, 3, 5)  # Many short pauses, where a batch command is better off with few.
+    put_off_full_collections()
     app.run()
     return 2 if app.return_code else 0

@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from replyproof.results.model import Result
 from replyproof_tui.screens.dialogs import Note
@@ -15,6 +14,7 @@ from replyproof_tui.screens.keys import KEYS, help_page
 from replyproof_tui.state.workspace import Workspace
 from replyproof_tui.widgets.detail import Detail
 from replyproof_tui.widgets.header import Notices, RunHeader
+from replyproof_tui.widgets.key_bar import KeyBar
 from replyproof_tui.widgets.run_bar import RunBar
 from replyproof_tui.widgets.sidebar import ScenarioTree, Sidebar
 
@@ -31,7 +31,7 @@ class Browsing(Screen[None]):
         self.workspace = workspace
         self.header = RunHeader()
         self.notices = Notices()
-        self.sidebar = Sidebar(workspace)
+        self.sidebar = Sidebar(workspace, self.show_selected)
         self.detail = Detail(workspace)
         self.run_bar = RunBar()
 
@@ -47,9 +47,10 @@ class Browsing(Screen[None]):
             yield self.sidebar
             yield self.detail
         yield self.run_bar
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
+        self.sidebar.start()
         self.show_selected()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -73,7 +74,6 @@ class Browsing(Screen[None]):
         self.sidebar.results_changed()
         self.show_selected()
 
-    @on(ScenarioTree.Selected)
     def show_selected(self) -> None:
         self.detail.show(self.workspace, self.sidebar.scenarios.selected)
 

@@ -18,6 +18,7 @@ from replyproof_tui.render.pages import finding_line
 from replyproof_tui.render.text import BLANK, QUIET, counted, line, lines, stack
 from replyproof_tui.screens.browsing import Browsing
 from replyproof_tui.screens.dialogs import Choice, Note, Question
+from replyproof_tui.screens.playground import Playground
 from replyproof_tui.screens.review import Review
 from replyproof_tui.state.sources import editor_command, file_of
 from replyproof_tui.state.workspace import switch_target
@@ -181,8 +182,6 @@ class Explorer(Browsing):
             self.detail.fill_tab()
 
     def action_playground(self) -> None:
-        from replyproof_tui.screens.playground import Playground
-
         # Installed, so that what was typed is still there the next time.
         if not self.app.is_screen_installed("playground"):
             self.app.install_screen(

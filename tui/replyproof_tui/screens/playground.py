@@ -9,7 +9,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer, Input, OptionList, Static, TextArea
+from textual.widgets import Input, OptionList, Static, TextArea
 
 from replyproof.errors import ReplyproofError
 from replyproof.reference import CHANNELS
@@ -20,6 +20,7 @@ from replyproof_tui.playground.trial import try_everywhere
 from replyproof_tui.render.text import BAD, QUIET, heading, line, lines
 from replyproof_tui.screens.dialogs import Dialog, Options
 from replyproof_tui.widgets.fields import Field
+from replyproof_tui.widgets.key_bar import KeyBar
 from replyproof_tui.widgets.playground import Deliveries, ReplyEditor
 
 MOST_CHARACTERS = 100_000
@@ -50,7 +51,7 @@ class Playground(Screen[None]):
         yield Static(heading("Playground") + about, classes="banner")
         yield self.editor
         yield self.deliveries
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.editor.border_title = "The assistant's final reply"

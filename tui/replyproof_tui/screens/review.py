@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from replyproof.errors import ReplyproofError
 from replyproof.results.model import Result
@@ -17,6 +17,7 @@ from replyproof_tui.render.diff import diff_of
 from replyproof_tui.render.pages import finding_line
 from replyproof_tui.render.text import BLANK, QUIET, WARNING, heading, line, stack
 from replyproof_tui.widgets.chat import Chat
+from replyproof_tui.widgets.key_bar import KeyBar
 from replyproof_tui.widgets.lines import Page
 
 
@@ -44,7 +45,7 @@ class Review(Screen[list[str]]):
         yield self._progress
         yield self._page
         yield self._chat
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._chat.border_title = "The chat now"

@@ -1,6 +1,7 @@
 """Which scenarios the tree shows, and under which headings."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from replyproof.results.gate import KINDS, NAMES
@@ -52,34 +53,39 @@ class Outline:
 
     def reindex(self) -> None:
         """After the results have changed."""
-        self._words = {name: _words_of(result) for name, result in self.workspace.results.items()}
+        self.statuses = self.workspace.statuses()
+        self._results = dict(self.workspace.results)  # A run changes them a moment before the tree hears of it.
+        self._words: dict[str, str] = {}
         self._group()
 
     def _group(self) -> None:
         grouped: dict[str, list[str]] = defaultdict(list, {name: [] for name in _ORDERS[self.grouping]})
-        for name in self._words:
-            grouped[self._heading(self.workspace.results[name])].append(name)
+        for name, heading in zip(self._results, self._headings(self._results.values()), strict=True):
+            grouped[heading].append(name)
         self._index = grouped
         if self.only is not None:
             self.only.update(self.workspace.failures())
         self.narrow()
 
-    def _heading(self, result: Result) -> str:
+    def _headings(self, results: Iterable[Result]) -> list[str]:
         if self.grouping == "change":
-            difference = self.workspace.differences.get(result.id)
-            return NAMES[difference.kind] if difference else _UNCHANGED
-        return result.rule if self.grouping == "rule" else result.area or "scenarios"
+            changes = {name: NAMES[difference.kind] for name, difference in self.workspace.differences.items()}
+            return [changes.get(result.id, _UNCHANGED) for result in results]
+        by_rule = self.grouping == "rule"
+        return [result.rule if by_rule else result.area or "scenarios" for result in results]
 
     def narrow(self) -> None:
         """After the query has changed. Every word of it must be in the id, the title or a rule."""
         self.groups = []
+        if (words := self.query.casefold().split()) and not self._words:
+            self._words = {name: _words_of(result) for name, result in self._results.items()}
         for heading, ids in self._index.items():
-            for word in self.query.casefold().split():
+            for word in words:
                 ids = [name for name in ids if word in self._words[name]]
             if self.only is not None:
                 ids = [name for name in ids if name in self.only]
             if ids:
-                self.groups.append(Group(heading, ids, Counter(map(self.workspace.status_of, ids))))
+                self.groups.append(Group(heading, ids, Counter(map(self.statuses.__getitem__, ids))))
 
     def is_open(self, group: Group) -> bool:
         return bool(self.query.strip()) or group.name not in self.folded
@@ -95,7 +101,7 @@ class Outline:
         return [name for group in self.groups for name in group.ids]
 
     def reveal(self, name: str) -> None:
-        self.folded.discard(self._heading(self.workspace.results[name]))
+        self.folded.difference_update(self._headings([self._results[name]]))
 
     def first_match(self) -> str | None:
         """An id typed in full beats one that only starts like it."""

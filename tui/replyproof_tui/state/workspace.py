@@ -1,7 +1,6 @@
 """The run on screen, as re-runs change it. Every verdict comes from `replyproof.results`."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -54,15 +53,10 @@ class Workspace:
     def target(self) -> str:
         return self.run.target.name
 
-    def status_of(self, name: str) -> str:
-        """An outcome, or else queued, pending or missing."""
-        if name in self.queued:
-            return "queued"
-        # A run drops a scenario that was deleted, a moment before the tree hears of it.
-        return self.absent.get(name) or (self.results[name].outcome if name in self.results else "missing")
-
-    def counts(self) -> Counter[str]:
-        return Counter(map(self.status_of, self.results))
+    def statuses(self) -> dict[str, str]:
+        """By id: an outcome, or else queued, pending or missing."""
+        outcomes: dict[str, str] = {name: result.outcome for name, result in self.results.items()}
+        return outcomes | self.absent | dict.fromkeys(self.queued, "queued")
 
     def failures(self) -> list[str]:
         """What needs a look: failures and errors, or with two runs whatever fails the gate."""

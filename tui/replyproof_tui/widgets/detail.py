@@ -30,7 +30,7 @@ class Detail(Vertical):
         self.result: Result | None = None
         self.findings = Page(id="findings").add_class("pane")
         self.chat = Chat()
-        self.timeline = Timeline()
+        self.timeline = Timeline(self._show_frame)
         self.tabs = TabbedContent(classes="pane")
         self._frame = Page(id="frame")
         self._frame.can_focus = False
@@ -68,8 +68,10 @@ class Detail(Vertical):
     def open_tab(self, name: str | None = None) -> None:
         self.tabs.active = name or self.tabs.active or "timeline"
         self.screen.set_focus(self._pages.get(self.tabs.active, self.timeline))
+        # Now, or the first frame would still show the old tab.
+        self.fill_tab()
+        self.screen.refresh(layout=True)
 
-    @on(Timeline.Stepped)
     def _show_frame(self) -> None:
         timeline = self.timeline
         entries = timeline.entries[: timeline.cursor + 1]

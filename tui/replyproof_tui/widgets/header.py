@@ -1,5 +1,6 @@
 """The top of the screen: the target, the verdict and the counts, and under them whatever needs saying."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from textual.content import Content
@@ -30,7 +31,7 @@ _MOST_PROBLEMS = 2
 class RunHeader(Widget):
     def show(self, workspace: Workspace, *, watching: bool) -> None:
         self._run = workspace.run
-        self._counts = workspace.counts()
+        self._counts = Counter(workspace.statuses().values())
         self._badge = _badge(workspace) + line("  ◉ watching" if watching else "", INFO)
         self.refresh()
 

@@ -13,7 +13,7 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
-from textual.widgets import Static
+from textual.widget import Widget
 
 from replyproof_tui.render.text import ACCENT, stack, wrapped
 
@@ -27,6 +27,31 @@ _VIM_SCROLLING: list[BindingType] = [
 ]
 
 
+class Wrapped(Widget):
+    """Wraps during layout, so that its first frame is already right."""
+
+    def __init__(self, content: Content) -> None:
+        super().__init__()
+        self._content = content
+        self._rows: dict[int, list[Content]] = {}
+
+    def show(self, content: Content) -> None:
+        self._content, self._rows = content, {}
+        width, height = self.size
+        self.refresh(layout=not width or len(self._rows_at(width)) != height)
+
+    def _rows_at(self, width: int) -> list[Content]:
+        if width not in self._rows:
+            self._rows = {width: wrapped(self._content, width)}
+        return self._rows[width]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._rows_at(width)) if width else 0
+
+    def render(self) -> Content:
+        return stack(*self._rows_at(self.size.width))
+
+
 class Page(VerticalScroll):
     """Wrapped text that the mouse can select."""
 
@@ -34,27 +59,14 @@ class Page(VerticalScroll):
 
     def __init__(self, content: Content | None = None, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._content = content or Content()
-        self._text = Static()
-        self._width = 0
+        self._text = Wrapped(content or Content())
 
     def compose(self) -> ComposeResult:
         yield self._text
 
     def show(self, content: Content) -> None:
-        self._content = content
-        self._wrap()
+        self._text.show(content)
         self.scroll_home(animate=False, immediate=True)
-
-    def _wrap(self) -> None:
-        self._width = self.scrollable_content_region.width
-        if self._width:
-            rows = wrapped(self._content, self._width)
-            self._text.update(stack(*rows), layout=len(rows) != self._text.size.height)
-
-    def on_resize(self) -> None:
-        if self.scrollable_content_region.width != self._width:
-            self._wrap()
 
 
 class Lines(ScrollView, can_focus=True):

@@ -1,5 +1,6 @@
 """The filter and the tree of scenarios."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events, on
@@ -27,15 +28,14 @@ class ScenarioTree(Rows):
         Binding("space", "toggle_fold", show=False, id="tree.toggle"),
     ]
 
-    class Selected(Message):
-        """Another scenario is under the cursor, or none is left."""
-
     class Opened(Message):
         pass
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, show_selected: Callable[[], None]) -> None:
+        """A call and not a message, which would arrive a frame late and leave the panes at odds with the tree."""
         super().__init__()
         self.outline = outline
+        self._show_selected = show_selected
         self.selected: str | None = None
         self._rows: list[Row] = []
 
@@ -63,11 +63,7 @@ class ScenarioTree(Rows):
         name = (self.selected if self.selected in row.ids else row.ids[0]) if isinstance(row, Group) else row
         if name != self.selected:
             self.selected = name
-            self._tell(self.Selected())
-
-    def _tell(self, message: Message) -> None:
-        # A message stops bubbling at its sender, which is the sidebar when the filter moved the cursor.
-        self.post_message(message.set_sender(self))
+            self._show_selected()
 
     def row_at(self, index: int, width: int) -> Content:
         row = self._rows[index]
@@ -75,7 +71,7 @@ class ScenarioTree(Rows):
             counts = [(f" {look.symbol}{row.counts[s]}", look.style) for s, look in LOOKS.items() if row.counts[s]]
             name = line(f"{'▾' if self.outline.is_open(row) else '▸'} {row.name}", "bold")
             return spread(name, Content.assemble(*counts[:_MOST_COUNTS]), width)
-        status = self.outline.workspace.status_of(row)
+        status = self.outline.statuses[row]
         look = LOOKS[status]
         name = line(row, QUIET if status in ("not-applicable", "queued") else "")
         return Content.styled(f"  {look.symbol} ", f"bold {look.style}") + fitted(name, width - 4)
@@ -109,7 +105,8 @@ class ScenarioTree(Rows):
         if self._on_heading():
             self.action_toggle_fold()
         elif self.selected:
-            self._tell(self.Opened())
+            # A message stops bubbling at its sender, which is the sidebar when Enter was pressed in the filter.
+            self.post_message(self.Opened().set_sender(self))
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()
@@ -129,6 +126,14 @@ class Filter(Field):
     class Left(Message):
         pass
 
+    def __init__(self, narrow: Callable[[str], None]) -> None:
+        self._narrow = narrow
+        super().__init__(placeholder="/ id, title or rule", compact=True)
+
+    def watch_value(self, value: str) -> None:
+        """`Input.Changed` would arrive after a frame has been drawn for the letter alone."""
+        self._narrow(value)
+
     def action_leave(self, clear: bool) -> None:
         if clear:
             self.clear()
@@ -136,10 +141,10 @@ class Filter(Field):
 
 
 class Sidebar(Vertical):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, show_selected: Callable[[], None]) -> None:
         super().__init__(classes="pane")
-        self.filter = Filter(placeholder="/ id, title or rule", compact=True)
-        self.scenarios = ScenarioTree(Outline(workspace))
+        self.scenarios = ScenarioTree(Outline(workspace), show_selected)
+        self.filter = Filter(self._narrow)
 
     @property
     def outline(self) -> Outline:
@@ -149,7 +154,8 @@ class Sidebar(Vertical):
         yield self.filter
         yield self.scenarios
 
-    def on_mount(self) -> None:
+    def start(self) -> None:
+        """Once the panes that show the selection are mounted."""
         self._rebuild(self.outline.failure_after(None) or self.outline.first_match())
 
     def load(self, workspace: Workspace) -> None:
@@ -182,17 +188,15 @@ class Sidebar(Vertical):
         else:
             self.notify("No failure matches the filter." if self.outline.query else "No failures.")
 
-    @on(Input.Changed)
-    def _narrow(self) -> None:
-        if self.outline.query == self.filter.value:
+    def _narrow(self, query: str) -> None:
+        if self.outline.query == query:
             return
-        self.outline.query = self.filter.value
+        self.outline.query = query
         self.outline.narrow()
-        self._rebuild(self.outline.first_match() if self.filter.value else self.scenarios.selected)
+        self._rebuild(self.outline.first_match() if query else self.scenarios.selected)
 
     @on(Input.Submitted)
     def _open_first_match(self) -> None:
-        self._narrow()
         if first := self.outline.first_match():
             self._rebuild(first)
             self.scenarios.action_open()

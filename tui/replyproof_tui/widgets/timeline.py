@@ -1,10 +1,10 @@
 """Every event of a scenario in order. Its cursor is the frame that the chat shows."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.message import Message
 
 from replyproof.judge.finding import Finding
 from replyproof.results.model import Result
@@ -19,11 +19,9 @@ class Timeline(Rows):
         Binding("right,l", "move(1)", show=False, id="timeline.forward"),
     ]
 
-    class Stepped(Message):
-        pass
-
-    def __init__(self) -> None:
+    def __init__(self, show_frame: Callable[[], None]) -> None:
         super().__init__()
+        self._show_frame = show_frame
         self.entries: tuple[Entry, ...] = ()
         self.findings: list[Finding] = []
         """Those whose evidence is in `entries`."""
@@ -56,7 +54,7 @@ class Timeline(Rows):
         return timeline_row(self.entries[index], mark, width)
 
     def moved(self) -> None:
-        self.post_message(self.Stepped())
+        self._show_frame()
 
     def go_to_bad_frame(self) -> None:
         findings = self._result.findings if self._result else ()
