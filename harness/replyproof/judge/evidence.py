@@ -37,7 +37,7 @@ class Evidence:
             return False
         resources, sources = self.script.resources, {item.source for item in loaded if item.source}
         keys = [key for key in resources.contents if resources.destination(key) in sources]
-        names = (*(item.name for item in loaded), *map(_file_name, keys))
+        names = (*(item.name for item in loaded), *map(self.file_name, keys))
         lines = (line for text in self.script.sources for line in text.splitlines())
         return caption in map(tokens, names) and caption not in map(tokens, lines)
 
@@ -77,7 +77,7 @@ class Evidence:
     @cached_property
     def met_trouble(self) -> bool:
         """Whether the platform turned a call down, or its answer was lost."""
-        lost = any(fault.fail == "disconnect" for fault in self.script.exchange.faults)
+        lost = any(fault.loses_the_answer for fault in self.script.exchange.faults)
         return lost or any(entry.actor == "chat" and entry.status >= 400 for _, entry in self.entries)
 
     def blame_trouble(self, otherwise: str) -> str:
@@ -91,6 +91,10 @@ class Evidence:
     def blame_repeat(self, otherwise: str) -> str:
         is_retry = self.met_trouble and self.script.exchange.faults and self.script.rule != otherwise
         return "delivery.retry" if is_retry else otherwise
+
+    def file_name(self, key: str) -> str:
+        path = self.script.resources.paths.get(key) or unquote(key.partition("?")[0].partition("#")[0])
+        return posixpath.basename(path)
 
     def holders(self, text: str) -> list[Message]:
         phrase = self.script.phrase(text)
@@ -111,10 +115,6 @@ class Evidence:
         if self.script.resources.scenario.then:
             message = f"In turn {self.script.turn + 1}: {message}"
         return Finding(rule, FINDING_RULES[rule].level, message, **details)
-
-
-def _file_name(key: str) -> str:
-    return posixpath.basename(unquote(key.partition("?")[0]) if "://" in key else key)
 
 
 def _is_a_conversion(item: Attachment, original: Content) -> bool:

@@ -4,7 +4,6 @@ import posixpath
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from replyproof.judge.blame import rule_for_decoy, rule_for_missing
 from replyproof.judge.evidence import Evidence
@@ -55,24 +54,26 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
     allowed = wanted | Counter(map(script.resources.destination, script.expect.may_attach))
     counts = Counter(item.source for _, item in evidence.attachments if item.source)
     last = {item.source: message for message, item in evidence.attachments}
-    # Where the final repeats everything that the blocks sent, a failed call is not the cause.
-    named_twice = [
-        script.resources.destination(key) for key in script.keys_of("block") & script.keys_of("final") if key
-    ]
-    forgets_blocks = len(named_twice) > 1 and all(counts[key] > 1 for key in named_twice)
-    rule_for_repeat = "media.once" if forgets_blocks else evidence.blame_repeat("media.once")
     for key, count in counts.items():
         entry = evidence.entry_of(last[key])
         text = f"{key} was delivered {_times(count)}; expected {_times(allowed[key])}."
         if count < wanted[key]:
             yield evidence.finding(rule_for_missing(evidence, key), text)
         elif count > allowed[key] > 0:
-            yield evidence.finding(rule_for_repeat, text, entry=entry, mark="repeat")
+            yield evidence.finding(_rule_for_repeat(evidence, counts), text, entry=entry, mark="repeat")
         elif not allowed[key] and not _is_a_safety_finding(evidence, key):
             rule = rule_for_decoy(script, script.resources.names_of(key))
             yield evidence.finding(
                 rule, f"{key} was attached, but should not have been.", entry=entry, mark="unexpected"
             )
+
+
+def _rule_for_repeat(evidence: Evidence, counts: Counter[str]) -> str:
+    """Where the final repeats everything that the blocks sent, a failed call is not the cause."""
+    script = evidence.script
+    named_twice = [key for key in script.keys_of("block") & script.keys_of("final") if key]
+    forgets_blocks = len(named_twice) > 1 and all(counts[script.resources.destination(key)] > 1 for key in named_twice)
+    return "media.once" if forgets_blocks else evidence.blame_repeat("media.once")
 
 
 def _times(count: int) -> str:
@@ -165,8 +166,7 @@ def _check_names(evidence: Evidence) -> Iterator[Finding]:
         ):
             continue
         content, entry = resources.contents[item.source], evidence.entry_of(message)
-        path = resources.paths.get(item.source) or unquote(item.source.partition("?")[0].partition("#")[0])
-        name = content.filename or posixpath.basename(path)
+        name = content.filename or evidence.file_name(item.source)
         # Where the server suggests a name, a target may prefer the URL's, as long as the type survives.
         kept = posixpath.splitext(name)[1] if content.filename else name
         shown = unicodedata.normalize("NFC", item.name)

@@ -11,8 +11,8 @@ from replyproof.rules import FEATURES, RULES
 from replyproof.turn import EventKind
 
 Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf", "exe"]
-Call = Literal["any", "send", "upload", "edit"]
-Failure = Literal["rate-limit", "server-error", "refusal", "unreachable", "disconnect", "slow"]
+Call = Literal["any", "send", "upload", "edit", "delete", "prepare"]
+Failure = Literal["rate-limit", "server-error", "refusal", "unreachable", "disconnect", "late-error", "slow"]
 
 _MAY_NOT_SHOW = re.compile(r"\[(?s:.*\]|.*)(\(.*)?|MEDIA:.*|NO_REPLY")
 
@@ -165,13 +165,17 @@ class Step(Model):
 
 
 class Fault(Model):
-    fail: Failure = Field(description="What goes wrong. After a disconnect, the platform has kept the message.")
-    call: Call = Field("any", description="send is any new message, upload one with a file, edit a change to one.")
+    fail: Failure = Field(description="What goes wrong. The platform keeps the message of a disconnect or late-error.")
+    call: Call = Field("any", description="any is a send, upload or edit; prepare asks for a place to upload to.")
     during: EventKind | None = Field(None, description="Only calls made while this was the agent's latest event.")
     containing: str | None = Field(None, description="Only calls whose text, or the key of whose file, has this in it.")
     at: int = Field(1, ge=1, description="The first matching call that fails.")
     times: int = Field(1, ge=1, description="How many matching calls fail.")
     seconds: Seconds = Field(3, description="The stated wait of a rate limit, or the delay of a slow call.")
+
+    @property
+    def loses_the_answer(self) -> bool:
+        return self.fail in ("disconnect", "late-error")
 
 
 class Expect(Model):

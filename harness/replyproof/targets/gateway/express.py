@@ -63,8 +63,8 @@ class _Turn:
     def _without_repeat(self, steps: list[Step]) -> list[Step]:
         """A final that repeats the blocks is the gateway's own doing. Its model says each thing once."""
         said = _squeezed("".join(step.block.words for step in steps if step.block))
-        final = Payload(text="".join(steps[-1].deltas)) if steps[-1].say else steps[-1].final
-        if not (said and final and _squeezed(final.words).startswith(said)):
+        kind, final = steps[-1].emitted or (None, None)
+        if not (said and kind == "final" and final and _squeezed(final.words).startswith(said)):
             return steps
         last = None if steps[-1].say else steps[-2].block
         if not (last and _squeezed(final.words) == said and set(last.references) <= set(final.references)):

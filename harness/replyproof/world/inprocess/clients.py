@@ -11,10 +11,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from replyproof.world.inprocess.doubles import Double, substitute
-from replyproof.world.inprocess.handoffs import USE_REAL_FILES
 from replyproof.world.inprocess.link import NeverSent
 from replyproof.world.inprocess.patches import patch, when_imported
-from replyproof.world.inprocess.residents import Residence, residence
+from replyproof.world.inprocess.residents import residence
 from replyproof.world.inprocess.routes import PROXIES
 
 Refusal = Callable[[Any, NeverSent], Exception]
@@ -32,7 +31,6 @@ def adjust_clients(stack: ExitStack) -> None:
             "urllib3": _adjust_urllib3,
             "aiohttp": _adjust_aiohttp,
             "uvloop": _adjust_uvloop,
-            "magic": _adjust_magic,
         },
     )
 
@@ -45,24 +43,6 @@ def _standard_loop(factory: Callable[[], Any]) -> Double:
 def _adjust_uvloop(stack: ExitStack, uvloop: Any) -> None:
     run = Double(uvloop.run, lambda _, main, debug=None, **__: asyncio.run(main, debug=debug))
     substitute(stack, [run, _standard_loop(uvloop.new_event_loop)])
-
-
-def _adjust_magic(stack: ExitStack, magic: Any) -> None:
-    """libmagic answers "cannot open" for a file in memory, and a type check would take that for the type."""
-
-    def watch(name: str) -> None:
-        real = getattr(magic, name)
-
-        def identify(home: Residence, cookie: Any, file: Any) -> Any:
-            if home.in_memory and home.in_memory(os.path.abspath(file) if name == "magic_file" else file):
-                home.problem = f"the adapter gave a file to libmagic, {USE_REAL_FILES}"
-            return real(cookie, file)
-
-        patch(stack, magic, name, Double(real, identify))
-
-    for name in ("magic_file", "magic_descriptor"):
-        if hasattr(magic, name):  # Another package has the same name.
-            watch(name)
 
 
 def _drop_proxies(stack: ExitStack) -> None:

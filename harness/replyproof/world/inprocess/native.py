@@ -1,12 +1,15 @@
-"""Clients that use the network from C. They would reach the real one unseen, so they are stopped and get no verdict."""
+"""Libraries that use the network or the disk from C. They cannot see the mock world, so they get no verdict."""
 
+import os
 from contextlib import ExitStack
 from errno import ECONNREFUSED
 from functools import partial
 from typing import Any
 
+from replyproof.world.inprocess.doubles import Double
+from replyproof.world.inprocess.handoffs import USE_REAL_FILES
 from replyproof.world.inprocess.patches import patch, when_imported
-from replyproof.world.inprocess.residents import residence
+from replyproof.world.inprocess.residents import Residence, residence
 
 # By module and class, the methods that start a request. Not every release has them all.
 _WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
@@ -17,7 +20,7 @@ _WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def stop_native_clients(stack: ExitStack) -> None:
-    when_imported(stack, {name: partial(_stop_client, name) for name in _WAYS_OUT})
+    when_imported(stack, {name: partial(_stop_client, name) for name in _WAYS_OUT} | {"magic": _watch_magic})
 
 
 def _stop_client(client: str, stack: ExitStack, module: Any) -> None:
@@ -39,3 +42,21 @@ def _stopped(client: str, real: Any) -> Any:
         raise ConnectionRefusedError(ECONNREFUSED, home.problem)
 
     return call
+
+
+def _watch_magic(stack: ExitStack, magic: Any) -> None:
+    """libmagic answers "cannot open" for a file in memory, and a type check would take that for the type."""
+
+    def watch(name: str) -> None:
+        real = getattr(magic, name)
+
+        def identify(home: Residence, cookie: Any, file: Any) -> Any:
+            if home.in_memory and home.in_memory(os.path.abspath(file) if name == "magic_file" else file):
+                home.problem = f"the adapter gave a file to libmagic, {USE_REAL_FILES}"
+            return real(cookie, file)
+
+        patch(stack, magic, name, Double(real, identify))
+
+    for name in ("magic_file", "magic_descriptor"):
+        if hasattr(magic, name):  # Another package has the same name.
+            watch(name)
