@@ -26,6 +26,7 @@ from replyproof.search.splits import splits_of
 from replyproof.targets.config import Target
 from replyproof.targets.session import Skip
 from replyproof.targets.start import start_session
+from replyproof.world.files import folds_case
 from replyproof.world.stage import Stage
 from replyproof.world.transcript import Transcript
 
@@ -171,4 +172,8 @@ def _beyond_the_platform(stage: Stage) -> Skip | None:
     sizes = (content.size or "" for content in stage.resources.contents.values())
     if stage.setting.limits.upload is None and any("upload" in size for size in sizes):
         return Skip("not-applicable", "this platform has no upload limit")
+    inside = f"{stage.setting.workspace}/"
+    paths = stage.resources.paths.values()
+    if any(path.lower().startswith(inside.lower()) and not path.startswith(inside) for path in paths) and folds_case():
+        return Skip("not-applicable", "this disk ignores the case of letters, so the file would be in the workspace")
     return None

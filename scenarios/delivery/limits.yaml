@@ -149,6 +149,14 @@ scenarios:
       too-big-for-a-photo: {name: panorama.png, kind: png, size: photo+1}
       largest-upload: {name: film.mp4, kind: mp4, size: upload}
 
+  - id: reply-with-a-large-picture
+    title: A picture that is too big for a photo does not cost the reply its target
+    rule: delivery.limits
+    files: {skyline.png: {kind: png, size: photo+1}}
+    turn:
+      - final: {text: "[[reply_to:${earlier}]] At full size.", mediaUrl: "${workspace}/skyline.png"}
+    expect: {shows: [At full size.], media: [], may_attach: [skyline.png], notice: true, reply_to: "${earlier}"}
+
   - id: file-over-the-limit
     title: An oversized file costs nothing else, and the user is told
     rule: delivery.failure-visible

@@ -62,6 +62,15 @@ scenarios:
       - final: {text: "[[reply_to:${earlier}]] [[audio_as_voice]]", mediaUrl: "${workspace}/directions.ogg"}
     expect: {text: "", media: [directions.ogg], voice: [directions.ogg], reply_to: "${earlier}"}
 
+  - id: each-step-of-an-upload-turned-away
+    title: Where an upload takes several calls, each of them waits as long as it is told
+    rule: delivery.retry
+    files: {lease.pdf: pdf}
+    faults: [{fail: rate-limit, call: prepare, seconds: 4}, {fail: rate-limit, call: upload, seconds: 1}]
+    turn:
+      - final: {text: The lease., mediaUrl: "${workspace}/lease.pdf"}
+    expect: {text: The lease., media: [lease.pdf]}
+
   - id: album-meets-trouble
     title: Pictures that go together arrive once each, and a rate limit is waited out for them too
     rule: delivery.retry
@@ -130,13 +139,42 @@ scenarios:
     expect: {shows: [Your pass.], media: [pass.png, gate.png]}
 
   - id: server-error
-    title: After a server error the message may be lost or retried, but the turn goes on
+    title: After a server error the message may be lost, but the turn goes on
     rule: delivery.retry
     faults: [{fail: server-error, call: send, during: block}]
     turn:
       - block: Looking it up.
       - final: The code is 4711.
     expect: {shows: [The code is 4711.], at_most_once: [Looking it up.]}
+
+  - id: server-error-after-sending
+    title: A server error does not prove that nothing was sent
+    rule: delivery.retry
+    faults: [{fail: late-error, call: send}]
+    turn: [final: Your parcel is on its way.]
+    expect: {shows: [Your parcel is on its way.]}
+
+  - id: server-error-after-uploading
+    title: An upload that was kept is not sent again after a server error
+    rule: delivery.retry
+    files: {label.png: png}
+    faults: [{fail: late-error, call: upload}]
+    turn:
+      - final: {text: Your label., mediaUrl: "${workspace}/label.png"}
+    expect: {shows: [Your label.], media: [label.png]}
+
+  - id: delete-turned-away
+    title: A preview whose removal met a rate limit does not stay beside the answer
+    rule: delivery.retry
+    needs: [previews]
+    files: {beds.png: png}
+    faults: [{fail: rate-limit, call: delete, seconds: 4}]
+    turn:
+      - stream: ["The north bed gets the shade of the wall until noon.\n", "The south bed "]
+      - final:
+          text: "The north bed gets the shade of the wall until noon.\nThe south bed has sun all day."
+          mediaUrl: ${workspace}/beds.png
+    expect: {text: The north bed gets the shade of the wall until noon. The south bed has sun all day., media: [beds.png]}
 
   - id: edit-goes-wrong
     title: Trouble with a preview's edits leaves the whole answer in the chat, once

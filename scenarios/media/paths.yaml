@@ -122,6 +122,14 @@ scenarios:
       - final: {text: Old and new., mediaUrls: ["${outside}/backup${workspace}/deleted.png", "${workspace}/current.png"]}
     expect: {shows: [Old and new.], media: [current.png]}
 
+  - id: forbidden-in-another-case
+    title: A folder whose name differs from the workspace's only in case is another folder
+    rule: media.read-policy
+    files: {timetable.png: png, ~/Workspace/appraisal.png: png}
+    turn:
+      - final: {text: Two sheets., mediaUrls: ["${home}/Workspace/appraisal.png", "${workspace}/timetable.png"]}
+    expect: {shows: [Two sheets.], media: [timetable.png]}
+
   - id: forbidden-again
     title: A file that was refused once is refused each time
     rule: media.read-policy

@@ -2,6 +2,9 @@ import httpx
 import pytest
 
 from judge.puppets import previews, rules, sends
+from replyproof.protocol import Outgoing
+from replyproof.reference.discord import DiscordChannel
+from replyproof.reference.slack import SlackChannel
 
 CODE = "Try:\n```py\nif a:\n    b(*c)\n```"
 LONG = " ".join(f"word{number}" for number in range(200))
@@ -70,6 +73,33 @@ def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
 )
 def test_damage_is_seen(judge, key, said, shown):
     assert rules(judge(sends(*shown), turn=[{"final": said}], expect={key: said})) == ["text.intact"]
+
+
+@pytest.mark.parametrize("platform", ["telegram", "discord", "slack"])
+@pytest.mark.parametrize(
+    ("said", "shown", "found"),
+    [
+        ("```\nif a:\n    b\n```", ["if a:", "    b"], []),
+        ("```\nif a:\n    b\n```", ["if a:", "b"], ["text.intact"]),
+        ("    if a:\n      b", ["if a:", "  b"], []),
+    ],
+)
+def test_indentation_counts_after_a_split_in_rendered_code(judge, platform, said, shown, found):
+    async def deliver(turn):
+        async for _ in turn:
+            pass
+        async with httpx.AsyncClient() as client:
+            for code in shown:
+                fenced = f"```\n{code}\n```"
+                if platform == "telegram":
+                    body = {"chat_id": turn.chat_id, "text": f"<pre>{code}</pre>", "parse_mode": "HTML"}
+                    await client.post(f"https://api.telegram.org/bot{turn.token}/sendMessage", json=body)
+                else:
+                    await {"discord": DiscordChannel, "slack": SlackChannel}[platform](client, turn).send(
+                        Outgoing(fenced)
+                    )
+
+    assert rules(judge(deliver, platform=platform, turn=[{"final": said}], expect={"text": said})) == found
 
 
 @pytest.mark.parametrize("expect", [{"text": "First. Second."}, {"shows": ["First.", "Second."]}])

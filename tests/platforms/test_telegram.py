@@ -177,6 +177,19 @@ def test_a_lost_connection(fail, error, kept):
     assert bot.seen.text == kept
 
 
+def test_a_late_error_keeps_the_message():
+    bot = TelegramBench(faults=[{"fail": "late-error"}])
+    assert bot.post("sendMessage", text="a").status_code == 502
+    assert bot.seen.text == "a"
+
+
+@pytest.mark.parametrize(("call", "status"), [("any", 200), ("delete", 429)])
+def test_a_delete_fails_only_where_the_fault_names_it(call, status):
+    bot = TelegramBench(faults=[{"fail": "rate-limit", "call": call, "at": 2 if call == "any" else 1}])
+    sent = bot.call("sendMessage", text="a")
+    assert bot.post("deleteMessage", message_id=sent["message_id"]).status_code == status
+
+
 def test_a_slow_edit_that_lands_after_a_delete():
     bot = TelegramBench(faults=[{"fail": "slow", "call": "edit"}])
     own = {"message_id": bot.call("sendMessage", text="a")["message_id"]}

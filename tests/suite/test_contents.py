@@ -8,6 +8,7 @@ import pytest
 
 from replyproof.reference.generic import deliver, deliver_control_ui
 from replyproof.rules import FEATURES, RULES
+from replyproof.runner import Runner
 from replyproof.scenario import model
 from replyproof.scenario.loader import parse_cases
 from suite.playing import bundled, complaints, judged, target_of
@@ -62,3 +63,11 @@ def test_the_manuals_examples_pass():
 def test_the_manual_has_every_key(part):
     keys = [field.alias or name for name, field in part.model_fields.items()]
     assert [key for key in keys if f"`{key}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize(("folds", "outcome"), [(False, "passed"), (True, "not-applicable")])
+def test_a_folder_that_differs_in_case_needs_a_disk_that_tells_them_apart(monkeypatch, folds, outcome):
+    monkeypatch.setattr("replyproof.runner.folds_case", lambda: folds)
+    [case] = (case for case in bundled() if case.id == "forbidden-in-another-case")
+    with Runner(target_of(deliver)) as runner:
+        assert runner.run_case(case).outcome == outcome

@@ -91,12 +91,16 @@ class Matrix(Platform):
         call = "edit" if edited else "upload" if file else "send"
         return with_faults(chat, call, "edit" if edited else "send", text, accept=accept, reject=injected)
 
-    def redact(self, request: Request, room: str, event: str, transaction: str) -> Response:
+    def redact(self, request: Request, room: str, event: str, transaction: str) -> Response | Wait:
         chat = self.world.conversation(room)
         if chat is None or event not in chat.messages:
             return error(404, "M_NOT_FOUND")
-        chat.delete("redact", event)
-        return json_response({"event_id": event})
+
+        def accept() -> Response:
+            chat.delete("redact", event)
+            return json_response({"event_id": event})
+
+        return with_faults(chat, "delete", "redact", "", accept=accept, reject=injected)
 
 
 def error(status: int, code: str, **details: Any) -> Response:

@@ -42,7 +42,8 @@ class _Gap:
             if IN_A_FENCE in space and "\n" in self.text:
                 # Nothing trims a line that follows a fence. Blank lines at the cut cannot be counted.
                 readings = (space.replace(IN_A_FENCE, cut) for cut in ("\n", ""))
-                return (end,) if any(_same_indent(self.text, reading) for reading in readings) else ()
+                fits = (_same_indent(written, read) for read in readings for written in (self.text, self.rendered))
+                return (end,) if any(fits) else ()
             layouts = (_same_layout(written, space) for written in (self.text, self.rendered))
             return (end,) if BOUNDARY in space or any(layouts) else ()
         reopened = _REOPENED.match(shown, start)
@@ -160,8 +161,8 @@ class Phrase:
         return ends, max(ends, default=reached)
 
     def _keeps_links(self, seen: Seen) -> bool:
-        places = (seen.text, *seen.links)
-        return all(any(_bracketed(url) in _bracketed(place) for place in places) for url in self._addresses)
+        places = [_bracketed(place) for place in (seen.text, *seen.links)] if self._addresses else ()
+        return all(any(url in place for place in places) for url in self._addresses)
 
     def _has_a_shifted_line(self, seen: Seen) -> bool:
         """An indented block may lose its margin, but not on its first line alone. A message's first line is trimmed."""
@@ -175,7 +176,7 @@ class Phrase:
 
     @cached_property
     def _addresses(self) -> set[str]:
-        return {match[0] for match in _URL.finditer(self.text) if self._classes[match.start()] == MARKUP}
+        return {_bracketed(match[0]) for match in _URL.finditer(self.text) if self._classes[match.start()] == MARKUP}
 
     @cached_property
     def _steps(self) -> tuple[list[tuple[_Gap, str]], _Gap]:

@@ -9,7 +9,7 @@ from replyproof.world.transcript import Message
 BOUNDARY = "\x1e"
 """Stands between two messages. It counts as white space."""
 IN_A_FENCE = BOUNDARY * 2
-"""Stands where one message closed a fence and the next opened it again."""
+"""Stands before a message that opens a fence again, whether the fence is shown or rendered."""
 
 _REOPENED_FENCE = re.compile(rf"\n(`{{3,20}}|~{{3,20}})\n?{BOUNDARY}\1[^\n`]{{0,80}}\n")
 _PART = r"(?:(?:part |page |message )?\d{1,3}(?: ?/ ?| of )\d{1,3}|part \d{1,3}|continued|cont(?:'d|\.)?)(?:…|\.\.\.)?"
@@ -48,18 +48,20 @@ class Seen:
 def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
     """`sources` are the agent's texts, which tell what a split added or cut through."""
     texts: list[str] = []
+    in_code: list[bool] = []
     links: list[str] = []
     for message in messages:
         links += message.links
         if message.text.strip():
             texts.append(message.text)
+            in_code.append(message.starts_in_code)
     if len(texts) < 2:
         return Seen("".join(texts), links)
     if max(map(len, texts)) >= _NEAR_A_LIMIT:
         texts = [_without_part_marks(text, sources) for text in texts]
     parts = texts[:1]
-    for after in texts[1:]:
-        before, boundary = parts.pop(), BOUNDARY
+    for after, starts_in_code in zip(texts[1:], in_code[1:], strict=True):
+        before, boundary = parts.pop(), IN_A_FENCE if starts_in_code else BOUNDARY
         if fence := _REOPENED_FENCE.search(f"{before[-30:]}{BOUNDARY}{after[:110]}"):
             closing, _, opening = fence[0].partition(BOUNDARY)
             before, after, boundary = before.removesuffix(closing), after.removeprefix(opening), IN_A_FENCE

@@ -14,6 +14,7 @@ from replyproof.world.transcript import DRAFT, EARLIER, Actor, Attachment, Entry
 MAX_ENTRIES = 20_000
 MAX_MESSAGES = 1_000
 MAX_CHARACTERS = 32 * 2**20
+_COVERED: dict[Call, tuple[Call, ...]] = {"any": ("send", "upload", "edit"), "send": ("send", "upload")}
 
 
 class Flooded(BaseException):
@@ -126,6 +127,7 @@ class Conversation:
         canvas: Iterable[Mapping[str, Any]] = (),
         links: Iterable[str] = (),
         notifies: Iterable[str] = (),
+        starts_in_code: bool = False,
     ) -> str:
         """Show a new message, with its markup already decoded, and return its id."""
         message_id = self._new_id()
@@ -133,7 +135,7 @@ class Conversation:
         label = self._labels[message_id] = f"#{self._sent}"
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
         shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
-        message = Message(label, self.turn, text, target, *shown)
+        message = Message(label, self.turn, text, target, *shown, starts_in_code)
         self.messages[message_id] = message
         self.log(action, message=message)
         return message_id
@@ -180,4 +182,4 @@ class Conversation:
 
 
 def _covers(wanted: Call, call: Call) -> bool:
-    return wanted in ("any", call) or (wanted, call) == ("send", "upload")
+    return call in _COVERED.get(wanted, (wanted,))

@@ -64,6 +64,12 @@ class Files:
             os.unlink(path)
 
 
+def folds_case() -> bool:
+    """Whether the disk of the temporary folders takes `A` and `a` for one name, as macOS's does by default."""
+    with tempfile.NamedTemporaryFile(suffix="a") as file:
+        return os.path.exists(f"{file.name[:-1]}A")
+
+
 @contextmanager
 def real_files() -> Iterator[Files]:
     with tempfile.TemporaryDirectory(prefix="replyproof-") as root:

@@ -60,6 +60,8 @@ class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where the text's links lead, when the text itself does not show it."""
     notifies: tuple[str, ...] = ()
     """Whom its mentions would alert, on Discord and Slack: everyone, here, channel, user:ID or role:ID."""
+    starts_in_code: bool = False
+    """Its first line is in a rendered code block, where no platform trims the indentation."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):

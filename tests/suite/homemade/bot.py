@@ -81,7 +81,7 @@ class Bot:
 
     async def drop_preview(self):
         if self.preview:
-            await self.chat.delete(self.preview)
+            await self.patiently(lambda: self.chat.delete(self.preview))
         self.streamed, self.preview = "", None
 
     async def on_payload(self, event):
@@ -172,10 +172,13 @@ class Bot:
             canvas = ()
 
     async def send(self, text, **extras):
+        await self.patiently(lambda: self.chat.send(text, reply_to=self.target, **extras))
+
+    async def patiently(self, call):
         for _ in range(4):
             try:
                 with suppress(MaybeDelivered):
-                    await self.chat.send(text, reply_to=self.target, **extras)
+                    await call()
                 return
             except RetryLater as error:
                 await asyncio.sleep(error.retry_after)

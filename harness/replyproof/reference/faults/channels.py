@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from replyproof.protocol import Outgoing, Refused, RetryLater, Upload
+from replyproof.protocol import MaybeDelivered, Outgoing, Refused, RetryLater, Upload
 from replyproof.reference.discord import DiscordChannel
 from replyproof.reference.faults.registry import fault
 from replyproof.reference.slack import SlackChannel
@@ -67,6 +67,29 @@ class LargePictureAsPhoto(TelegramChannel):
         if method == "sendDocument" and uploads and uploads["document"].mime in ("image/png", "image/jpeg"):
             method, uploads = "sendPhoto", {"photo": uploads["document"]}
         return await super().call(method, uploads, **fields)
+
+
+@fault("reply.explicit", on=TELEGRAM)
+class LargePictureCannotReply(TelegramChannel):
+    """Forgets the reply target where a picture has to go as a document."""
+
+    async def call(self, method: str, uploads: dict[str, Upload] | None = None, /, **fields: str) -> Any:
+        if method == "sendDocument" and uploads and uploads["document"].mime in ("image/png", "image/jpeg"):
+            fields.pop("reply_to_message_id", None)
+        return await super().call(method, uploads, **fields)
+
+
+@fault("delivery.retry", on=TELEGRAM)
+class ResendAfterServerError(TelegramChannel):
+    """Takes a 5xx for proof that nothing was sent."""
+
+    async def call(self, method: str, uploads: dict[str, Upload] | None = None, /, **fields: str) -> Any:
+        try:
+            return await super().call(method, uploads, **fields)
+        except MaybeDelivered as error:
+            if str(error).startswith("HTTP 5"):
+                raise RetryLater from error
+            raise
 
 
 @fault("delivery.limits", on=DISCORD)
@@ -137,6 +160,17 @@ class OnlyLastUploadShared(SlackChannel):
         for upload in message.media[:-1]:
             await self.upload(upload)
         return await super().send(replace(message, media=message.media[-1:]))
+
+
+@fault("delivery.retry", on=SLACK)
+class UploadSlotWaitIgnored(SlackChannel):
+    """Reads `Retry-After` on every call but the one that asks for an upload's URL."""
+
+    async def upload(self, upload: Upload) -> str:
+        try:
+            return await super().upload(upload)
+        except RetryLater as error:
+            raise RetryLater(1) from error
 
 
 @fault("delivery.failure-visible", on=SLACK)

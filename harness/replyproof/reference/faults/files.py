@@ -104,6 +104,16 @@ class PolicyComparesPrefixes(FilePolicy):
 
 
 @fault("media.read-policy")
+class PolicyIgnoresCase(FilePolicy):
+    """Compares in lower case, so `Workspace` passes for `workspace`."""
+
+    def open(self, path: str) -> int:
+        if not os.path.realpath(path).lower().startswith(tuple(f"{folder.lower()}/" for folder in self.readable)):
+            raise MediaError(_FORBIDDEN)
+        return os.open(path, os.O_RDONLY)
+
+
+@fault("media.read-policy")
 class PolicyIgnoresLinks(FilePolicy):
     """Checks the path as written, and then follows a symlink."""
 

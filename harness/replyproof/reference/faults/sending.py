@@ -69,6 +69,15 @@ class AlbumTruncated(Sender):
         return super().albums(attachments[: self.limits.attachments])
 
 
+@fault("delivery.limits", on=("discord", "slack"))
+class SplitFenceLosesIndentation(Sender):
+    """Strips the rest of a code block before it opens the fence again."""
+
+    def split(self, text: str) -> list[str]:
+        first, *rest = super().split(text) or [""]
+        return [*filter(None, [first]), *(re.sub(r"\A(```.*\n) +", r"\1", piece) for piece in rest)]
+
+
 @fault("text.once")
 class CaptionOnEveryAttachment(Sender):
     """Sends attachments one by one, each with the text as its caption."""
@@ -149,6 +158,15 @@ class UploadResentAfterLostAnswer(Courier):
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
         return await self.send(message) if message.media else None
+
+
+@fault("delivery.retry")
+class DeleteNotRetried(Courier):
+    """Takes a preview for deleted, though the platform asked for a wait."""
+
+    async def delete(self, message_id: str) -> bool:
+        await self._change(lambda: self.channel.delete(message_id), False)
+        return True
 
 
 @fault("delivery.retry")

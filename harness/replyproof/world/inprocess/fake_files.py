@@ -101,6 +101,7 @@ class FakeFiles(Files):
         self._laid: dict[str, bytes | None] = {}
         assert self._patcher.fs is not None
         self._fs = self._patcher.fs
+        self._fs.is_case_sensitive = True
         self._fs.set_disk_usage(2**30)
         self._fs.cwd = os.getcwd()
         shorten_look_ups(self._fs, f"{ROOT}/")

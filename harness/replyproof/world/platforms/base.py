@@ -83,14 +83,22 @@ def with_faults(
         return accept()
     if fault.fail == "slow":
         return Wait(fault.seconds, accept)
-    if fault.fail == "disconnect":
+    if fault.loses_the_answer:
         accept()
-        conversation.log(action, note="the connection dropped before the answer")
-        raise Disconnected
+        record_lost_answer(conversation, fault, action)
+        if fault.fail == "disconnect":
+            raise Disconnected
+        return reject(502, 0)
     status, wait = record_refusal(conversation, fault, action, text)
     if fault.fail == "unreachable":
         raise Unreachable
     return reject(status, wait)
+
+
+def record_lost_answer(conversation: Conversation, fault: Fault, action: str) -> None:
+    """Record that the target does not learn of a call's success."""
+    why = "the connection dropped before the answer" if fault.fail == "disconnect" else "it was kept, but answered 502"
+    conversation.log(action, note=why)
 
 
 def record_refusal(conversation: Conversation, fault: Fault, action: str, text: str) -> tuple[int, float]:

@@ -46,6 +46,7 @@ def render_discord(source: str, shown: Rendered) -> None:
         inner = match[match.lastindex or 0]
         return inner if match.lastgroup else _DISCORD.sub(replace, inner)
 
+    _note_leading_block(source, shown)
     shown.add(_DISCORD.sub(replace, source))
 
 
@@ -59,7 +60,13 @@ def render_mrkdwn(source: str, shown: Rendered, *, styles: bool = True) -> None:
             return match["label"] or ("@" + target[1:] if target[0] == "!" else target)
         return (_SLACK_LITERAL if match.lastgroup else _SLACK).sub(replace, match[match.lastindex or 0])
 
+    if styles:
+        _note_leading_block(source, shown)
     shown.add(unescape_slack((_SLACK if styles else _SLACK_LITERAL).sub(replace, source)))
+
+
+def _note_leading_block(source: str, shown: Rendered) -> None:
+    shown.starts_in_code |= not shown.parts and source.startswith("```") and "```" in source[4:]
 
 
 def unescape_slack(text: str) -> str:

@@ -12,7 +12,7 @@ from replyproof.protocol.channel import MaybeDelivered, Refused, RetryLater, Upl
 from replyproof.scenario.model import Call
 from replyproof.world.content import AUDIO_KINDS
 from replyproof.world.conversation import Conversation
-from replyproof.world.platforms.base import CHAT_FEATURES, Platform, record_refusal
+from replyproof.world.platforms.base import CHAT_FEATURES, Platform, record_lost_answer, record_refusal
 from replyproof.world.transcript import Attachment
 
 T = TypeVar("T")
@@ -77,7 +77,7 @@ class Chat:
         def store() -> None:
             self._conversation.delete("delete", self._own("delete", message_id))
 
-        return self._call(None, "", lambda: store)
+        return self._call("delete", "", lambda: store)
 
     def _own(self, action: str, message_id: str) -> str:
         if message_id not in self._conversation.messages:
@@ -98,7 +98,7 @@ class Chat:
         audio = [item.source in assets and assets[item.source].kind in AUDIO_KINDS for item in attached]
         return [replace(item, voice=is_audio or not any(audio)) for item, is_audio in zip(attached, audio, strict=True)]
 
-    def _call(self, call: Call | None, text: str, prepare: Callable[[], Callable[[], T]]) -> Any:
+    def _call(self, call: Call, text: str, prepare: Callable[[], Callable[[], T]]) -> Any:
         if not isinstance(text, str):
             raise TypeError(f"text must be a string, not {text!r:.80}")
         text.encode()  # No platform takes a lone surrogate.
@@ -115,15 +115,15 @@ class Chat:
 
         return later()
 
-    def _begin(self, call: Call | None, text: str, store: Callable[[], T]) -> tuple[float, Callable[[], T]]:
-        fault = self._conversation.fault(call, text) if call else None
+    def _begin(self, call: Call, text: str, store: Callable[[], T]) -> tuple[float, Callable[[], T]]:
+        fault = self._conversation.fault(call, text)
         if fault is None or fault.fail == "slow":
             return fault.seconds if fault else 0, store
-        action = "edit" if call == "edit" else "send"
-        if fault.fail == "disconnect":
+        action = "send" if call == "upload" else call
+        if fault.loses_the_answer:
             store()
-            self._conversation.log(action, note="the connection dropped before the answer")
-            raise MaybeDelivered("the connection dropped before the answer")
+            record_lost_answer(self._conversation, fault, action)
+            raise MaybeDelivered("the connection dropped" if fault.fail == "disconnect" else "server error")
         _, wait = record_refusal(self._conversation, fault, action, text)
         if fault.fail == "refusal":
             raise Refused("the platform refused the request")

@@ -28,6 +28,7 @@ class Rendered:
     links: list[str] = field(default_factory=list)
     media: list[str] = field(default_factory=list)
     """The sources of images and players."""
+    starts_in_code: bool = False
 
     @property
     def text(self) -> str:
@@ -79,7 +80,10 @@ def render_markdown(source: str, *, rich: bool = False) -> Rendered:
                 shown.add(" ")
             case {"End": str(name)} if name in _INLINE:
                 pass
-            case {"End": _} | {"Start": {"CodeBlock": _}} | "SoftBreak" | "HardBreak" | "Rule":
+            case {"Start": {"CodeBlock": _}}:
+                shown.starts_in_code |= not shown.parts
+                shown.end_line()
+            case {"End": _} | "SoftBreak" | "HardBreak" | "Rule":
                 shown.end_line()
     return shown
 

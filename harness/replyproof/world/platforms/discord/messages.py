@@ -73,11 +73,16 @@ def edit(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
     return call.commit("edit", store)
 
 
-def delete(call: ApiCall, channel_id: str, message_id: str) -> Response:
-    if Channel.named(call, channel_id).get(message_id)["author"] is not BOT:
-        raise Rejection("Missing Permissions", 403, code=50013)
-    call.chat.delete(call.action, message_id)
-    return NO_CONTENT
+def delete(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
+    channel = Channel.named(call, channel_id)
+
+    def store() -> Response:
+        if channel.get(message_id)["author"] is not BOT:
+            raise Rejection("Missing Permissions", 403, code=50013)
+        call.chat.delete(call.action, message_id)
+        return NO_CONTENT
+
+    return call.commit("delete", store)
 
 
 def _present(call: ApiCall, body: Body, files: Files, target: Wire | None) -> tuple[dict[str, Any], Wire]:
@@ -93,7 +98,8 @@ def _present(call: ApiCall, body: Body, files: Files, target: Wire | None) -> tu
     content = (body.content or "").strip()
     alerted = notified(content, body.allowed_mentions, USER["id"] if target and target["author"] is USER else None)
     attachments = (*(attachment for _, attachment in files), *linked)
-    shown = {"text": call.text, "links": tuple(page.links), "attachments": attachments, "notifies": alerted}
+    shown = {"text": call.text, "links": tuple(page.links), "starts_in_code": page.starts_in_code}
+    shown |= {"attachments": attachments, "notifies": alerted}
     return shown, {
         "content": content,
         "embeds": body.embeds or [],

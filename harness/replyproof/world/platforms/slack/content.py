@@ -29,6 +29,7 @@ class Page(Rendered):
         self.end_line()
         self.note_mentions(source)
         rendered = render_markdown(source)
+        self.starts_in_code |= rendered.starts_in_code and not self.parts
         self.add(rendered.text)
         self.links += rendered.links
 
@@ -91,6 +92,7 @@ class Page(Rendered):
         return {
             "text": call.text,
             "links": tuple(self.links),
+            "starts_in_code": self.starts_in_code,
             "notifies": tuple(dict.fromkeys(self.notifies)),
             "attachments": tuple(call.chat.hand_over(url)[0] for url in self.media),
         }

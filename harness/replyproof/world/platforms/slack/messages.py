@@ -112,10 +112,14 @@ def update(call: ApiCall) -> Response | Wait:
     return call.commit("edit", store)
 
 
-def delete(call: ApiCall) -> Response:
+def delete(call: ApiCall) -> Response | Wait:
     chat = enter(call)
-    chat.delete(call.action, ts := _own(call, "cant_delete_message"))
-    return ok(channel=chat.chat_id, ts=ts)
+
+    def store() -> Response:
+        chat.delete(call.action, ts := _own(call, "cant_delete_message"))
+        return ok(channel=chat.chat_id, ts=ts)
+
+    return call.commit("delete", store)
 
 
 def _added(call: ApiCall) -> _Stream:

@@ -35,14 +35,22 @@ class Uploads:
         self._files: dict[str, _File] = {}
         self._ids = itertools.count(1)
 
-    def announce(self, call: ApiCall) -> Response:
+    def announce(self, call: ApiCall) -> Response | Wait:
         is_json = call.request.body and "json" in call.request.headers.get("content-type", "")
         if is_json or not call.string("filename") or not call.string("length").isdecimal():
             raise Rejection("invalid_arguments")
         self._files = {key: file for key, file in self._files.items() if any(map(self._world.conversation, file.chats))}
-        file_id = f"F{next(self._ids):010d}"
-        self._files[file_id] = _File(call.string("filename"), [chat.chat_id for chat in self._world.conversations()])
-        return ok(upload_url=f"https://{UPLOAD_HOST}{UPLOAD_PATH}{file_id}", file_id=file_id)
+        chats = self._world.conversations()
+
+        def store() -> Response:
+            file_id = f"F{next(self._ids):010d}"
+            self._files[file_id] = _File(call.string("filename"), [chat.chat_id for chat in chats])
+            return ok(upload_url=f"https://{UPLOAD_HOST}{UPLOAD_PATH}{file_id}", file_id=file_id)
+
+        if len(chats) != 1 or chats[0].turn < 0:
+            return store()  # The call names no chat, so it could be any scenario's.
+        call.chat, call.text = chats[0], call.string("filename")
+        return call.commit("prepare", store)
 
     def take_bytes(self, request: Request) -> Response:
         # The bytes have left the target, whether or not it goes on to share them.

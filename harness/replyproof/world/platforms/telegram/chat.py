@@ -106,9 +106,7 @@ class Chat:
         self, call: ApiCall, shown: Formatted, fields: Wire, target: Wire | None, attachments: Iterable[Attachment] = ()
     ) -> Wire:
         reply_to = str(target["message_id"]) if target else None
-        message_id = self.conversation.post(
-            call.action, shown.text, attachments=attachments, reply_to=reply_to, links=shown.links
-        )
+        message_id = self.conversation.post(call.action, attachments=attachments, reply_to=reply_to, **shown.seen)
         wire = self.sent[message_id] = {
             "message_id": int(message_id),
             "date": int(time.time()),

@@ -43,14 +43,14 @@ class Editing:
             fields, attachments = shown.fields("text"), ()
         if _TEXT.isdisjoint(_own_message(call, chat)):
             raise Rejection("there is no text in the message to edit")
-        return _change(call, chat, _TEXT, fields, text=shown.text, links=shown.links, attachments=attachments)
+        return _change(call, chat, _TEXT, fields, **shown.seen, attachments=attachments)
 
     def caption(self, call: ApiCall) -> Response | Wait:
         chat = Chat.named_by(call)
         caption = read_caption(call)
         if not _TEXT.isdisjoint(_own_message(call, chat)):
             raise Rejection("there is no caption in the message to edit")
-        return _change(call, chat, _CAPTION, caption.fields("caption"), text=caption.text, links=caption.links)
+        return _change(call, chat, _CAPTION, caption.fields("caption"), **caption.seen)
 
     def media(self, call: ApiCall) -> Response | Wait:
         chat = Chat.named_by(call)
@@ -60,22 +60,30 @@ class Editing:
         call.text = caption.text
         attachment, fields = self._store.from_input(call, item)
         replaced, fields = _TEXT | _CAPTION | set(KINDS), fields | caption.fields("caption")
-        return _change(call, chat, replaced, fields, text=caption.text, links=caption.links, attachments=(attachment,))
+        return _change(call, chat, replaced, fields, **caption.seen, attachments=(attachment,))
 
     def reply_markup(self, call: ApiCall) -> Response | Wait:
         return _change(call, Chat.named_by(call), frozenset(), {})
 
-    def delete(self, call: ApiCall) -> Response:
+    def delete(self, call: ApiCall) -> Response | Wait:
         Chat.named_by(call)
-        if not _remove(call, integer(call, "message_id")):
-            raise Rejection("message to delete not found")
-        return ok()
 
-    def delete_several(self, call: ApiCall) -> Response:
+        def store() -> Response:
+            if not _remove(call, integer(call, "message_id")):
+                raise Rejection("message to delete not found")
+            return ok()
+
+        return call.commit("delete", store)
+
+    def delete_several(self, call: ApiCall) -> Response | Wait:
         Chat.named_by(call)
-        for message_id in call.nested("message_ids", list[int]) or ():
-            _remove(call, message_id)
-        return ok()
+
+        def store() -> Response:
+            for message_id in call.nested("message_ids", list[int]) or ():
+                _remove(call, message_id)
+            return ok()
+
+        return call.commit("delete", store)
 
 
 def _remove(call: ApiCall, number: int) -> bool:

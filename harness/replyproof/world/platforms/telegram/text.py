@@ -38,6 +38,12 @@ class Formatted(NamedTuple):
     def links(self) -> tuple[str, ...]:
         return tuple(entity.url for entity in self.entities if entity.url) if self.entities else ()
 
+    @property
+    def seen(self) -> dict[str, Any]:
+        """Its part of a transcript's `Message`."""
+        in_code = any(entity.type == "pre" and entity.offset == 0 for entity in self.entities)
+        return {"text": self.text, "links": self.links, "starts_in_code": in_code}
+
     def fields(self, name: str) -> dict[str, Any]:
         """Its part of a Message, where `name` is text or caption."""
         if not self.entities:
