@@ -58,7 +58,7 @@ def select(cases: Sequence[Case], keyword: str | None = None, ids: Iterable[str]
     known = {case.id for case in cases}
     wanted = set(ids)
     for name in sorted(wanted - known):
-        raise InputError(unknown("scenario", name, known))
+        raise InputError(unknown("scenario", name, sorted(known)))
     chosen = [case for case in cases if not wanted or case.id in wanted]
     if keyword:
         matches = _matcher(keyword, is_id=keyword in known)

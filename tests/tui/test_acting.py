@@ -63,6 +63,33 @@ async def test_watching_reruns_the_failures_and_then_everything(run_file):
     assert {result.outcome for result in read_run(run_file).results} == {"passed", "not-applicable"}
 
 
+async def test_watching_goes_on_when_a_failing_scenario_is_deleted(run_file, project):
+    async with exploring() as user:
+        await user.press("w")
+        await user.waits_for("watching")
+        file = next(path for path in (project / "cases").iterdir() if LEAKY in path.read_text())
+        file.write_text(file.read_text().replace(LEAKY, "under-a-new-id"))
+        await user.waits_for("✗ under-a-new-id", "Sidebar")
+        await user.waits_for(LEAKY, "Sidebar", gone=True)
+
+
+async def test_watching_starts_no_run_behind_a_review(run_file):
+    run, file = read_run(run_file), find_project().snapshot_file("ferrybot")
+    Snapshots(file).write([replace(run.results[0], transcript=Transcript())])
+    write_run(replace(run, results=tuple(map(Snapshots(file).compare, run.results))), run_file)
+    async with exploring() as user:
+        workspace = user.app.screen.workspace
+        await user.press("w")
+        await user.waits_for("watching")
+        await user.press("s")
+        mend("FILTERS_PREVIEWS")
+        await user.pilot.pause(1)
+        assert not workspace.running
+        assert not workspace.redone
+        await user.press("escape")
+        await user.waits_for(f"✓ {LEAKY}", "Sidebar")
+
+
 def test_what_a_run_writes_does_not_wake_the_watcher(run_file, project):
     before = fingerprint([project])
     for name in (".replyproof/x.py", "bot.log", "state.json"):

@@ -9,6 +9,7 @@ from replyproof.results.model import Result, TargetInfo
 from replyproof.results.runfile import write_run
 from replyproof.targets.config import find_project
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
+from replyproof_tui.pasting import PasteParser
 from replyproof_tui.state.sources import written_of
 from replyproof_tui.state.workspace import Workspace
 from tui.driving import LEAKY, REPEATING, exploring
@@ -79,6 +80,42 @@ async def test_the_mouse_selects_folds_steps_and_switches_tabs(run_file):
         await user.waits_for("✗ leak", "Chat")
         await user.pilot.click("#--content-tab-source")
         await user.waits_for(f"8   - id: {LEAKY}")
+
+
+async def test_a_clicked_tab_takes_the_keys_and_each_tab_zooms(run_file):
+    async with exploring() as user:
+        await user.press("4", "z")
+        assert "to fix" in user.sees()
+        assert "Scenarios by" not in user.sees()
+        await user.press("z")
+        await user.pilot.click("#--content-tab-timeline")
+        await user.waits_for("←→ Step", "KeyBar")
+        await user.press("left")
+        assert "replaying" in user.sees("Chat")
+
+
+async def test_the_last_of_two_tab_keys_in_one_burst_wins(run_file):
+    async with exploring() as user:
+        await user.press("1")
+        for key in "42":
+            user.app.post_message(events.Key(key, key))
+        await user.pilot.pause(0.2)
+        assert "Expected" in user.sees("TabbedContent")
+
+
+async def test_a_selection_goes_with_its_text(run_file):
+    async with exploring() as user:
+        await user.pilot.double_click("#findings Wrapped")
+        assert "map" in user.app.screen.get_selected_text()
+        await user.press("n")
+        assert not user.app.screen.get_selected_text()
+
+
+@pytest.mark.parametrize("cut", [7, 12, 28, 30, 33])
+def test_a_paste_with_colour_codes_is_one_text_and_no_keys(cut):
+    parser, typed = PasteParser(), "j\x1b[200~one \x1b[31mred\x1b[0m two\x1b[201~k"
+    read = [event for part in (typed[:cut], typed[cut:]) for event in parser.feed(part)]
+    assert [getattr(event, "text", None) or event.key for event in read] == ["j", "one \x1b[31mred\x1b[0m two", "k"]
 
 
 async def test_the_key_bar_follows_the_focus_and_takes_clicks(run_file):

@@ -24,8 +24,10 @@ def main(arguments: argparse.Namespace) -> int:
         raise InputError("the explorer needs a terminal; `replyproof report` writes a run to a file")
     from replyproof_tui.app import ExplorerApp
     from replyproof_tui.collecting import put_off_full_collections
+    from replyproof_tui.pasting import keep_pastes_whole
 
     app = ExplorerApp(workspace)
+    keep_pastes_whole()
     put_off_full_collections()
     app.run()
     return 2 if app.return_code else 0

@@ -86,7 +86,9 @@ class Explorer(Browsing):
     @on(RunBar.Finished)
     def _run_finished(self, event: RunBar.Finished) -> None:
         self.results_changed()
-        if event.problem:
+        if event.problem and self._prompted_by_a_change:
+            self._start(None)  # The change may have deleted one of the failures.
+        elif event.problem:
             self._problem = Note("The run could not finish", lines(event.problem), classes="problem")
             self.app.push_screen(self._problem)
         elif event.cancelled or event.run is None:
@@ -128,9 +130,11 @@ class Explorer(Browsing):
         if not (changed := self.workspace.changed_snapshots()):
             self.say("No snapshot has changed.")
         elif self._is_idle():
+            self.run_bar.held = True  # Or a chat could be accepted after a newer run had replaced it.
             self.app.push_screen(Review(changed, self.workspace.accept_snapshot), self._reviewed)
 
     def _reviewed(self, accepted: list[str] | None) -> None:
+        self.run_bar.held = False
         if accepted:
             self._start(accepted)
 

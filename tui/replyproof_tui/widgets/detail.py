@@ -23,6 +23,12 @@ TABS = ("timeline", "diff", "source", "rule")
 _PATIENCE_SECONDS = 0.03
 
 
+class _Tabs(TabbedContent):
+    def on_tab_pane_focused(self, event: TabPane.Focused) -> None:
+        """A tab is opened before it gets the focus. Opening it again from here could undo a later key."""
+        event.prevent_default()
+
+
 class Detail(Vertical):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -31,11 +37,12 @@ class Detail(Vertical):
         self.findings = Page(id="findings").add_class("pane")
         self.chat = Chat()
         self.timeline = Timeline(self._show_frame)
-        self.tabs = TabbedContent(classes="pane")
+        self.tabs = _Tabs(classes="pane")
         self._frame = Page(id="frame")
         self._frame.can_focus = False
         self._pages = {name: Page(id=f"{name}-page") for name in TABS[1:]}
         self._shown: object = None
+        self._opened = TABS[0]
 
     def compose(self) -> ComposeResult:
         yield self.findings
@@ -66,7 +73,7 @@ class Detail(Vertical):
         self.fill_tab()
 
     def open_tab(self, name: str | None = None) -> None:
-        self.tabs.active = name or self.tabs.active or "timeline"
+        self._opened = self.tabs.active = name or self.tabs.active or "timeline"
         self.screen.set_focus(self._pages.get(self.tabs.active, self.timeline))
         # Now, or the first frame would still show the old tab.
         self.fill_tab()
@@ -82,6 +89,10 @@ class Detail(Vertical):
         self.chat.border_subtitle = f"{settled} · frame {len(entries)}/{timeline.count}" if entries else ""
 
     @on(TabbedContent.TabActivated)
+    def _follow_the_mouse(self, event: TabbedContent.TabActivated) -> None:
+        if event.pane.id == self.tabs.active != self._opened:
+            self.open_tab()
+
     def fill_tab(self) -> None:
         """Only the tab in sight is drawn."""
         if self.result and self.tabs.active in ("diff", "source"):

@@ -37,8 +37,17 @@ class Wrapped(Widget):
 
     def show(self, content: Content) -> None:
         self._content, self._rows = content, {}
+        self._drop_selection()
         width, height = self.size
         self.refresh(layout=not width or len(self._rows_at(width)) != height)
+
+    def on_resize(self) -> None:
+        self._drop_selection()
+
+    def _drop_selection(self) -> None:
+        """It is kept by line and column, which now hold other words or none."""
+        if self.is_attached and self.text_selection:
+            self.screen.clear_selection()
 
     def _rows_at(self, width: int) -> list[Content]:
         if width not in self._rows:
@@ -56,6 +65,7 @@ class Page(VerticalScroll):
     """Wrapped text that the mouse can select."""
 
     BINDINGS: ClassVar[list[BindingType]] = _VIM_SCROLLING
+    ALLOW_MAXIMIZE = True
 
     def __init__(self, content: Content | None = None, *, id: str | None = None) -> None:
         super().__init__(id=id)

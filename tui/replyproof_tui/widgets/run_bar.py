@@ -38,6 +38,8 @@ class RunBar(Widget):
         super().__init__()
         self.launch: Launch | None = None
         self.watching = False
+        self.held = False
+        """A change starts no run for now."""
         self._planned = 0
         self._results: list[Result] = []
         self._drawn = 0
@@ -120,7 +122,7 @@ class RunBar(Widget):
             while True:
                 await asyncio.sleep(_WATCH_SECONDS)
                 # A change made during a run waits for its end.
-                if self.launch is None and (now := await asyncio.to_thread(fingerprint, places)) != before:
+                if not (self.launch or self.held) and (now := await asyncio.to_thread(fingerprint, places)) != before:
                     before = now
                     self.post_message(self.SourceChanged())
         except ReplyproofError as error:
