@@ -66,6 +66,12 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # lease.pdf was not delivered.
+  - target: hermes
+    scenario: each-step-of-an-upload-turned-away
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
   # Something could not be sent, and the user was not told.
   - target: hermes
     scenario: failed-download-in-line
@@ -330,6 +336,12 @@ known:
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
 
+  # The text has other punctuation, links or spacing.
+  - target: hermes
+    scenario: long-text[code-block]
+    rule: delivery.limits
+    reason: Confirmed; see docs/gateways.md.
+
   # Nothing reached the chat; expected a message.
   - target: hermes
     scenario: missing-file-alone
@@ -520,6 +532,18 @@ known:
   - target: hermes
     scenario: same-tag-in-code-and-then-live
     rule: code.inert
+    reason: Confirmed; see docs/gateways.md.
+
+  # "Your parcel is on its way." is shown 2 times; expected once.
+  - target: hermes
+    scenario: server-error-after-sending
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
+  # label.png was delivered twice; expected once.
+  - target: hermes
+    scenario: server-error-after-uploading
+    rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
   # chorus.mp3 came as an ordinary attachment; expected a voice note.
@@ -922,6 +946,12 @@ known:
   - target: nanobot
     scenario: reply-tag-in-code[double-backticks]
     rule: text.intact
+    reason: Confirmed; see docs/gateways.md.
+
+  # "Your parcel is on its way." is shown 3 times; expected once.
+  - target: nanobot
+    scenario: server-error-after-sending
+    rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
   # lecture.ogg came as a voice note, but nothing asked for that.
@@ -1356,6 +1386,12 @@ known:
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
 
+  # The preview "The north bed gets the shade of the wall until…uth bed has sun all day." was left in the chat bes
+  - target: openclaw-previews
+    scenario: delete-turned-away
+    rule: delivery.retry
+    reason: Confirmed; see docs/gateways.md.
+
   # The text lost or changed "High water is at six tomorrow morning. Low water is at noon.".
   - target: openclaw-previews
     scenario: field-after-preview[final]
@@ -1522,6 +1558,12 @@ known:
   - target: sdk
     scenario: credential-in-line
     rule: delivery.failure-visible
+    reason: Confirmed; see docs/gateways.md.
+
+  # Nothing reached the chat; expected "The lease.", lease.pdf.
+  - target: sdk
+    scenario: each-step-of-an-upload-turned-away
+    rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
   # Something could not be sent, and the user was not told.

@@ -97,10 +97,10 @@ async def test_a_clicked_tab_takes_the_keys_and_each_tab_zooms(run_file):
 async def test_the_last_of_two_tab_keys_in_one_burst_wins(run_file):
     async with exploring() as user:
         await user.press("1")
-        for key in "42":
+        for key in "41":
             user.app.post_message(events.Key(key, key))
         await user.pilot.pause(0.2)
-        assert "Expected" in user.sees("TabbedContent")
+        assert "agent final" in user.sees("TabbedContent")
 
 
 async def test_a_selection_goes_with_its_text(run_file):
