@@ -3,6 +3,7 @@
 import gc
 
 PAUSE_SECONDS = 1
+# In collections of the middle generation, of which a key press brings about one.
 _DUE = 10
 _OVERDUE = 500
 

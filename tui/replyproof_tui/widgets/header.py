@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Static
 
 from replyproof.results.differences import name_of
 from replyproof_tui.render.text import (
@@ -24,6 +23,7 @@ from replyproof_tui.render.text import (
     stack,
 )
 from replyproof_tui.state.workspace import Workspace
+from replyproof_tui.widgets.lines import Wrapped
 
 _MOST_PROBLEMS = 2
 
@@ -68,7 +68,7 @@ def _badge(workspace: Workspace) -> Content:
     return badge(f"GATE: {word}" if workspace.comparison else word, style)
 
 
-class Notices(Static):
+class Notices(Wrapped):
     def show(self, workspace: Workspace) -> None:
         notices = [] if workspace.running else list(_notices(workspace))
         self.display = bool(notices)

@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.visual import Visual
 from textual.widget import Widget
 
-from replyproof_tui.render.text import ACCENT, stack, wrapped
+from replyproof_tui.render.text import ACCENT, BLANK, stack, wrapped
 
 _VIM_SCROLLING: list[BindingType] = [
     Binding("j", "scroll_down", show=False, id="scroll.down"),
@@ -30,12 +30,12 @@ _VIM_SCROLLING: list[BindingType] = [
 class Wrapped(Widget):
     """Wraps during layout, so that its first frame is already right."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content = BLANK) -> None:
         super().__init__()
         self._content = content
         self._rows: dict[int, list[Content]] = {}
 
-    def show(self, content: Content) -> None:
+    def update(self, content: Content) -> None:
         self._content, self._rows = content, {}
         self._drop_selection()
         width, height = self.size
@@ -67,15 +67,15 @@ class Page(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = _VIM_SCROLLING
     ALLOW_MAXIMIZE = True
 
-    def __init__(self, content: Content | None = None, *, id: str | None = None) -> None:
+    def __init__(self, content: Content = BLANK, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._text = Wrapped(content or Content())
+        self._text = Wrapped(content)
 
     def compose(self) -> ComposeResult:
         yield self._text
 
     def show(self, content: Content) -> None:
-        self._text.show(content)
+        self._text.update(content)
         self.scroll_home(animate=False, immediate=True)
 
 
