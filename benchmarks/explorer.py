@@ -20,7 +20,7 @@ from replyproof.rules import RULES
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
 
 FAILS_EVERY = 10
-BACKSPACE = "\x7f"
+BACKSPACE, CONTROL_P = "\x7f", "\x10"
 ESCAPE = "\x1b[27u"  # As the kitty keyboard protocol sends it. A bare one may start a sequence, so Textual waits.
 
 # The peer does only the list and its filter, the way Textual's documentation suggests.
@@ -35,7 +35,7 @@ class Peer(App):
     results = json.load(open(sys.argv[1], encoding="utf-8"))["results"]
 
     def compose(self):
-        yield from (Input(id="filter"), Static(), Tree("run"))
+        yield from (Input(id="filter", placeholder="id, title or rule"), Static(), Tree("run"))
 
     def on_mount(self):
         self.fill("")
@@ -90,8 +90,8 @@ def filter_times(terminal: Terminal, count: int) -> list[float]:
         return f"{sum(query in f'case-{number}' for number in range(count)):,} of {count:,}"
 
     terminal.press("/")
+    times = [terminal.press("9", answer("9")), terminal.press(BACKSPACE, "id, title or rule")]
     terminal.press("case-", "case- ")
-    times = []
     for digits in ("123", "456", "789"):
         times += [terminal.press(digits[n], answer(f"case-{digits[: n + 1]}")) for n in range(3)]
         times += [terminal.press(BACKSPACE, answer(f"case-{digits[:n]}")) for n in (2, 1)]
@@ -117,7 +117,8 @@ def pane_times(terminal: Terminal) -> list[float]:
 def dialog_times(terminal: Terminal) -> list[float]:
     """Each is opened for the first time."""
     times = []
-    for key, answer in [("?", "Next pane"), ("t", "Switch target"), ("m", "as known"), ("p", "Playground")]:
+    dialogs = {"?": "Next pane", "t": "Switch target", "m": "as known", "p": "Playground"}
+    for key, answer in (dialogs | {CONTROL_P: "Search for commands", "T": "Search for themes"}).items():
         times += [terminal.press(key, answer), terminal.press(ESCAPE, "Scenarios by")]
     return times
 

@@ -22,8 +22,7 @@ class Terminal:
     def __init__(self, command: list[str], folder: Path, first_screen: str) -> None:
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
-        # Compiled modules are kept, as they are after `pip install`.
-        environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "PYTHONPYCACHEPREFIX": str(folder / "compiled")}
+        environment = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         started = 0 if self.cpu_time else time.perf_counter()
         self.process = subprocess.Popen(command, cwd=folder, env=environment, stdin=slave, stdout=slave, stderr=slave)
         os.close(slave)

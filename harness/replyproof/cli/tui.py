@@ -1,6 +1,7 @@
 """`replyproof tui`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def main(arguments: argparse.Namespace) -> int:
     # Textual reads keys from standard input and draws on standard error.
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `replyproof report` writes a run to a file")
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # An answer may wait two ticks to be drawn. Read on import.
     from replyproof_tui.app import ExplorerApp
     from replyproof_tui.collecting import put_off_full_collections
     from replyproof_tui.pasting import keep_pastes_whole

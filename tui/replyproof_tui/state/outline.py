@@ -24,8 +24,11 @@ Row = Group | str
 """A heading, or a scenario's id."""
 
 
-def _words_of(result: Result) -> str:
-    return " ".join([result.id, result.title, result.rule, *[finding.rule for finding in result.findings]]).casefold()
+def _words_of(results: dict[str, Result]) -> dict[str, str]:
+    return {
+        name: " ".join([name, result.title, result.rule, *[finding.rule for finding in result.findings]]).casefold()
+        for name, result in results.items()
+    }
 
 
 class Outline:
@@ -55,7 +58,8 @@ class Outline:
         """After the results have changed."""
         self.statuses = self.workspace.statuses()
         self._results = dict(self.workspace.results)  # A run changes them a moment before the tree hears of it.
-        self._words: dict[str, str] = {}
+        # During a run, which comes here several times a second, the words wait for a query.
+        self._words = {} if self.workspace.running else _words_of(self._results)
         self._group()
 
     def _group(self) -> None:
@@ -78,7 +82,7 @@ class Outline:
         """After the query has changed. Every word of it must be in the id, the title or a rule."""
         self.groups = []
         if (words := self.query.casefold().split()) and not self._words:
-            self._words = {name: _words_of(result) for name, result in self._results.items()}
+            self._words = _words_of(self._results)
         for heading, ids in self._index.items():
             for word in words:
                 ids = [name for name in ids if word in self._words[name]]

@@ -73,11 +73,12 @@ class Detail(Vertical):
         self.fill_tab()
 
     def open_tab(self, name: str | None = None) -> None:
-        self._opened = self.tabs.active = name or self.tabs.active or "timeline"
-        self.screen.set_focus(self._pages.get(self.tabs.active, self.timeline))
-        # Now, or the first frame would still show the old tab.
-        self.fill_tab()
-        self.screen.refresh(layout=True)
+        name = self.tabs.active = name or self._opened
+        self.screen.set_focus(self._pages.get(name, self.timeline))
+        if name != self._opened:
+            self._opened = name
+            self.fill_tab()
+            self.screen.refresh(repaint=False, layout=True)  # Or the next frame would still show the old tab.
 
     def _show_frame(self) -> None:
         timeline = self.timeline
@@ -91,7 +92,7 @@ class Detail(Vertical):
     @on(TabbedContent.TabActivated)
     def _follow_the_mouse(self, event: TabbedContent.TabActivated) -> None:
         if event.pane.id == self.tabs.active != self._opened:
-            self.open_tab()
+            self.open_tab(self.tabs.active)
 
     def fill_tab(self) -> None:
         """Only the tab in sight is drawn."""
@@ -103,7 +104,8 @@ class Detail(Vertical):
     @work(exclusive=True)
     async def _read_source(self, result: Result) -> None:
         reading = asyncio.create_task(asyncio.to_thread(written_of, result, self.workspace.project.root))
-        done, _ = await asyncio.wait([reading], timeout=_PATIENCE_SECONDS)
+        with self.app.batch_update():  # No frame with the last scenario's source.
+            done, _ = await asyncio.wait([reading], timeout=_PATIENCE_SECONDS)
         if not done:
             self._draw_tab(None)
         written = await reading
