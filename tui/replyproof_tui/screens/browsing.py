@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.screen import Screen
+from textual.widget import Widget
 
 from replyproof.results.model import Result
 from replyproof_tui.screens.dialogs import Note
@@ -126,6 +127,11 @@ class Browsing(Screen[None]):
             self.minimize()
         elif self.focused:
             self.maximize(self.focused, container=False)
+
+    def _watch_maximized(self, previously_maximized: Widget | None, maximized: Widget | None) -> None:
+        """Textual's own also restyles the whole screen, for a backdrop that a zoomed pane covers."""
+        for pane in filter(None, (previously_maximized, maximized)):
+            pane.set_class(pane is maximized, "-maximized")
 
     def action_help(self) -> None:
         self.app.push_screen(Note("Keys", help_page(), classes="help"))
