@@ -15,7 +15,7 @@ _DECORATION = re.compile(r"[\s*_~`#>\-+=•◦·▪‣─━—│┃▎▌┼|!
 _SPACE = re.compile(r"\s*")
 # Emphasis that was closed at the end of one message and opened again in the next.
 _REOPENED = re.compile(rf"[*_~`]{{0,3}}\s{{0,9}}{BOUNDARY}\s{{0,9}}[*_~`]{{1,3}}")
-_URL = re.compile(r"https?://(?:[^\s<>()\"]|\([^\s<>()\"]*+\))++")
+_URL = re.compile(r"https?://(?>(?:[^\s<>()\"]++|\([^\s<>()\"]*+\))+)")
 _TWO_INDENTED_LINES = re.compile(r"(?:\A|(?<=\n\n))( {4,}+)(\S.*+)\n( {4,}+)(\S.*+)")
 # Keeps the search linear where the words themselves look like decoration.
 _MOST_READINGS = 6

@@ -45,7 +45,7 @@ def _voice(lit: Literal) -> str:
 
 def _id(lit: Literal) -> str:
     # Stopping at "[[" keeps an unclosed tag from swallowing the prose up to the next tag.
-    return rf"(?:[^\[\]\n]|{_voice(lit)}|\[(?!\[)){{0,{MAX_ID}}}+"
+    return rf"(?>(?:[^\[\]\n]|{_voice(lit)}|\[(?!\[)){{0,{MAX_ID}}})"
 
 
 def _tag(lit: Literal) -> str:
@@ -62,7 +62,7 @@ def _broken_tag(lit: Literal) -> str:
 
 
 def _embed(lit: Literal) -> str:
-    attributes = rf"(?:[^\[\]\n]|\n(?!\r?\n)|\[(?!(?i:embed)\s)){{0,{MAX_ATTRIBUTES}}}+"
+    attributes = rf"(?>(?:[^\[\]\n]|\n(?!\r?\n)|\[(?!(?i:embed)\s)){{0,{MAX_ATTRIBUTES}}})"
     closing = rf"(?:(?<=/){lit(']')}|{lit(']')}{_PAD}{_word(lit, '[/embed]')})"
     return rf"{_word(lit, '[embed')}(?=\s|\Z)(?P<attributes>{attributes}){closing}"
 
@@ -70,12 +70,12 @@ def _embed(lit: Literal) -> str:
 def _nested(lit: Literal, opening: str, closing: str, depth: int, also: str = "") -> str:
     inner = f"|{_nested(lit, opening, closing, depth - 1)}" if depth else ""
     plain = rf"[^{re.escape(opening + closing)}\\\n{' <' if also else ''}]++"
-    return rf"{lit(opening)}(?:{plain}|\\[^\n]?{also}{inner})*+{lit(closing)}"
+    return rf"{lit(opening)}(?>(?:{plain}|\\[^\n]?{also}{inner})*){lit(closing)}"
 
 
 def _target(lit: Literal) -> str:
     # A title or an angle-bracketed address may hold unbalanced parentheses.
-    quoted = "|".join(rf" {lit(mark)}(?:[^{mark}\\\n]|\\[^\n]?)*+{lit(mark)}" for mark in "\"'")
+    quoted = "|".join(rf" {lit(mark)}(?>(?:[^{mark}\\\n]++|\\[^\n]?)*){lit(mark)}" for mark in "\"'")
     return _nested(lit, "(", ")", 3, rf"|{quoted}|<[^<>\n]*+{lit('>')}|[ <]")
 
 
@@ -96,7 +96,7 @@ def _silence(lit: Literal) -> str:
     """The word with which an agent declines to answer, alone but for punctuation."""
     edge, word = r"""[\s!"#%&'()*,./:;?@\[\\\]_{}。！“”…-]*+""", _word(lit, "NO_REPLY")
     action = r"\s*+".join([lit("{"), lit('"action"'), lit(":"), lit('"NO_REPLY"'), lit("}")])
-    return rf"{edge}{word}(?:\s++{word})*+{edge}|\s*+{action}"
+    return rf"{edge}{word}(?>(?:\s++{word})*){edge}|\s*+{action}"
 
 
 SILENCE = Syntax(_silence)

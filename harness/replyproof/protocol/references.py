@@ -19,7 +19,7 @@ _EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,10}\b")
 _PARENT = re.compile(r"(?:^|[/\\])\.\.(?:[/\\]|\Z)")
 _JSON_TAIL = re.compile(r"""(\.\w{1,10})\\?"(?=[\]},:]|\Z).*""")
 # Nearly every line is one of these, which need no cutting or unwrapping.
-_PLAIN = re.compile(r" ?(?:((?:/[\w-][\w.-]{0,200}+){1,20}+)|(https://[\w./?&=%-]++))")
+_PLAIN = re.compile(r" ?(?:((?>(?:/[\w-][\w.-]{0,200}+){1,20}))|(https://[\w./?&=%-]++))")
 _WORD = re.compile(r"""(?:"([^"]*+)"|'([^']*+)'|“([^“”]*+)”)[,.;]?(?!\S)|\S+""")
 
 

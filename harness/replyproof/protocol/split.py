@@ -8,7 +8,7 @@ from typing import Any
 import pyromark
 
 _FENCE = re.compile(r"([ \t>]*+)((?:[-+*]|\d+[.)])[ \t]++)?(`{3,}+|~{3,}+)")
-_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)++")
+_BLANK_LINES = re.compile(r"(?>[ \t\r\n]*\n)")
 
 
 def utf16_length(text: str) -> int:

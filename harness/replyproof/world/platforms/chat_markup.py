@@ -11,7 +11,7 @@ from replyproof.world.platforms.rendering import Rendered
 def _paired(mark: str) -> str:
     """A styled run. It stops at the next mark, which keeps matching linear and nesting shallow."""
     edge, mark = re.escape(mark[0]), re.escape(mark)
-    return rf"(?<![\w{edge}]){mark}(?![\s{edge}])((?:(?!{mark})[^\n])++)(?<![\s\\]){mark}(?![\w{edge}])"
+    return rf"(?<![\w{edge}]){mark}(?![\s{edge}])((?>(?:(?!{mark})[^\n])+))(?<![\s\\]){mark}(?![\w{edge}])"
 
 
 def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:
@@ -20,15 +20,15 @@ def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:
 
 
 _CODE = (
-    r"```(?:[\w+#.-]*+\n)?(?P<block>(?:(?!```)[\s\S])++)```",
-    r"(?<!`)``(?P<double>(?:[^`]|`(?!`))++)``",
+    r"```(?:[\w+#.-]*+\n)?(?P<block>(?>(?:[^`]++|`(?!``))+))```",
+    r"(?<!`)``(?P<double>(?>(?:[^`]++|`(?!`))+))``",
     r"(?<!`)`(?P<single>[^`]++)`(?!`)",
 )
 _DISCORD = _any_of(
     r"\\`\[<h*_~|",
     r"\\(?P<escaped>[^\w\s]|_)",
     *_CODE,
-    r"\[(?P<label>[^\[\]\n]++)\]\(<?(?P<address>https?://(?:[^\s()<>]|\([^\s()]*+\))++)>?\)",
+    r"\[(?P<label>[^\[\]\n]++)\]\(<?(?P<address>https?://(?>(?:[^\s()<>]++|\([^\s()]*+\))+))>?\)",
     r"<(?P<quiet>https?://[^\s<>]++)>",
     r"(?P<bare>https?://[^\s<>]++)",
     *map(_paired, ("***", "**", "__", "~~", "||", "*", "_")),

@@ -17,7 +17,7 @@ _BLOCK_TAGS |= {f"h{level}" for level in range(1, 7)}
 _STYLE_TAGS = frozenset("a b strong i em u ins s strike del code span sub sup mark cite thead tbody".split())
 _SPACING = {"br": "\n", "td": " ", "th": " "}
 
-_TAG = re.compile(r"""</?([a-zA-Z][\w-]*+)((?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)>""")
+_TAG = re.compile(r"""</?([a-zA-Z][\w-]*+)((?>(?:"[^"<]*+"|'[^'<]*+'|[^<>])*))>""")
 _ADDRESS = re.compile(r"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""", re.IGNORECASE)
 _REFERENCE = re.compile(r"&#?\w{1,32};")
 

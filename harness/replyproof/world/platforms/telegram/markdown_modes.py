@@ -33,7 +33,7 @@ _OPENED_BY = {
 
 _TOKEN = re.compile(r"\\[\x01-\x7e]|__|\|\||```|!\[|[_*\[\]()~`>#+\-=|{}.!\n]")
 _TOKEN_IN_CODE = re.compile(r"\\[\x01-\x7e]|`")
-_ADDRESS = re.compile(r"\(((?:\\[\x01-\x7e]|[^)])*+)(\)?)")
+_ADDRESS = re.compile(r"\(((?>(?:\\[\x01-\x7e]|[^)])*))(\)?)")
 _ESCAPE = re.compile(r"\\([\x01-\x7e])")
 _FENCE_HEAD = re.compile(r"(?:([^\s`]++)(?=\s))?(?:\r\n|\n\r|\n|\r)?", re.ASCII)
 _LEGACY_TOKEN = re.compile(r"\\[_*`\[]|```|[_*`\[]")
