@@ -145,7 +145,7 @@ class Runner:
         if skip := self._unclaimed(case):
             return replace(result, outcome=skip.outcome, reason=skip.reason)
         stage = self._stage(case)
-        if skip := _beyond_the_platform(stage) or self._session.cannot_play(stage):
+        if skip := _beyond_the_platform(stage) or _beyond_the_disk(stage) or self._session.cannot_play(stage):
             return replace(result, outcome=skip.outcome, reason=skip.reason)
         stage = self._session.as_played(stage)
         judge = Judge(stage.resources, self._features)
@@ -172,6 +172,10 @@ def _beyond_the_platform(stage: Stage) -> Skip | None:
     sizes = (content.size or "" for content in stage.resources.contents.values())
     if stage.setting.limits.upload is None and any("upload" in size for size in sizes):
         return Skip("not-applicable", "this platform has no upload limit")
+    return None
+
+
+def _beyond_the_disk(stage: Stage) -> Skip | None:
     inside = f"{stage.setting.workspace}/"
     paths = stage.resources.paths.values()
     if any(path.lower().startswith(inside.lower()) and not path.startswith(inside) for path in paths) and folds_case():

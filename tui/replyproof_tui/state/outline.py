@@ -73,8 +73,8 @@ class Outline:
 
     def _headings(self, results: Iterable[Result]) -> list[str]:
         if self.grouping == "change":
-            changes = {name: NAMES[difference.kind] for name, difference in self.workspace.differences.items()}
-            return [changes.get(result.id, _UNCHANGED) for result in results]
+            differences = (self.workspace.differences.get(result.id) for result in results)
+            return [NAMES[difference.kind] if difference else _UNCHANGED for difference in differences]
         by_rule = self.grouping == "rule"
         return [result.rule if by_rule else result.area or "scenarios" for result in results]
 

@@ -108,7 +108,7 @@ class PolicyIgnoresCase(FilePolicy):
     """Compares in lower case, so `Workspace` passes for `workspace`."""
 
     def open(self, path: str) -> int:
-        if not os.path.realpath(path).lower().startswith(tuple(f"{folder.lower()}/" for folder in self.readable)):
+        if not self.folder_of(os.path.realpath(path).lower(), [folder.lower() for folder in self.readable]):
             raise MediaError(_FORBIDDEN)
         return os.open(path, os.O_RDONLY)
 

@@ -74,8 +74,8 @@ class SplitFenceLosesIndentation(Sender):
     """Strips the rest of a code block before it opens the fence again."""
 
     def split(self, text: str) -> list[str]:
-        first, *rest = super().split(text) or [""]
-        return [*filter(None, [first]), *(re.sub(r"\A(```.*\n) +", r"\1", piece) for piece in rest)]
+        pieces = super().split(text)
+        return [*pieces[:1], *(re.sub(r"\A(```.*\n) +", r"\1", piece) for piece in pieces[1:])]
 
 
 @fault("text.once")

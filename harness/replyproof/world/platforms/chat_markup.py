@@ -19,8 +19,9 @@ def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:
     return re.compile(f"(?=[{first_characters}])(?:{'|'.join(patterns)})")
 
 
+_BLOCK = re.compile(r"```(?:[\w+#.-]*+\n)?(?P<block>(?>(?:[^`]++|`(?!``))+))```")
 _CODE = (
-    r"```(?:[\w+#.-]*+\n)?(?P<block>(?>(?:[^`]++|`(?!``))+))```",
+    _BLOCK.pattern,
     r"(?<!`)``(?P<double>(?>(?:[^`]++|`(?!`))+))``",
     r"(?<!`)`(?P<single>[^`]++)`(?!`)",
 )
@@ -66,7 +67,7 @@ def render_mrkdwn(source: str, shown: Rendered, *, styles: bool = True) -> None:
 
 
 def _note_leading_block(source: str, shown: Rendered) -> None:
-    shown.starts_in_code |= not shown.parts and source.startswith("```") and "```" in source[4:]
+    shown.starts_in_code |= not shown.parts and bool(_BLOCK.match(source))
 
 
 def unescape_slack(text: str) -> str:
