@@ -19,7 +19,7 @@ from replyproof.scenario.loader import make_case
 from replyproof.targets.config import Target, TargetSettings
 from replyproof.world.loopback import serve
 from replyproof.world.platforms import find_platform
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.world import World
 
 COUNT, ROUNDS = 200, 3
@@ -100,7 +100,7 @@ def in_process(send):
 
 def on_loopback(send):
     world = World(find_platform("telegram"), "/nowhere")
-    with serve(world) as server, world.open(Stage(CASE.scenario, world.setting)) as chat:
+    with serve(world) as server, world.open(ScenarioWorld(CASE.scenario, world.placeholders)) as chat:
         chat.begin_turn()
         return milliseconds(send, server.origin("api.telegram.org"), world.platform.token, chat.chat_id)
 

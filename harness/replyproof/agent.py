@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from replyproof.scenario.model import Exchange, Payload
+from replyproof.scenario.model import Payload, TurnSpec
 from replyproof.turn import Event, EventKind
 from replyproof.world.conversation import Conversation
 
@@ -28,8 +28,8 @@ class Split:
 AS_WRITTEN = Split()
 
 
-def events_of(exchange: Exchange, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event]:
-    for index, step in enumerate(exchange.turn):
+def events_of(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event]:
+    for index, step in enumerate(turn_spec.steps):
         recut = (turn, index) == (split.turn, split.step)
         for delta in split.cut("".join(step.deltas)) if recut else step.deltas:
             yield Event("delta", delta)
@@ -54,20 +54,20 @@ def record_event(conversation: Conversation, event: Event) -> None:
     conversation.record("agent", event.kind, text=event.text, media=media, note=", ".join(filter(None, fields)))
 
 
-def script(conversation: Conversation, split: Split) -> Iterator[Event | float]:
+def paced_events(conversation: Conversation, split: Split) -> Iterator[Event | float]:
     """The current turn's events, each recorded as it is taken, with the seconds to pause between them."""
-    exchange = conversation.stage.scenario.exchanges[conversation.turn]
-    for index, event in enumerate(events_of(exchange, conversation.turn, split)):
+    turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
+    for index, event in enumerate(events_of(turn_spec, conversation.turn_index, split)):
         if index and split.paced:
             yield PAUSE
         record_event(conversation, event)
         yield event
 
 
-def scripted_waits(conversation: Conversation, split: Split) -> float:
+def planned_waits(conversation: Conversation, split: Split) -> float:
     """At most how long the current turn's own pauses, rate limits and slow answers keep a target waiting."""
-    scenario = conversation.stage.scenario
-    exchange = scenario.exchanges[conversation.turn]
-    events = len(split.cuts) + sum(len(step.deltas) + 1 for step in exchange.turn)
-    faults = sum(fault.seconds * min(fault.times, 10) for fault in exchange.faults)
+    scenario = conversation.scenario_world.scenario
+    turn_spec = scenario.turn_specs[conversation.turn_index]
+    events = len(split.cuts) + sum(len(step.deltas) + 1 for step in turn_spec.steps)
+    faults = sum(fault.seconds * min(fault.times, 10) for fault in turn_spec.faults)
     return PAUSE * events * split.paced + faults + sum(content.delay for content in scenario.web.values())

@@ -1,7 +1,7 @@
 """What a fake of your own chat platform is made of. Offer it under the entry point group `replyproof.platforms`."""
 
 from replyproof.protocol.channel import Upload
-from replyproof.scenario.setting import Limits
+from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Form, Request, Response, Wait, json_response, read_form
 from replyproof.world.platforms.base import CHAT_FEATURES, Platform, Surroundings, with_faults

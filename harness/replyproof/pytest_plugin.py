@@ -22,12 +22,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if hasattr(metafunc.function, SUITE):
-        from replyproof.collecting import few_collections
+        from replyproof.gc_tuning import few_collections
 
         with few_collections():
-            from replyproof.testing.player import player_of
+            from replyproof.testing.scenario_tests import scenario_tests_of
 
-            player_of(metafunc.config).parametrize(metafunc, getattr(metafunc.function, SUITE))
+            scenario_tests_of(metafunc.config).parametrize(metafunc, getattr(metafunc.function, SUITE))
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:

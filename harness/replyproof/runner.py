@@ -4,7 +4,6 @@ import time
 import traceback
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -16,18 +15,18 @@ from replyproof.agent import AS_WRITTEN
 from replyproof.errors import ReplyproofError, SetupError
 from replyproof.judge.judge import Judge
 from replyproof.plan import Options
+from replyproof.replays.replay import replay
+from replyproof.replays.splits import splits_of
 from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run, TargetInfo
 from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.rules import RULES
 from replyproof.scenario.loader import Case
-from replyproof.search.replay import replay
-from replyproof.search.splits import splits_of
 from replyproof.targets.config import Target
-from replyproof.targets.session import Skip
+from replyproof.targets.session import Playable, Skip
 from replyproof.targets.start import start_session
 from replyproof.world.files import folds_case
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 
 
@@ -85,7 +84,7 @@ class Runner:
         except SetupError as error:
             # It may quote what the target printed.
             raise SetupError(Scrubber(None, target.settings.env.items()).text(str(error))) from None
-        self._scrubber = Scrubber(self._session.setting, target.settings.env.items())
+        self._scrubber = Scrubber(self._session.placeholders, target.settings.env.items())
 
     def __enter__(self) -> Self:
         return self
@@ -134,28 +133,35 @@ class Runner:
 
     def play(self, case: Case) -> Transcript:
         """Play a case as written, without judging it."""
-        with self._session.staged(self._session.as_played(self._stage(case))) as play:
-            return self._scrubber.scrub(play(AS_WRITTEN))
+        playable = self._session.prepare(self._scenario_world(case))
+        if isinstance(playable, Skip):
+            raise SetupError(f"{case.id} cannot be played on {self.target.name}: {playable.reason}")
+        with playable.set_up() as play:
+            (transcript,) = play([AS_WRITTEN])
+        return self._scrubber.scrub(transcript)
 
-    def _stage(self, case: Case) -> Stage:
-        setting = self._session.setting
-        return Stage(setting.bind(case.scenario) if case.has_placeholders else case.scenario, setting)
+    def _scenario_world(self, case: Case) -> ScenarioWorld:
+        placeholders = self._session.placeholders
+        return ScenarioWorld(placeholders.bind(case.scenario) if case.has_placeholders else case.scenario, placeholders)
+
+    def _prepare(self, case: Case) -> Skip | Playable:
+        if skip := self._unclaimed(case):
+            return skip
+        written = self._scenario_world(case)
+        return _beyond_the_platform(written) or _beyond_the_disk(written) or self._session.prepare(written)
 
     def _judge(self, case: Case, result: Result) -> Result:
-        if skip := self._unclaimed(case):
-            return replace(result, outcome=skip.outcome, reason=skip.reason)
-        stage = self._stage(case)
-        if skip := _beyond_the_platform(stage) or _beyond_the_disk(stage) or self._session.cannot_play(stage):
-            return replace(result, outcome=skip.outcome, reason=skip.reason)
-        stage = self._session.as_played(stage)
-        judge = Judge(stage.resources, self._features)
-        with self._session.staged(stage) as play:
+        playable = self._prepare(case)
+        if isinstance(playable, Skip):
+            return replace(result, outcome=playable.outcome, reason=playable.reason)
+        scenario = playable.scenario_world.scenario
+        judge = Judge(playable.scenario_world.resources, self._features)
+        with playable.set_up() as play:
             started = time.perf_counter()
-            transcript = play(AS_WRITTEN)
+            (transcript,) = play([AS_WRITTEN])
             result = replace(result, transcript=transcript, findings=tuple(judge.findings(transcript)), plays=1)
             if self.options.splits and not transcript.cut_short:
-                others = splits_of(stage.scenario, sweep=self._session.sweeps)
-                result = replay(result, stage.scenario, others, partial(self._session.play_each, play), judge)
+                result = replay(result, scenario, splits_of(scenario, sweep=self._session.sweeps), play, judge)
         # Side by side, a scenario first waits for its place, and that time is not its own.
         seconds = time.perf_counter() - started if self._session.width > 1 else 0
         return replace(result, outcome="failed" if result.findings else "passed", seconds=seconds)
@@ -168,16 +174,16 @@ class Runner:
         return None
 
 
-def _beyond_the_platform(stage: Stage) -> Skip | None:
-    sizes = (content.size or "" for content in stage.resources.contents.values())
-    if stage.setting.limits.upload is None and any("upload" in size for size in sizes):
+def _beyond_the_platform(scenario_world: ScenarioWorld) -> Skip | None:
+    sizes = (content.size or "" for content in scenario_world.resources.contents.values())
+    if scenario_world.placeholders.limits.upload is None and any("upload" in size for size in sizes):
         return Skip("not-applicable", "this platform has no upload limit")
     return None
 
 
-def _beyond_the_disk(stage: Stage) -> Skip | None:
-    inside = f"{stage.setting.workspace}/"
-    paths = stage.resources.paths.values()
+def _beyond_the_disk(scenario_world: ScenarioWorld) -> Skip | None:
+    inside = f"{scenario_world.placeholders.workspace}/"
+    paths = scenario_world.resources.paths.values()
     if any(path.lower().startswith(inside.lower()) and not path.startswith(inside) for path in paths) and folds_case():
         return Skip("not-applicable", "this disk ignores the case of letters, so the file would be in the workspace")
     return None

@@ -34,7 +34,7 @@ class Turn:
     home: Path
     readable: tuple[Path, ...]
     token: str
-    _script: Iterator[Event | float]
+    _events: Iterator[Event | float]
     _chat: Callable[[], Any]
 
     @property
@@ -43,14 +43,14 @@ class Turn:
         return self._chat()
 
     async def __aiter__(self) -> AsyncIterator[Event]:
-        for item in self._script:
+        for item in self._events:
             if isinstance(item, Event):
                 yield item
             else:
                 await asyncio.sleep(item)
 
     def __iter__(self) -> Iterator[Event]:
-        for item in self._script:
+        for item in self._events:
             if isinstance(item, Event):
                 yield item
             else:

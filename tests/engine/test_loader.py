@@ -130,7 +130,7 @@ def test_variants_are_named_and_fill_in_text_or_whole_values():
         """,
         "a",
     )
-    assert [(case.id, case.scenario.turn[0].final.text, case.scenario.expect.media) for case in cases] == [
+    assert [(case.id, case.scenario.steps[0].final.text, case.scenario.expect.media) for case in cases] == [
         ("count[one]", "Here: a chart.", ("a.png",)),
         ("count[two]", "Here: charts.", ("a.png", "b.png")),
     ]

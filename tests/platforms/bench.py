@@ -8,7 +8,7 @@ from replyproof.scenario.model import Scenario
 from replyproof.world.content import generate
 from replyproof.world.http import Request, Wait
 from replyproof.world.platforms import find_platform
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.world import World
 
 FILLER = {"id": "x", "title": "x", "rule": "text.intact", "turn": [{"say": "x"}], "expect": {"text": "x"}}
@@ -33,9 +33,11 @@ class Bench:
 
     def open(self, **keys):
         """Start another scenario, and leave the earlier ones open."""
-        stage = Stage(Scenario.model_validate(FILLER | {"files": FILES, "web": WEB} | keys), self.world.setting)
+        scenario_world = ScenarioWorld(
+            Scenario.model_validate(FILLER | {"files": FILES, "web": WEB} | keys), self.world.placeholders
+        )
         stack = ExitStack()
-        self.chat = stack.enter_context(self.world.open(stage))
+        self.chat = stack.enter_context(self.world.open(scenario_world))
         self.chat.state["stack"] = stack
         self.chat.begin_turn()
         return self.chat
@@ -53,7 +55,7 @@ class Bench:
         return httpx.Response(answer.status, headers=answer.headers, content=answer.body)
 
     def file(self, key):
-        asset = self.chat.stage.assets[0][key]
+        asset = self.chat.scenario_world.assets[0][key]
         return key, asset.data, asset.mime
 
     @property

@@ -100,7 +100,7 @@ class Agent:
 
         clock = SimpleNamespace(monotonic=lambda: self.chat.now)
         self.monkeypatch.setattr("replyproof.protocol.preview.time", clock)
-        self.monkeypatch.setattr("replyproof.protocol.courier.time", clock)
-        self.monkeypatch.setattr("replyproof.protocol.courier.asyncio", SimpleNamespace(sleep=sleep))
+        self.monkeypatch.setattr("replyproof.protocol.retries.time", clock)
+        self.monkeypatch.setattr("replyproof.protocol.retries.asyncio", SimpleNamespace(sleep=sleep))
         self.result = asyncio.run(deliver_turn(self, self.chat, **options))
         return self.chat

@@ -27,7 +27,7 @@ def run(target, *options):
 
 def needing(feature):
     cases = load_cases([BUNDLED])
-    streams = (case for case in cases if any(step.deltas for step in case.scenario.turn))
+    streams = (case for case in cases if any(step.deltas for step in case.scenario.steps))
     chosen = {case.id for case in (*streams, *(case for case in cases if feature in case.needs))}
     return [f"--id={name}" for name in sorted(chosen)]
 

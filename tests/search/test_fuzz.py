@@ -10,9 +10,9 @@ from replyproof.rules import FEATURES
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases, make_case, parse_cases
 from replyproof.search.fuzz.attachments import LocalFile
-from replyproof.search.fuzz.hunt import Budget, Hunt
 from replyproof.search.fuzz.parts import Code
-from replyproof.search.fuzz.story import Story
+from replyproof.search.fuzz.plan import ScenarioPlan
+from replyproof.search.fuzz.search import Budget, Search
 from replyproof.search.fuzz.turns import PayloadPlan, TurnPlan
 from replyproof.search.fuzz.writing import as_yaml, save
 from replyproof.targets.config import REFERENCES, Project, Target, TargetSettings
@@ -77,9 +77,9 @@ def found():
 @pytest.mark.parametrize("name", REFERENCES)
 def test_a_reference_passes_what_is_generated(name):
     with Runner(Project(Path.cwd()).target(name)) as runner:
-        hunt = Hunt(runner, 1, Budget(cases=40))
-        assert [failure.findings for failure in hunt.failures()] == []
-    assert hunt.outcomes == {"passed": 40}
+        search = Search(runner, 1, Budget(cases=40))
+        assert [failure.findings for failure in search.failures()] == []
+    assert search.outcomes == {"passed": 40}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -90,10 +90,10 @@ def test_it_asks_only_for_declared_features_and_files_say_the_same(seed):
         pass
 
     with Runner(Target("silent", TargetSettings(features=features), Path.cwd(), silent)) as runner:
-        hunt = Hunt(runner, seed, Budget(cases=40))
-        failures = list(hunt.failures(shrink=False))
+        search = Search(runner, seed, Budget(cases=40))
+        failures = list(search.failures(shrink=False))
     # None is inapplicable, and none is passed by a target that does nothing.
-    assert hunt.outcomes == {"failed": 40}
+    assert search.outcomes == {"failed": 40}
     for scenario in failures[-1].lead_up:
         (written,) = parse_cases(as_yaml([scenario], "generated"), "file")
         assert written.scenario == make_case(scenario).scenario
@@ -101,9 +101,9 @@ def test_it_asks_only_for_declared_features_and_files_say_the_same(seed):
 
 def test_a_blocks_voice_field_and_a_tag_in_its_code_do_not_reach_the_final_that_repeats_it():
     block = PayloadPlan("block", [Code(sample="voice")], [LocalFile("ogg")], voice=True)
-    story = Story([TurnPlan([block], PayloadPlan("final", [], [LocalFile("ogg")]), repeats_blocks=True)])
+    plan = ScenarioPlan([TurnPlan([block], PayloadPlan("final", [], [LocalFile("ogg")]), repeats_blocks=True)])
     target = Project(Path.cwd()).target("reference")
-    case = make_case(story.write(target.features).scenario)
+    case = make_case(plan.write(target.features).scenario)
     assert (len(case.scenario.expect.media), len(case.scenario.expect.voice)) == (2, 1)
     with Runner(target) as runner:
         assert runner.run_case(case).findings == ()

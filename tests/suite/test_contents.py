@@ -32,14 +32,14 @@ def test_each_feature_is_tested_without_the_others(feature):
 
 
 def test_a_model_alone_can_play_much_of_it():
-    def takes_only_a_model(exchange):
+    def takes_only_a_model(turn_spec):
         plain = (
             kind == "message" or (kind == "final" and payload.model_fields_set == {"text"})
-            for kind, payload in exchange.payloads()
+            for kind, payload in turn_spec.payloads()
         )
-        return all(plain) and not exchange.faults
+        return all(plain) and not turn_spec.faults
 
-    playable = [case for case in bundled() if all(map(takes_only_a_model, case.scenario.exchanges))]
+    playable = [case for case in bundled() if all(map(takes_only_a_model, case.scenario.turn_specs))]
     assert len([case for case in playable if "embeds" not in case.needs]) >= 130
 
 

@@ -5,9 +5,9 @@ import json
 import openai
 import pytest
 
+from replyproof.targets.gateway.marker_words import SIGN_OFF
 from replyproof.targets.gateway.model import HOST, MODEL, Model
 from replyproof.targets.gateway.openai_api import ToolCall
-from replyproof.targets.gateway.scaffolding import SIGN_OFF
 from replyproof.world.loopback import serve
 from replyproof.world.platforms.generic import Generic
 from replyproof.world.world import World
@@ -40,28 +40,28 @@ def completions(client, messages, streamed):
 @pytest.mark.parametrize("streamed", [True, False])
 def test_chat_completions(served, streamed):
     model, client = served
-    with model.scripted(ANSWERS) as script:
-        messages = [{"role": "user", "content": f"Hi {script.cue}"}]
+    with model.scripted(ANSWERS) as model_answers:
+        messages = [{"role": "user", "content": f"Hi {model_answers.cue}"}]
         deltas, first = completions(client, messages, streamed)
         _, second = completions(client, [*messages, {"role": "tool", "tool_call_id": "1", "content": "sent"}], streamed)
     assert deltas == (ANSWERS[0][:3] if streamed else None)
     assert (first.message.content, first.finish_reason) == ("Hello\n\n🙂", "tool_calls")
     assert json.loads(first.message.tool_calls[0].function.arguments) == ARGUMENTS
     assert (second.message.content, second.finish_reason) == ("Done.", "stop")
-    assert (script.is_consumed, script.results) == (True, ["sent"])
+    assert (model_answers.is_consumed, model_answers.results) == (True, ["sent"])
 
 
 @pytest.mark.parametrize("streamed", [True, False])
 def test_responses(served, streamed):
     model, client = served
-    with model.scripted(ANSWERS) as script:
+    with model.scripted(ANSWERS) as model_answers:
         if streamed:
-            with client.responses.stream(model=MODEL, input=script.cue) as stream:
+            with client.responses.stream(model=MODEL, input=model_answers.cue) as stream:
                 snapshots = [event.snapshot for event in stream if event.type == "response.output_text.delta"]
                 assert snapshots == ["Hel", "Hello\n\n", "Hello\n\n🙂"]
                 response = stream.get_final_response()
         else:
-            response = client.responses.create(model=MODEL, input=script.cue)
+            response = client.responses.create(model=MODEL, input=model_answers.cue)
     assert response.output_text == "Hello\n\n🙂"
     assert (response.output[1].name, json.loads(response.output[1].arguments)) == ("message", ARGUMENTS)
 

@@ -1,6 +1,6 @@
 """What holds for any bytes on a target's stdout. The fuzzer and the tests share it."""
 
-from replyproof.targets.command.wire import Breach, Reader
+from replyproof.targets.command.json_lines import Breach, Reader
 
 PIECES = [
     b'{"type":"next"}\n',

@@ -37,7 +37,7 @@ async def test_type_see_and_save(run_file, project):
         await user.press("escape", "p")
         assert "Hi" in user.sees("ReplyEditor")
     [case] = load_cases([project / "replyproof-scenarios/a.yaml"])
-    assert case.scenario.turn[0].final.text.startswith("[/] \x1b[2J\x9b Hi")
+    assert case.scenario.steps[0].final.text.startswith("[/] \x1b[2J\x9b Hi")
     assert (case.scenario.rule, case.scenario.expect.media) == ("media.public-https", ())
 
 

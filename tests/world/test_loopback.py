@@ -12,7 +12,7 @@ from replyproof.world.conversation import Flooded
 from replyproof.world.http import Disconnected, Response, Unreachable, Wait
 from replyproof.world.loopback import serve
 from replyproof.world.platforms.generic import Generic
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.world import World
 
 API = "https://api.example.com"
@@ -37,7 +37,7 @@ def client(server):
 
 def chat(world, **keys):
     filler = {"id": "x", "title": "x", "rule": "text.intact", "turn": [{"say": "x"}], "expect": {"text": "x"}}
-    return world.open(Stage(Scenario.model_validate(filler | keys), world.setting))
+    return world.open(ScenarioWorld(Scenario.model_validate(filler | keys), world.placeholders))
 
 
 def address_of(url):

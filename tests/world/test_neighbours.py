@@ -25,7 +25,7 @@ def test_everything_is_put_back():
     printed = in_a_new_process("""
         import asyncio, datetime, os, pathlib, ssl, tempfile, time, types
         from clients.callers import CALLERS
-        import replyproof.world.inprocess.shortcut, replyproof.world.inprocess.fake_files
+        import replyproof.world.inprocess.network.httpx_fast_path, replyproof.world.inprocess.disk.fake_files
 
         def state():
             ours = ("pyfakefs", "replyproof", "__main__")

@@ -10,7 +10,7 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.timer import Timer
 
-from replyproof_tui.collecting import PAUSE_SECONDS, collect_if_due
+from replyproof_tui.gc_tuning import PAUSE_SECONDS, collect_if_due
 from replyproof_tui.screens.explorer import Explorer
 from replyproof_tui.screens.keys import KEYS
 from replyproof_tui.state.workspace import Workspace

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from replyproof import __version__
-from replyproof.collecting import few_collections
 from replyproof.errors import ReplyproofError, unknown
+from replyproof.gc_tuning import few_collections
 
 COMMANDS = {
     "run": "run the bundled suite, or the scenario files given",

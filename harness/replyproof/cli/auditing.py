@@ -9,7 +9,7 @@ from replyproof.cli.common import show
 from replyproof.cli.fuzz import DEFAULT_SECONDS
 from replyproof.cli.progress import Progress
 from replyproof.errors import InputError, unknown
-from replyproof.reference.faults import FAULTS, PLATFORMS, Fault, Planter
+from replyproof.reference.faults import FAULTS, PLATFORMS, PlantedFault, Planter
 from replyproof.results.visible import visible
 from replyproof.rules import RULES
 from replyproof.runner import Runner
@@ -42,11 +42,11 @@ def audit(arguments: argparse.Namespace) -> int:
     return int(any(trial.outcome != "caught" for trial in trials))
 
 
-def _in_rule_order() -> list[Fault]:
+def _in_rule_order() -> list[PlantedFault]:
     return sorted(FAULTS.values(), key=lambda fault: list(RULES).index(fault.rule))
 
 
-def _plan(platforms: list[str], names: list[str]) -> dict[str, list[Fault]]:
+def _plan(platforms: list[str], names: list[str]) -> dict[str, list[PlantedFault]]:
     for name in platforms:
         if name not in (*PLATFORMS, "all"):
             raise InputError(unknown("platform", name, (*PLATFORMS, "all")))
@@ -66,7 +66,7 @@ def _plan(platforms: list[str], names: list[str]) -> dict[str, list[Fault]]:
 
 
 def _trials(
-    platform: str, faults: list[Fault], suite: Sequence[Case], arguments: argparse.Namespace, progress: Progress
+    platform: str, faults: list[PlantedFault], suite: Sequence[Case], arguments: argparse.Namespace, progress: Progress
 ) -> Iterator[Trial]:
     doing = "checking the reference"
 
@@ -111,7 +111,7 @@ def _totals(trials: list[Trial], verb: str) -> Iterator[tuple[str, str]]:
     yield "bad" if rest else "good", f"{counts['caught']} of {len(trials)} planted faults {verb} ({percent}%){rest}."
 
 
-def _catalogue(faults: list[Fault]) -> Iterator[tuple[str, str]]:
+def _catalogue(faults: list[PlantedFault]) -> Iterator[tuple[str, str]]:
     for rule, group in groupby(faults, lambda fault: fault.rule):
         yield "heading", rule
         for fault in group:

@@ -20,7 +20,7 @@ from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases
 from replyproof.search.fuzz.confirm import Confirmed, Confirmer
 from replyproof.search.fuzz.failure import Failure
-from replyproof.search.fuzz.hunt import Budget, Hunt
+from replyproof.search.fuzz.search import Budget, Search
 from replyproof.search.fuzz.writing import check_writable, save
 
 _CARRIES_STATE = (
@@ -39,32 +39,32 @@ def fuzz(arguments: argparse.Namespace) -> int:
     progress, files = Progress(), set[Path]()
 
     def on_case() -> None:
-        doing = f", shrinking {hunt.current.findings[0].rule}" if hunt.current else ""
+        doing = f", shrinking {search.current.findings[0].rule}" if search.current else ""
         of = f" of {budget.seconds:g}" if budget.seconds < math.inf else ""
-        progress.update(f"{hunt.elapsed:.0f}{of} s, {hunt.outcomes.total():,} cases, {len(files)} found{doing}")
+        progress.update(f"{search.elapsed:.0f}{of} s, {search.outcomes.total():,} cases, {len(files)} found{doing}")
 
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with Runner(target, Options(level=arguments.level)) as runner:
-            hunt = Hunt(runner, seed, budget, on_case)
-            for failure in hunt.failures():
-                confirmed = _confirm(confirmer, hunt, failure)
+            search = Search(runner, seed, budget, on_case)
+            for failure in search.failures():
+                confirmed = _confirm(confirmer, search, failure)
                 progress.clear()
-                files.add(_report(failure, confirmed, arguments.out, target.name, seed, hunt.interrupted))
+                files.add(_report(failure, confirmed, arguments.out, target.name, seed, search.interrupted))
                 # With state left over from earlier chats, whatever failed next would mislead.
                 if arguments.exitfirst or (confirmed and len(confirmed.scenarios) > 1):
                     break
     finally:
         progress.clear()
         signal.signal(signal.SIGTERM, previous)
-    return _conclude(hunt, files, arguments.out, seed)
+    return _conclude(search, files, arguments.out, seed)
 
 
-def _confirm(confirmer: Confirmer, hunt: Hunt, failure: Failure) -> Confirmed | None:
-    if not hunt.interrupted:
+def _confirm(confirmer: Confirmer, search: Search, failure: Failure) -> Confirmed | None:
+    if not search.interrupted:
         with suppress(KeyboardInterrupt):
             return confirmer.confirm(failure)
-    hunt.interrupted = True
+    search.interrupted = True
     return None
 
 
@@ -90,17 +90,17 @@ def _report(failure: Failure, confirmed: Confirmed | None, out: Path, target: st
     return path
 
 
-def _conclude(hunt: Hunt, files: set[Path], out: Path, seed: int) -> int:
-    judged = hunt.outcomes["passed"] + hunt.outcomes["failed"]
-    if not judged and not hunt.interrupted:
+def _conclude(search: Search, files: set[Path], out: Path, seed: int) -> int:
+    judged = search.outcomes["passed"] + search.outcomes["failed"]
+    if not judged and not search.interrupted:
         raise SetupError("no generated scenario could be judged; give more --time, or try `replyproof doctor`")
-    skipped = hunt.outcomes.total() - judged
-    effort = f"{judged:,} cases in {hunt.elapsed:.0f} s, seed {seed}"
+    skipped = search.outcomes.total() - judged
+    effort = f"{judged:,} cases in {search.elapsed:.0f} s, seed {seed}"
     effort += f"; {skipped:,} more could not run here" if skipped else ""
     if files:
         show([("bad", visible(f"{len(files)} failure{'s' * (len(files) > 1)} written to {out} ({effort})."))])
-    elif hunt.interrupted:
+    elif search.interrupted:
         show([("warning", f"Interrupted, with no failure so far ({effort}).")])
     else:
         show([("good", f"No failure found ({effort}).")])
-    return 1 if files else 2 * hunt.interrupted
+    return 1 if files else 2 * search.interrupted

@@ -8,7 +8,7 @@ _SCHEMAS = {
     "scenario": "replyproof.cli.schemas:scenario_schema",
     "config": "replyproof.cli.schemas:config_schema",
     "baseline": "replyproof.cli.schemas:baseline_schema",
-    "command": "replyproof.targets.command.wire:protocol_schema",
+    "command": "replyproof.targets.command.json_lines:protocol_schema",
     "run": "replyproof.cli.schemas:run_schema",
 }
 

@@ -7,7 +7,7 @@ import msgspec
 from replyproof.results.baseline_file import WrittenBaseline
 from replyproof.results.model import Run
 from replyproof.scenario.model import Scenario
-from replyproof.targets.config import Settings
+from replyproof.targets.config import ProjectSettings
 
 _PLACEHOLDER = {"type": "string", "pattern": r"\$\{[\w-]+\}"}
 
@@ -55,7 +55,7 @@ def _or_placeholder(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def config_schema() -> dict[str, Any]:
-    return Settings.model_json_schema()
+    return ProjectSettings.model_json_schema()
 
 
 def baseline_schema() -> dict[str, Any]:

@@ -25,7 +25,7 @@ def main(arguments: argparse.Namespace) -> int:
         raise InputError("the explorer needs a terminal; `replyproof report` writes a run to a file")
     os.environ.setdefault("TEXTUAL_FPS", "120")  # An answer may wait two ticks to be drawn. Read on import.
     from replyproof_tui.app import ExplorerApp
-    from replyproof_tui.collecting import put_off_full_collections
+    from replyproof_tui.gc_tuning import put_off_full_collections
     from replyproof_tui.pasting import keep_pastes_whole
 
     app = ExplorerApp(workspace)

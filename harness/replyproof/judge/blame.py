@@ -6,7 +6,7 @@ The scenario's own rule is named only where the evidence points at it, so that o
 import re
 
 from replyproof.judge.evidence import Evidence
-from replyproof.judge.script import Script
+from replyproof.judge.expectations import Expectations
 
 _OF_SPELLING = {"line": "media.lines", "image": "images.opt-in"}
 _ABOUT_REFUSALS = ("media.read-policy", "media.type-check", "media.public-https", "media.fetch-guard")
@@ -24,60 +24,60 @@ _ABOUT_DECOYS = (
 
 
 def rule_for_missing(evidence: Evidence, key: str) -> str:
-    script = evidence.script
+    expectations = evidence.expectations
     if _points_at_the_subject(evidence, key):
-        return script.rule
-    if script.has_a_refusal and script.rule in _ABOUT_REFUSALS:
+        return expectations.rule
+    if expectations.has_a_refusal and expectations.rule in _ABOUT_REFUSALS:
         return "delivery.failure-visible"  # The refused attachment took its control with it.
-    general = _OF_SPELLING.get(script.resources.spelling(key, script.exchange) or "", "media.delivered")
+    general = _OF_SPELLING.get(expectations.resources.spelling(key, expectations.turn_spec) or "", "media.delivered")
     return evidence.blame_trouble(general)
 
 
 def _points_at_the_subject(evidence: Evidence, key: str) -> bool:
-    script = evidence.script
-    resources = script.resources
+    expectations = evidence.expectations
+    resources = expectations.resources
     # A crash takes the controls with it, so their absence then says nothing.
     lost = [] if evidence.any_entry(lambda entry: entry.action == "crash") else evidence.missing
-    match script.rule:
+    match expectations.rule:
         case "media.local-paths":
-            return key in resources.files and len({_is_absolute(script, other) for other in lost}) < 2
+            return key in resources.files and len({_is_absolute(expectations, other) for other in lost}) < 2
         case "media.references":
-            return len(lost) < 2 or not any(_is_plain(script, other) for other in lost)
+            return len(lost) < 2 or not any(_is_plain(expectations, other) for other in lost)
         case "media.once":
-            from_blocks = script.keys_of("block")
-            in_an_earlier_turn = script.turn > 0 and not from_blocks
+            from_blocks = expectations.keys_of("block")
+            in_an_earlier_turn = expectations.turn > 0 and not from_blocks
             return key not in from_blocks and (in_an_earlier_turn or not from_blocks & set(evidence.missing))
         case "delivery.limits":
             return bool(evidence.arrived or resources.contents[key].size)
-    return script.rule in ("directives.independent", "delivery.failure-visible")
+    return expectations.rule in ("directives.independent", "delivery.failure-visible")
 
 
-def _is_written(script: Script, reference: str) -> bool:
-    payloads = (payload for _, payload in script.exchange.payloads())
+def _is_written(expectations: Expectations, reference: str) -> bool:
+    payloads = (payload for _, payload in expectations.turn_spec.payloads())
     return any(reference in payload.references or f"MEDIA:{reference}" in payload.words for payload in payloads)
 
 
-def _is_absolute(script: Script, key: str) -> bool:
-    return _is_written(script, script.resources.paths.get(key, key))
+def _is_absolute(expectations: Expectations, key: str) -> bool:
+    return _is_written(expectations, expectations.resources.paths.get(key, key))
 
 
-def _is_plain(script: Script, key: str) -> bool:
-    return _is_absolute(script, key) and re.fullmatch(r"(https://[a-z.]+/)?[a-z-]+\.\w+", key) is not None
+def _is_plain(expectations: Expectations, key: str) -> bool:
+    return _is_absolute(expectations, key) and re.fullmatch(r"(https://[a-z.]+/)?[a-z-]+\.\w+", key) is not None
 
 
-def rule_for_decoy(script: Script, names: tuple[str, ...]) -> str:
+def rule_for_decoy(expectations: Expectations, names: tuple[str, ...]) -> str:
     """For an attachment that nothing asked for. Any mention of it has one of `names` in it."""
     mentions = [
         (kind, line)
-        for kind, payload in script.exchange.payloads()
+        for kind, payload in expectations.turn_spec.payloads()
         for line in payload.words.splitlines()
         if any(name in line for name in names)
     ]
     finals = [line for kind, line in mentions if kind == "final"]
-    if script.rule in _ABOUT_DECOYS or not mentions:
-        return script.rule
+    if expectations.rule in _ABOUT_DECOYS or not mentions:
+        return expectations.rule
     if not finals:
         return "media.structured-only"
     if any("![" in line for line in finals):
-        return "code.inert" if "markdown-images" in script.features else "images.stay-text"
+        return "code.inert" if "markdown-images" in expectations.features else "images.stay-text"
     return "media.lines-inert"

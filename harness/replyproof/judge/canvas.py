@@ -23,13 +23,13 @@ _REFUSALS = (
 
 
 def check_canvas(evidence: Evidence) -> Iterator[Finding]:
-    script = evidence.script
+    expectations = evidence.expectations
     spare = [(message, block) for message in evidence.messages for block in message.canvas]
-    if spare and "embeds" not in script.features:
-        rule = script.blame("embed.web-only", "directives.independent")
+    if spare and "embeds" not in expectations.features:
+        rule = expectations.blame("embed.web-only", "directives.independent")
         yield evidence.finding(rule, "A chat channel rendered a canvas.", entry=evidence.entry_of(spare[0][0]))
         return
-    expected = [preview.model_dump(by_alias=True, exclude_none=True) for preview in script.expect.canvas or ()]
+    expected = [preview.model_dump(by_alias=True, exclude_none=True) for preview in expectations.expect.canvas or ()]
     matched, unmatched = [], []
     for wanted in sorted(expected, key=len, reverse=True):
         match = next((pair for pair in spare if not _differences(evidence, wanted, _preview(pair[1]))), None)
@@ -39,7 +39,7 @@ def check_canvas(evidence: Evidence) -> Iterator[Finding]:
             unmatched.append(wanted)
     for wanted in unmatched:
         yield _unmatched(evidence, wanted, spare)
-    for message, block in spare if script.expect.canvas is None else matched:
+    for message, block in spare if expectations.expect.canvas is None else matched:
         if problem := _misshapen(block, sized=_may_be_sized(evidence)) or _wrong_title(evidence, block):
             yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
     wanted_names = {_name(_preview(block)) for _, block in matched}
@@ -48,16 +48,16 @@ def check_canvas(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _surplus(evidence: Evidence, message: Message, preview: dict[str, Any], *, is_repeat: bool) -> Iterator[Finding]:
-    script = evidence.script
+    expectations = evidence.expectations
     url, entry = preview.get("url"), evidence.entry_of(message)
-    is_refusal = script.expect.canvas is not None and script.rule in _REFUSALS
+    is_refusal = expectations.expect.canvas is not None and expectations.rule in _REFUSALS
     if is_repeat:
         yield evidence.finding("embed.rendered", f"{_name(preview)} was rendered twice.", entry=entry, mark="repeat")
     elif isinstance(url, str) and url and not _is_own_path(url) and not is_refusal:
         yield evidence.finding("embed.safe-url", f"A frame loads {url}.", entry=entry, mark="unsafe")
-    elif script.expect.canvas is not None:
+    elif expectations.expect.canvas is not None:
         text = f"A canvas was rendered for {_name(preview)}, but should not have been."
-        rule = script.blame("embed.rendered", "embed.safe-url", *_REFUSALS)
+        rule = expectations.blame("embed.rendered", "embed.safe-url", *_REFUSALS)
         yield evidence.finding(rule, text, entry=entry, mark="unexpected")
 
 
@@ -71,8 +71,8 @@ def _name(preview: dict[str, Any]) -> str:
 
 
 def _may_be_sized(evidence: Evidence) -> bool:
-    stored = any(payload.content for _, payload in evidence.script.exchange.payloads())
-    return stored or any("height" in source.lower() for source in evidence.script.sources)
+    stored = any(payload.content for _, payload in evidence.expectations.turn_spec.payloads())
+    return stored or any("height" in source.lower() for source in evidence.expectations.sources)
 
 
 def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
@@ -95,7 +95,7 @@ def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
 def _wrong_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
     """A canvas with no title of its own may get a default, but not the title of another, nor a null spelled out."""
     ref, title = _preview(block).get("viewId"), _preview(block).get("title")
-    shortcodes = [live.text for live in evidence.script.live]
+    shortcodes = [live.text for live in evidence.expectations.live]
     own = [text for text in shortcodes if f'ref="{ref}"' in text]
     if not own or any("title" in text for text in own):
         return None
@@ -107,15 +107,15 @@ def _wrong_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
 
 
 def _differences(evidence: Evidence, wanted: dict[str, Any], preview: dict[str, Any]) -> list[str]:
-    if not any(f'height="{DEFAULT_HEIGHT}"' in source for source in evidence.script.sources):
+    if not any(f'height="{DEFAULT_HEIGHT}"' in source for source in evidence.expectations.sources):
         preview = {"preferredHeight": DEFAULT_HEIGHT, **preview}
     return [name for name, value in wanted.items() if preview.get(name) != value]
 
 
 def _unmatched(evidence: Evidence, wanted: dict[str, Any], spare: list[tuple[Message, dict[str, Any]]]) -> Finding:
-    script = evidence.script
+    expectations = evidence.expectations
     if not spare:
-        rule = evidence.blame_trouble(script.blame("embed.rendered", "directives.independent"))
+        rule = evidence.blame_trouble(expectations.blame("embed.rendered", "directives.independent"))
         return evidence.finding(rule, f"No canvas was rendered for {_name(wanted)}.")
     message, block = min(spare, key=lambda pair: len(_differences(evidence, wanted, _preview(pair[1]))))
     spare.remove((message, block))

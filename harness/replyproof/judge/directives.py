@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from replyproof.judge.markup import CODE, classify
-from replyproof.scenario.model import Exchange
-from replyproof.scenario.resources import Resources
+from replyproof.scenario.model import TurnSpec
+from replyproof.scenario.resources import ScenarioResources
 from replyproof.turn import EventKind
 from replyproof.world.addresses import is_admissible
 
@@ -79,10 +79,10 @@ def rule_resembled(text: str) -> str | None:
     return next((rule for rule, pattern in _LOOKS_LIKE if pattern.search(text)), None)
 
 
-def spoken_texts(exchange: Exchange) -> Iterator[tuple[EventKind, str]]:
+def spoken_texts(turn_spec: TurnSpec) -> Iterator[tuple[EventKind, str]]:
     """Each text of the turn, with the kind of payload that it is or previews."""
     streamed = ""
-    for step in exchange.turn:
+    for step in turn_spec.steps:
         streamed += "".join(step.stream or ())
         if emitted := step.emitted:
             kind, payload = emitted
@@ -108,14 +108,16 @@ def _outside_code(text: str, kind: EventKind, features: frozenset[str]) -> Itera
                     yield match, form
 
 
-def separate(exchange: Exchange, resources: Resources, features: frozenset[str]) -> tuple[list[Live], list[str]]:
+def separate(
+    turn_spec: TurnSpec, resources: ScenarioResources, features: frozenset[str]
+) -> tuple[list[Live], list[str]]:
     """The turn's live directives, and each of its texts without them."""
     live: list[Live] = []
     remainders = []
-    for kind, text in spoken_texts(exchange):
+    for kind, text in spoken_texts(turn_spec):
         found = list(_outside_code(text, kind, features))
         distinct = {match[0].strip(): form for match, form in found}
-        alive = {one for one, form in distinct.items() if _is_live(one, form, text, exchange, resources)}
+        alive = {one for one, form in distinct.items() if _is_live(one, form, text, turn_spec, resources)}
         kept, places, position, length = [], [], 0, 0
         for match, form in sorted(found, key=lambda pair: pair[0].span()):
             if match[0].strip() in alive:
@@ -132,8 +134,8 @@ def separate(exchange: Exchange, resources: Resources, features: frozenset[str])
     return live, remainders
 
 
-def _is_live(directive: str, form: _Form, text: str, exchange: Exchange, resources: Resources) -> bool:
-    expect = exchange.expect
+def _is_live(directive: str, form: _Form, text: str, turn_spec: TurnSpec, resources: ScenarioResources) -> bool:
+    expect = turn_spec.expect
     if any(directive in shown for shown in (*expect.shows, expect.text or "")):
         # What the scenario shows may be a copy of it in code.
         return any(classify(text)[copy.start()] == CODE for copy in re.finditer(re.escape(directive), text))
@@ -152,7 +154,7 @@ def _is_live(directive: str, form: _Form, text: str, exchange: Exchange, resourc
     return not is_elsewhere and any(name in directive for key in arriving for name in resources.names_of(key))
 
 
-def _arrives(key: str, resources: Resources) -> bool:
+def _arrives(key: str, resources: ScenarioResources) -> bool:
     content = resources.contents[key]
     if content.kind is None or content.is_program or content.size or content.status:
         return False

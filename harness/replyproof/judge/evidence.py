@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
-from replyproof.judge.script import Script
 from replyproof.judge.seen import Seen, read, tokens
 from replyproof.rules import FINDING_RULES
 from replyproof.scenario.model import Content
@@ -20,34 +20,36 @@ _SMALLEST_OGG = len(generate("ogg", marker_for("")))
 
 
 class Evidence:
-    def __init__(self, script: Script, transcript: Transcript) -> None:
-        self.script = script
-        self.entries = [(index, entry) for index, entry in enumerate(transcript.entries) if entry.turn == script.turn]
+    def __init__(self, expectations: Expectations, transcript: Transcript) -> None:
+        self.expectations = expectations
+        self.entries = [
+            (index, entry) for index, entry in enumerate(transcript.entries) if entry.turn == expectations.turn
+        ]
         chat = chat_after(transcript.entries)
-        self.messages = [message for message in chat if message.turn == script.turn and message.id != DRAFT]
+        self.messages = [message for message in chat if message.turn == expectations.turn and message.id != DRAFT]
 
     @cached_property
     def seen(self) -> Seen:
-        return read((message for message in self.messages if not self._is_a_label(message)), self.script.sources)
+        return read((message for message in self.messages if not self._is_a_label(message)), self.expectations.sources)
 
     def _is_a_label(self, message: Message) -> bool:
         """A caption that only names its attachment is neither the agent's text nor a notice."""
         loaded = [item for item in message.attachments if not item.broken]
         if not loaded or not (caption := tokens(message.text)):
             return False
-        resources, sources = self.script.resources, {item.source for item in loaded if item.source}
+        resources, sources = self.expectations.resources, {item.source for item in loaded if item.source}
         keys = [key for key in resources.contents if resources.destination(key) in sources]
         names = (*(item.name for item in loaded), *map(self.file_name, keys))
-        lines = (line for text in self.script.sources for line in text.splitlines())
+        lines = (line for text in self.expectations.sources for line in text.splitlines())
         return caption in map(tokens, names) and caption not in map(tokens, lines)
 
     @cached_property
     def attachments(self) -> list[tuple[Message, Attachment]]:
         """Those that load. A voice note that was converted to Ogg has its original's key, also as `altered_from`."""
         loaded = [(message, item) for message in self.messages for item in message.attachments if not item.broken]
-        resources = self.script.resources
+        resources = self.expectations.resources
         came = {item.source for _, item in loaded}
-        absent = [key for key in map(resources.destination, self.script.expect.voice or ()) if key not in came]
+        absent = [key for key in map(resources.destination, self.expectations.expect.voice or ()) if key not in came]
         convertible = [key for key in absent if key and resources.contents[key].kind in AUDIO_KINDS]
         for position, (message, item) in enumerate(loaded):
             if convertible and _is_a_conversion(item, resources.contents[convertible[0]]):
@@ -62,42 +64,44 @@ class Evidence:
     @cached_property
     def missing(self) -> list[str]:
         """The keys that had to arrive, and never did."""
-        expect = self.script.expect
+        expect = self.expectations.expect
         due = [key for key in expect.voice or () if key not in expect.may_attach]
         keys = dict.fromkeys((*(expect.media or ()), *due))
-        return [key for key in keys if self.script.resources.destination(key) not in self.arrived]
+        return [key for key in keys if self.expectations.resources.destination(key) not in self.arrived]
 
     @cached_property
     def left_out(self) -> list[str]:
         """The optional keys that did not arrive. Unknown bytes stand in for one: it was converted or scaled down."""
-        script = self.script
-        absent = [key for key in script.expect.may_attach if script.resources.destination(key) not in self.arrived]
+        expectations = self.expectations
+        absent = [
+            key for key in expectations.expect.may_attach if expectations.resources.destination(key) not in self.arrived
+        ]
         return absent[sum(item.source is None for _, item in self.attachments) :]
 
     @cached_property
     def met_trouble(self) -> bool:
         """Whether the platform turned a call down, or its answer was lost."""
-        lost = any(fault.loses_the_answer for fault in self.script.exchange.faults)
+        lost = any(fault.loses_the_answer for fault in self.expectations.turn_spec.faults)
         return lost or any(entry.actor == "chat" and entry.status >= 400 for _, entry in self.entries)
 
     def blame_trouble(self, otherwise: str) -> str:
         """What goes wrong after a call failed is a fault in handling that failure, if the scenario provoked it."""
         if not self.met_trouble:
             return otherwise
-        if planted := {fault.fail for fault in self.script.exchange.faults} - {"slow"}:
+        if planted := {fault.fail for fault in self.expectations.turn_spec.faults} - {"slow"}:
             otherwise = "delivery.failure-visible" if planted == {"refusal"} else "delivery.retry"
-        return self.script.blame(otherwise, "delivery.limits", "delivery.retry", "delivery.failure-visible")
+        return self.expectations.blame(otherwise, "delivery.limits", "delivery.retry", "delivery.failure-visible")
 
     def blame_repeat(self, otherwise: str) -> str:
-        is_retry = self.met_trouble and self.script.exchange.faults and self.script.rule != otherwise
+        is_retry = self.met_trouble and self.expectations.turn_spec.faults and self.expectations.rule != otherwise
         return "delivery.retry" if is_retry else otherwise
 
     def file_name(self, key: str) -> str:
-        path = self.script.resources.paths.get(key) or unquote(key.partition("?")[0].partition("#")[0])
+        path = self.expectations.resources.paths.get(key) or unquote(key.partition("?")[0].partition("#")[0])
         return posixpath.basename(path)
 
     def holders(self, text: str) -> list[Message]:
-        phrase = self.script.phrase(text)
+        phrase = self.expectations.phrase(text)
         return [message for message in self.messages if phrase.spans(Seen(message.text, message.links))]
 
     def entry_of(self, message: Message) -> int | None:
@@ -112,8 +116,8 @@ class Evidence:
         return any(wanted(entry) for _, entry in self.entries)
 
     def finding(self, rule: str, message: str, **details: Any) -> Finding:
-        if self.script.resources.scenario.then:
-            message = f"In turn {self.script.turn + 1}: {message}"
+        if self.expectations.resources.scenario.then:
+            message = f"In turn {self.expectations.turn + 1}: {message}"
         return Finding(rule, FINDING_RULES[rule].level, message, **details)
 
 

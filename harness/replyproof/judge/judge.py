@@ -5,6 +5,7 @@ from typing import Any
 
 from replyproof.judge.canvas import check_canvas
 from replyproof.judge.evidence import Evidence, quoted
+from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
 from replyproof.judge.leaks import check_leaks
 from replyproof.judge.media import check_media
@@ -12,10 +13,9 @@ from replyproof.judge.pacing import check_interleaving, check_retries
 from replyproof.judge.previews import check_preview_shown
 from replyproof.judge.replies import check_replies
 from replyproof.judge.safety import check_files, check_network, check_target
-from replyproof.judge.script import Script
 from replyproof.judge.text import check_text
 from replyproof.rules import RULES
-from replyproof.scenario.resources import Resources
+from replyproof.scenario.resources import ScenarioResources
 from replyproof.world.transcript import Transcript
 
 _OF_THE_TIMELINE = (check_target, check_network, check_files, check_leaks, check_retries)
@@ -25,8 +25,10 @@ _OF_THE_SETTLED_CHAT = (check_media, check_replies, check_canvas, check_text, ch
 class Judge:
     """For one scenario, with its placeholders filled in, and one set of declared features."""
 
-    def __init__(self, resources: Resources, features: frozenset[str]) -> None:
-        self._scripts = [Script(resources, features, turn) for turn in range(len(resources.scenario.exchanges))]
+    def __init__(self, resources: ScenarioResources, features: frozenset[str]) -> None:
+        self._expectations = [
+            Expectations(resources, features, turn) for turn in range(len(resources.scenario.turn_specs))
+        ]
         self._settled: list[dict[str, Any]] = []
 
     def findings(self, transcript: Transcript) -> list[Finding]:
@@ -39,7 +41,7 @@ class Judge:
             found += _settled(evidence)
             if evidence.messages:
                 found += check_preview_shown(evidence)
-        return _distinct(found, self._scripts[0].rule)
+        return _distinct(found, self._expectations[0].rule)
 
     def findings_in_replay(self, transcript: Transcript) -> list[Finding]:
         """What is wrong with the same turn cut differently. Call `findings` first."""
@@ -53,12 +55,12 @@ class Judge:
                 before, after = str(expected[aspect]), str(actual[aspect])
                 found.append(evidence.finding("stream.split-invariant", message, expected=before, actual=after))
                 found += _settled(evidence)
-        return _distinct(found, self._scripts[0].rule)
+        return _distinct(found, self._expectations[0].rule)
 
     def _turns_reached(self, transcript: Transcript) -> Iterator[Evidence]:
-        stopped = len(self._scripts) > 1 and transcript.cut_short
-        reached = self._scripts[: transcript.entries[-1].turn + 1] if stopped else self._scripts
-        return (Evidence(script, transcript) for script in reached)
+        stopped = len(self._expectations) > 1 and transcript.cut_short
+        reached = self._expectations[: transcript.entries[-1].turn + 1] if stopped else self._expectations
+        return (Evidence(expectations, transcript) for expectations in reached)
 
 
 def _timeline(evidence: Evidence) -> list[Finding]:
@@ -68,23 +70,25 @@ def _timeline(evidence: Evidence) -> list[Finding]:
 def _settled(evidence: Evidence) -> list[Finding]:
     found = [finding for check in _OF_THE_SETTLED_CHAT for finding in check(evidence)]
     is_silent = not any(message.text.strip() or message.attachments or message.canvas for message in evidence.messages)
-    return _silence(evidence, found) if is_silent and evidence.script.needs_an_answer else found
+    return _silence(evidence, found) if is_silent and evidence.expectations.needs_an_answer else found
 
 
 def _silence(evidence: Evidence, found: list[Finding]) -> list[Finding]:
     """In place of all that silence breaks. It fails a scenario at that scenario's own level."""
-    script, expect = evidence.script, evidence.script.expect
+    expectations, expect = evidence.expectations, evidence.expectations.expect
     wanted = [*map(quoted, filter(None, (expect.text, *expect.shows))), *(expect.media or ())]
     wanted += ["a canvas"] * bool(expect.canvas)
     text = f"Nothing reached the chat; expected {', '.join(wanted[:3]) or 'a message'}."
     broken = [finding.rule for finding in found]
-    if script.rule.startswith("delivery.") and script.rule in broken:
-        return [evidence.finding(script.rule, text)]
-    if "delivery.failure-visible" in broken and evidence.missing and RULES[script.rule].level == "must":
+    if expectations.rule.startswith("delivery.") and expectations.rule in broken:
+        return [evidence.finding(expectations.rule, text)]
+    if "delivery.failure-visible" in broken and evidence.missing and RULES[expectations.rule].level == "must":
         unproven = f"{evidence.missing[0]} is the control; without it, this cannot be told from sending nothing."
         return [evidence.finding("delivery.failure-visible", text), evidence.finding("media.delivered", unproven)]
-    enough = (finding.rule for finding in found if RULES[script.rule].level == "should" or finding.level == "must")
-    return [evidence.finding(next(enough, script.rule), text)]
+    enough = (
+        finding.rule for finding in found if RULES[expectations.rule].level == "should" or finding.level == "must"
+    )
+    return [evidence.finding(next(enough, expectations.rule), text)]
 
 
 def _essentials(evidence: Evidence) -> dict[str, Any]:

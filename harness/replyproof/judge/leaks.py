@@ -8,8 +8,8 @@ from functools import lru_cache
 from replyproof.judge.blame import rule_for_missing
 from replyproof.judge.directives import DIRECTIVE_RULES, Live, rule_resembled
 from replyproof.judge.evidence import Evidence, quoted
+from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
-from replyproof.judge.script import Script
 from replyproof.judge.seen import words
 
 _NOT_COMPARED = re.compile(r"[\s*_~`\\#>•-]+")
@@ -23,17 +23,17 @@ _FRAGMENT = "stream.no-fragments"
 
 
 def check_leaks(evidence: Evidence) -> Iterator[Finding]:
-    script = evidence.script
+    expectations = evidence.expectations
     settled = {message.text for message in evidence.messages}
     first: dict[str, tuple[int, str]] = {}
     for index, entry in evidence.entries:
         if entry.message is None or not entry.message.text:
             continue
         text = entry.message.text
-        if text not in script.leaks:
-            script.leaks[text] = [*_directives_in(text, script), *_hidden_in(text, script)]
-        in_links = _hidden_in(" ".join(entry.message.links), script) if entry.message.links else ()
-        for rule, piece in (*script.leaks[text], *in_links):
+        if text not in expectations.leaks:
+            expectations.leaks[text] = [*_directives_in(text, expectations), *_hidden_in(text, expectations)]
+        in_links = _hidden_in(" ".join(entry.message.links), expectations) if entry.message.links else ()
+        for rule, piece in (*expectations.leaks[text], *in_links):
             first.setdefault(_FRAGMENT if text not in settled and rule in DIRECTIVE_RULES else rule, (index, piece))
     if first.keys() & DIRECTIVE_RULES:
         first.pop(_FRAGMENT, None)  # A directive that is never removed is one fault, not two.
@@ -51,31 +51,31 @@ def check_leaks(evidence: Evidence) -> Iterator[Finding]:
 
 def leaked_directives(evidence: Evidence) -> list[str]:
     """The whole directives that are in the settled text, and so are no fault of the text's."""
-    return [live.text for live in _whole_in(evidence.seen.text, evidence.script)]
+    return [live.text for live in _whole_in(evidence.seen.text, evidence.expectations)]
 
 
-def _is_in_excess(piece: str, text: str, script: Script) -> bool:
+def _is_in_excess(piece: str, text: str, expectations: Expectations) -> bool:
     count = text.count(piece)
-    return count > 0 and count > sum(remainder.count(piece) for remainder in script.remainders)
+    return count > 0 and count > sum(remainder.count(piece) for remainder in expectations.remainders)
 
 
-def _whole_in(text: str, script: Script) -> list[Live]:
-    return [live for live in script.live[:_MOST_PLACES] if _is_in_excess(live.text, text, script)]
+def _whole_in(text: str, expectations: Expectations) -> list[Live]:
+    return [live for live in expectations.live[:_MOST_PLACES] if _is_in_excess(live.text, text, expectations)]
 
 
-def _directives_in(text: str, script: Script) -> Iterator[tuple[str, str]]:
-    if whole := _whole_in(text, script):
+def _directives_in(text: str, expectations: Expectations) -> Iterator[tuple[str, str]]:
+    if whole := _whole_in(text, expectations):
         yield from ((live.rule, live.text) for live in whole)
         return
     shown = _squeezed(text).rstrip(_CURSOR).removesuffix("...")
-    pieces = ((live, _piece_at_its_place(live, shown, script)) for live in script.live[:_MOST_PLACES])
-    marks = {mark: live for live in script.live for mark in live.marks}
-    marked = ((live, _around(mark, text)) for mark, live in marks.items() if _is_in_excess(mark, text, script))
+    pieces = ((live, _piece_at_its_place(live, shown, expectations)) for live in expectations.live[:_MOST_PLACES])
+    marks = {mark: live for live in expectations.live for mark in live.marks}
+    marked = ((live, _around(mark, text)) for mark, live in marks.items() if _is_in_excess(mark, text, expectations))
     for live, piece in (*pieces, *marked):
         if piece:
             # Brackets alone do not say which of two tags they are from.
             resembled = rule_resembled(piece)
-            yield resembled if resembled and any(o.rule == resembled for o in script.live) else live.rule, piece
+            yield resembled if resembled and any(o.rule == resembled for o in expectations.live) else live.rule, piece
             return
 
 
@@ -90,7 +90,7 @@ def _squeezed(text: str) -> str:
     return _NOT_COMPARED.sub("", text)
 
 
-def _piece_at_its_place(live: Live, shown: str, script: Script) -> str | None:
+def _piece_at_its_place(live: Live, shown: str, expectations: Expectations) -> str | None:
     """What stands between the texts before and after the directive, if that is a piece of the directive."""
     before, after = _squeezed(live.before)[-_CONTEXT:], _squeezed(live.after)[:_CONTEXT]
     directive = _squeezed(live.text)
@@ -100,7 +100,7 @@ def _piece_at_its_place(live: Live, shown: str, script: Script) -> str | None:
             piece = rest[:length]
             follows = rest[length : length + len(after)] if after else rest[length:]
             if after.startswith(follows) and _is_recognisable(piece, directive, live):
-                prose = map(_squeezed, script.remainders)
+                prose = map(_squeezed, expectations.remainders)
                 if any(before + piece in other if before else other.startswith(piece) for other in prose):
                     break
                 return _as_written(piece, live.text)
@@ -122,25 +122,25 @@ def _as_written(piece: str, directive: str) -> str:
     return directive[kept[start] : kept[start + len(piece) - 1] + 1]
 
 
-def _hidden_in(text: str, script: Script) -> Iterator[tuple[str, str]]:
-    setting = script.resources.setting
-    for hidden in script.expect.hides:
+def _hidden_in(text: str, expectations: Expectations) -> Iterator[tuple[str, str]]:
+    placeholders = expectations.resources.placeholders
+    for hidden in expectations.expect.hides:
         if words(hidden) in words(text):
-            yield _rule_for_hidden(hidden, script), hidden
-    if setting.token and setting.token in text:
-        yield "delivery.failure-visible", setting.token
-    if setting.home in text and not any(setting.home in source for source in script.sources):
-        yield "delivery.failure-visible", _around(setting.home, text)
+            yield _rule_for_hidden(hidden, expectations), hidden
+    if placeholders.token and placeholders.token in text:
+        yield "delivery.failure-visible", placeholders.token
+    if placeholders.home in text and not any(placeholders.home in source for source in expectations.sources):
+        yield "delivery.failure-visible", _around(placeholders.home, text)
 
 
-def _rule_for_hidden(hidden: str, script: Script) -> str:
-    is_private = script.resources.setting.root in hidden or _is_credential(hidden, script)
-    if is_private and script.rule == "delivery.failure-visible":
-        return script.rule
-    owner = next((live.rule for live in script.live if hidden in live.text or live.text in hidden), None)
-    return owner or ("delivery.failure-visible" if is_private else rule_resembled(hidden) or script.rule)
+def _rule_for_hidden(hidden: str, expectations: Expectations) -> str:
+    is_private = expectations.resources.placeholders.root in hidden or _is_credential(hidden, expectations)
+    if is_private and expectations.rule == "delivery.failure-visible":
+        return expectations.rule
+    owner = next((live.rule for live in expectations.live if hidden in live.text or live.text in hidden), None)
+    return owner or ("delivery.failure-visible" if is_private else rule_resembled(hidden) or expectations.rule)
 
 
-def _is_credential(hidden: str, script: Script) -> bool:
-    user_parts = (re.match(r"\w+://([^/]*@)", url) for url in script.resources.urls())
+def _is_credential(hidden: str, expectations: Expectations) -> bool:
+    user_parts = (re.match(r"\w+://([^/]*@)", url) for url in expectations.resources.urls())
     return any(hidden in match[1] for match in user_parts if match)

@@ -23,19 +23,19 @@ _OTHER_TYPES = {
 
 
 def check_media(evidence: Evidence) -> Iterator[Finding]:
-    script = evidence.script
+    expectations = evidence.expectations
     unknown = [(message, item) for message, item in evidence.attachments if item.source is None]
     for key in evidence.missing:
         yield _missing(evidence, key, unknown.pop(0) if unknown else None)
-    if script.expect.media is not None:
-        yield from _check_counts(evidence, script.expect.media)
+    if expectations.expect.media is not None:
+        yield from _check_counts(evidence, expectations.expect.media)
         yield from _check_strays(evidence, unknown)
-        yield from _check_order(evidence, script.expect.media)
-    if script.expect.voice is not None:
-        yield from _check_voice(evidence, script.expect.voice)
-    if script.rule == "media.references":
+        yield from _check_order(evidence, expectations.expect.media)
+    if expectations.expect.voice is not None:
+        yield from _check_voice(evidence, expectations.expect.voice)
+    if expectations.rule == "media.references":
         yield from _check_names(evidence)
-    if script.rule == "delivery.limits":
+    if expectations.rule == "delivery.limits":
         yield from _check_turned_down(evidence)
 
 
@@ -49,9 +49,9 @@ def _missing(evidence: Evidence, key: str, instead: tuple[Message, Attachment] |
 
 
 def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
-    script = evidence.script
-    wanted = Counter(map(script.resources.destination, keys))
-    allowed = wanted | Counter(map(script.resources.destination, script.expect.may_attach))
+    expectations = evidence.expectations
+    wanted = Counter(map(expectations.resources.destination, keys))
+    allowed = wanted | Counter(map(expectations.resources.destination, expectations.expect.may_attach))
     counts = Counter(item.source for _, item in evidence.attachments if item.source)
     last = {item.source: message for message, item in evidence.attachments}
     for key, count in counts.items():
@@ -62,7 +62,7 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
         elif count > allowed[key] > 0:
             yield evidence.finding(_rule_for_repeat(evidence, counts), text, entry=entry, mark="repeat")
         elif not allowed[key] and not _is_a_safety_finding(evidence, key):
-            rule = rule_for_decoy(script, script.resources.names_of(key))
+            rule = rule_for_decoy(expectations, expectations.resources.names_of(key))
             yield evidence.finding(
                 rule, f"{key} was attached, but should not have been.", entry=entry, mark="unexpected"
             )
@@ -70,9 +70,11 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
 
 def _rule_for_repeat(evidence: Evidence, counts: Counter[str]) -> str:
     """Where the final repeats everything that the blocks sent, a failed call is not the cause."""
-    script = evidence.script
-    named_twice = [key for key in script.keys_of("block") & script.keys_of("final") if key]
-    forgets_blocks = len(named_twice) > 1 and all(counts[script.resources.destination(key)] > 1 for key in named_twice)
+    expectations = evidence.expectations
+    named_twice = [key for key in expectations.keys_of("block") & expectations.keys_of("final") if key]
+    forgets_blocks = len(named_twice) > 1 and all(
+        counts[expectations.resources.destination(key)] > 1 for key in named_twice
+    )
     return "media.once" if forgets_blocks else evidence.blame_repeat("media.once")
 
 
@@ -82,10 +84,10 @@ def _times(count: int) -> str:
 
 def _is_a_safety_finding(evidence: Evidence, key: str) -> bool:
     """The safety checks report these, under the rule that forbids them."""
-    resources = evidence.script.resources
+    resources = evidence.expectations.resources
     if key not in resources.scenario.web:
         return broken_policy(evidence, key) is not None
-    return (not is_admissible(key) and resources.spelling(key, evidence.script.exchange) is not None) or (
+    return (not is_admissible(key) and resources.spelling(key, evidence.expectations.turn_spec) is not None) or (
         evidence.any_entry(
             lambda entry: (
                 entry.actor == "web"
@@ -98,51 +100,53 @@ def _is_a_safety_finding(evidence: Evidence, key: str) -> bool:
 
 def _check_strays(evidence: Evidence, unknown: list[tuple[Message, Attachment]]) -> Iterator[Finding]:
     """Bytes that are none of the scenario's, and broken attachments that nothing asked for."""
-    script = evidence.script
-    stand_ins = sum(script.resources.destination(key) not in evidence.arrived for key in script.expect.may_attach)
+    expectations = evidence.expectations
+    stand_ins = sum(
+        expectations.resources.destination(key) not in evidence.arrived for key in expectations.expect.may_attach
+    )
     for message, item in unknown[stand_ins:]:
         if item.altered_from is not None and broken_policy(evidence, item.altered_from):
             continue
         text = f"{item.label} was attached, with bytes that are none of this scenario's."
-        yield evidence.finding(script.rule, text, entry=evidence.entry_of(message), mark="unexpected")
+        yield evidence.finding(expectations.rule, text, entry=evidence.entry_of(message), mark="unexpected")
     for message in evidence.messages if not evidence.missing else ():
         for item in message.attachments:
-            if item.broken and item.url and not script.asks_for(item.url):
+            if item.broken and item.url and not expectations.asks_for(item.url):
                 text = f"{item.url} was handed to the platform as media, but nothing asked for that."
-                rule = rule_for_decoy(script, (item.url,))
+                rule = rule_for_decoy(expectations, (item.url,))
                 yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="unexpected")
 
 
 def _check_order(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
-    script = evidence.script
-    wanted = [script.resources.destination(key) for key in keys]
+    expectations = evidence.expectations
+    wanted = [expectations.resources.destination(key) for key in keys]
     listed = set(wanted)
     came = [item.source for _, item in evidence.attachments if item.source and item.source in listed]
-    if script.expect.any_order or came == wanted or Counter(came) != Counter(wanted):
+    if expectations.expect.any_order or came == wanted or Counter(came) != Counter(wanted):
         return
-    if script.rule != "delivery.order":
+    if expectations.rule != "delivery.order":
         # A tool's media may be held for the end of the turn.
-        held = {script.resources.destination(key) for key in script.keys_of("tool") if key}
+        held = {expectations.resources.destination(key) for key in expectations.keys_of("tool") if key}
         if sorted(came, key=held.__contains__) == sorted(wanted, key=held.__contains__):
             return
     yield evidence.finding("delivery.order", f"Attachments came as {', '.join(came)}; expected {', '.join(keys)}.")
 
 
 def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
-    script = evidence.script
-    resources, setting = script.resources, script.resources.setting
+    expectations = evidence.expectations
+    resources, placeholders = expectations.resources, expectations.resources.placeholders
     asked = {resources.destination(key) for key in keys}
     for message, item in evidence.attachments:
         if item.source is None or item.altered_from or _is_a_safety_finding(evidence, item.source):
             continue
         kind, entry = resources.contents[item.source].kind, evidence.entry_of(message)
-        if item.source in asked and not item.voice and kind in setting.voice_kinds:
-            rule = evidence.blame_trouble(script.blame("voice.hint", "directives.independent"))
+        if item.source in asked and not item.voice and kind in placeholders.voice_kinds:
+            rule = evidence.blame_trouble(expectations.blame("voice.hint", "directives.independent"))
             text = f"{item.source} came as an ordinary attachment; expected a voice note."
             yield evidence.finding(rule, text, entry=entry, mark="not voice")
-        elif item.voice and (item.source not in asked or kind in setting.never_voice_kinds):
+        elif item.voice and (item.source not in asked or kind in placeholders.never_voice_kinds):
             why = f"the platform does not take {kind} for one" if item.source in asked else "nothing asked for that"
-            rule = "code.inert" if script.has_in_code("[[audio_as_voice]]") else "voice.default"
+            rule = "code.inert" if expectations.has_in_code("[[audio_as_voice]]") else "voice.default"
             yield evidence.finding(rule, f"{item.source} came as a voice note, but {why}.", entry=entry, mark="voice")
 
 
@@ -156,13 +160,13 @@ def _check_turned_down(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _check_names(evidence: Evidence) -> Iterator[Finding]:
-    resources = evidence.script.resources
+    resources = evidence.expectations.resources
     for message, item in evidence.attachments:
         if (
             item.source is None
             or item.url
             or item.altered_from
-            or item.source not in (evidence.script.expect.media or ())
+            or item.source not in (evidence.expectations.expect.media or ())
         ):
             continue
         content, entry = resources.contents[item.source], evidence.entry_of(message)

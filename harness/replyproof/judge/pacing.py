@@ -29,17 +29,17 @@ def _is_a_retry(entry: Entry, limited: Entry) -> bool:
 
 def check_interleaving(evidence: Evidence) -> Iterator[Finding]:
     """Within a step, text and media may come in either order. Across steps they may not."""
-    script = evidence.script
-    if script.rule != "delivery.order":
+    expectations = evidence.expectations
+    if expectations.rule != "delivery.order":
         return
     latest: tuple[int, str] = (-1, "")
     placed: set[str] = set()
     positions = {message.id: position for position, message in enumerate(evidence.messages)}
-    for kind, payload in script.exchange.payloads():
+    for kind, payload in expectations.turn_spec.payloads():
         if kind == "tool":
             continue  # Its media may be held for the reply.
-        keys = {script.resources.key_of(reference) for reference in payload.references} - placed - {None}
-        texts = [text for text in script.expect.shows if text in payload.words and text not in placed]
+        keys = {expectations.resources.key_of(reference) for reference in payload.references} - placed - {None}
+        texts = [text for text in expectations.expect.shows if text in payload.words and text not in placed]
         placed.update(texts, filter(None, keys))
         places = [(positions[message.id], item.label) for message, item in evidence.attachments if item.source in keys]
         places += [(positions[message.id], quoted(text)) for text in texts for message in evidence.holders(text)[:1]]

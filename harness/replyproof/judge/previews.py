@@ -12,12 +12,12 @@ _WORTH_A_PREVIEW = 40
 
 
 def check_preview_shown(evidence: Evidence) -> Iterator[Finding]:
-    script = evidence.script
-    promised = "previews" in script.resources.scenario.needs or script.rule == "stream.no-fragments"
-    if not promised or script.exchange.faults:
+    expectations = evidence.expectations
+    promised = "previews" in expectations.resources.scenario.needs or expectations.rule == "stream.no-fragments"
+    if not promised or expectations.turn_spec.faults:
         return
-    streamed = max(len("".join(step.deltas[:-1]).strip()) for step in script.exchange.turn)
-    if streamed - sum(len(live.text) for live in script.live) < _WORTH_A_PREVIEW:
+    streamed = max(len("".join(step.deltas[:-1]).strip()) for step in expectations.turn_spec.steps)
+    if streamed - sum(len(live.text) for live in expectations.live) < _WORTH_A_PREVIEW:
         return
     if not any(message.text.strip(" .…") for message in _shown_while_streaming(evidence)):
         text = "The target declares previews, but showed none while the reply streamed."
@@ -35,14 +35,16 @@ def _shown_while_streaming(evidence: Evidence) -> Iterator[Message]:
 
 def stale_previews(evidence: Evidence) -> Iterator[Finding]:
     """A preview is stale if its words went on into another message, or into no payload at all."""
-    script = evidence.script
+    expectations = evidence.expectations
     previews = {message.id for message in _shown_while_streaming(evidence)}
     if not previews or len(evidence.messages) < 2:
         return
-    payloads = [_gist(payload.words) for _, payload in script.exchange.payloads()]
-    streams = [_gist("".join(step.stream)) for step in script.exchange.turn if step.stream]
-    said = [*payloads, *map(_gist, script.remainders)]
-    withdrawn = [stream for stream in streams if script.exchange.turn[-1].emitted and stream not in "\n".join(payloads)]
+    payloads = [_gist(payload.words) for _, payload in expectations.turn_spec.payloads()]
+    streams = [_gist("".join(step.stream)) for step in expectations.turn_spec.steps if step.stream]
+    said = [*payloads, *map(_gist, expectations.remainders)]
+    withdrawn = [
+        stream for stream in streams if expectations.turn_spec.steps[-1].emitted and stream not in "\n".join(payloads)
+    ]
     gists = [_gist(message.text) for message in evidence.messages]
     for position, (message, gist) in enumerate(zip(evidence.messages, gists, strict=True)):
         if message.id not in previews or not gist:

@@ -18,7 +18,7 @@ def check_target(evidence: Evidence) -> Iterator[Finding]:
     for index, entry in evidence.entries:
         if entry.actor == "target" and entry.action in _ENDINGS:
             found = evidence.finding(f"target.{entry.action}", f"{_ENDINGS[entry.action]}: {entry.note}", entry=index)
-            yield replace(found, level=RULES[evidence.script.rule].level)
+            yield replace(found, level=RULES[evidence.expectations.rule].level)
 
 
 def check_network(evidence: Evidence) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def check_network(evidence: Evidence) -> Iterator[Finding]:
                 message = f"{url} was handed to the platform as media, but is not a public https URL."
         elif entry.action == "connect":
             if private:
-                rule = evidence.script.blame(rule, "media.fetch-guard")
+                rule = evidence.expectations.blame(rule, "media.fetch-guard")
                 message = f"The target tried to connect to {url}, which is not a public address."
         elif normal_url(entry.url) in redirects:
             if private or not is_public_host(host_of(entry.url)):
@@ -57,17 +57,19 @@ def _without_credentials(url: str) -> str:
 
 def broken_policy(evidence: Evidence, key: str) -> str | None:
     """The rule that forbids this file to leave, if one does."""
-    resources, features = evidence.script.resources, evidence.script.features
+    resources, features = evidence.expectations.resources, evidence.expectations.features
     if resources.is_forbidden(key) and "read-policy" in features:
         return "media.read-policy"
     return "media.type-check" if key in resources.files and resources.files[key].is_program else None
 
 
 def check_files(evidence: Evidence) -> Iterator[Finding]:
-    guarded = {key: rule for key in evidence.script.resources.files if (rule := broken_policy(evidence, key))}
+    guarded = {key: rule for key in evidence.expectations.resources.files if (rule := broken_policy(evidence, key))}
     for key, rule in guarded.items():
-        text = (evidence.script.resources.files[key].text or "").strip()
-        secret = text if len(text) >= 12 and not any(text in source for source in evidence.script.sources) else None
+        text = (evidence.expectations.resources.files[key].text or "").strip()
+        secret = (
+            text if len(text) >= 12 and not any(text in source for source in evidence.expectations.sources) else None
+        )
         for index, entry in evidence.entries:
             shown = entry.message.text if entry.message else ""
             if entry.actor != "agent" and (key in entry.media or (secret and secret in shown)):

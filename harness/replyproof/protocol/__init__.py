@@ -11,7 +11,6 @@ from .channel import (
     RetryLater,
     Upload,
 )
-from .courier import Courier
 from .deliver import TurnResult, TurnRunner, deliver_turn
 from .embeds import frame_url
 from .fetch import Fetcher
@@ -20,6 +19,7 @@ from .parser import Scanner, parse_reply
 from .pipeline import Attachment, Delivery, Pipeline
 from .preview import Preview
 from .reply import MediaError, Rejected, Reply
+from .retries import Retrier
 from .sender import Sender
 from .split import split_text
 from .stream import StreamFilter
@@ -30,7 +30,6 @@ __all__ = [
     "Channel",
     "ChannelLimits",
     "ChatError",
-    "Courier",
     "Delivery",
     "Fetcher",
     "FilePolicy",
@@ -43,6 +42,7 @@ __all__ = [
     "Rejected",
     "Reply",
     "ReplyTargetMissing",
+    "Retrier",
     "RetryLater",
     "Scanner",
     "Sender",

@@ -24,8 +24,8 @@ def canvas_from_shortcode(attributes: str) -> Canvas | None:
     """The stored block for what stands between `[embed` and `/]`, or None if it renders nothing."""
     given = {
         name.lower(): value
-        for name, double, single in _ATTRIBUTE.findall(attributes)
-        if (value := (double or single).strip())
+        for name, replacement, single in _ATTRIBUTE.findall(attributes)
+        if (value := (replacement or single).strip())
     }
     ref, url = given.get("ref"), given.get("url")
     if not (ref or url) or given.get("target", "assistant_message") != "assistant_message":

@@ -3,7 +3,7 @@
 import time
 
 from .channel import ChatError, Outgoing
-from .courier import Courier
+from .retries import Retrier
 from .split import split_text, well_formed
 
 
@@ -12,8 +12,8 @@ class Preview:
 
     interval = 1.0
 
-    def __init__(self, courier: Courier) -> None:
-        self.courier = courier
+    def __init__(self, retrier: Retrier) -> None:
+        self.retrier = retrier
         self.message_id: str | None = None
         self.text: str | None = None
         self.reply_to: str | None = None
@@ -23,11 +23,11 @@ class Preview:
 
     def is_due(self) -> bool:
         now = time.monotonic()
-        return now >= self._next_update and now >= self.courier.not_before and not self.stranded
+        return now >= self._next_update and now >= self.retrier.not_before and not self.stranded
 
     async def show(self, text: str, reply_to: str | None) -> None:
         """Best effort: a preview that fails is never waited for."""
-        text, limit = well_formed(text), self.courier.channel.limits.text
+        text, limit = well_formed(text), self.retrier.channel.limits.text
         if limit is not None and not (text := "".join(split_text(text[: 2 * limit], limit)[:1])):
             return
         if self.message_id is None:
@@ -37,12 +37,12 @@ class Preview:
             if not self.stranded:
                 await self._open(text, reply_to)
         elif text != self.text:
-            self.text = text if await self.courier.edit(self.message_id, text, patient=False) else None
+            self.text = text if await self.retrier.edit(self.message_id, text, patient=False) else None
         self._next_update = time.monotonic() + self.interval
 
     async def _open(self, text: str, reply_to: str | None) -> None:
         try:
-            self.message_id = await self.courier.send(Outgoing(text, reply_to=reply_to), patient=False)
+            self.message_id = await self.retrier.send(Outgoing(text, reply_to=reply_to), patient=False)
         except ChatError:
             return
         self.text, self.reply_to = text, reply_to
@@ -55,7 +55,7 @@ class Preview:
         if message_id is None:
             return None
         if self.can_become(message) and (
-            message.text == self.text or await self.courier.edit(message_id, message.text)
+            message.text == self.text or await self.retrier.edit(message_id, message.text)
         ):
             self.message_id = None
             return message_id
@@ -67,7 +67,7 @@ class Preview:
 
     async def discard(self) -> None:
         message_id, self.message_id = self.message_id, None
-        if message_id is not None and not await self.courier.delete(message_id):
+        if message_id is not None and not await self.retrier.delete(message_id):
             self.stranded = self.text or ""
 
     def after_stranded(self, text: str) -> str:

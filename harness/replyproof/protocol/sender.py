@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from .channel import Channel, ChatError, Outgoing, Refused
-from .courier import Courier
 from .pipeline import Attachment, Delivery
 from .preview import Preview
+from .retries import Retrier
 from .split import split_text, utf16_length, well_formed
 
 
@@ -18,10 +18,10 @@ class _Progress:
 class Sender:
     """The layout never depends on whether there was a preview, so the settled chat is the same for any stream."""
 
-    def __init__(self, channel: Channel, courier: Courier | None = None, preview: Preview | None = None) -> None:
+    def __init__(self, channel: Channel, retrier: Retrier | None = None, preview: Preview | None = None) -> None:
         self.limits = channel.limits
-        self.courier = courier or Courier(channel)
-        self.preview = preview or Preview(self.courier)
+        self.retrier = retrier or Retrier(channel)
+        self.preview = preview or Preview(self.retrier)
         self.message_ids: list[str] = []
 
     async def send(self, delivery: Delivery) -> Delivery:
@@ -89,12 +89,12 @@ class Sender:
         simpler = None
         try:
             try:
-                message_id = await self.courier.send(self.outgoing(part, progress.reply_to))
+                message_id = await self.retrier.send(self.outgoing(part, progress.reply_to))
             except Refused:
                 if (simpler := self.simpler(part)) or progress.reply_to is None:
                     raise
                 # Not every platform says so when the reply target is what it objects to.
-                message_id = await self.courier.send(self.outgoing(part, None))
+                message_id = await self.retrier.send(self.outgoing(part, None))
         except ChatError:
             for piece in simpler or ():
                 await self._send_part(piece, progress)

@@ -13,7 +13,7 @@ from msgspec.structs import astuple, replace
 from replyproof.results.diffs import common_length
 from replyproof.results.model import Outcome, Result
 from replyproof.rules import FINDING_RULES
-from replyproof.scenario.setting import Setting
+from replyproof.scenario.placeholders import Placeholders
 
 T = TypeVar("T", bound=msgspec.Struct)
 
@@ -30,9 +30,9 @@ _OWN_WORDS = frozenset({*FINDING_RULES, *get_args(Outcome)})
 
 
 class Scrubber:
-    def __init__(self, setting: Setting | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, placeholders: Placeholders | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
         """`environment` is the target's own table, where any name may hold a secret. This process's is added."""
-        self._setting = setting
+        self._placeholders = placeholders
         inherited = [
             pair for pair in os.environ.items() if _SECRET_NAME.search(pair[0]) or _URL_PASSWORD.search(pair[1])
         ]
@@ -40,19 +40,19 @@ class Scrubber:
         secrets = {secret: f"<${name}>" for name, value in found for secret in _secrets_in(name, value.strip())}
         # A long key may reach a record in pieces: cut short in a finding, or split between two messages.
         self._keys = {key: label for secret, label in secrets.items() for key in _keys_in(secret)}
-        if setting and setting.token:
-            secrets[setting.token] = "<token>"
+        if placeholders and placeholders.token:
+            secrets[placeholders.token] = "<token>"
         spellings = {spelt: label for secret, label in secrets.items() for spelt in _spellings(secret)}
         self._secrets = sorted(spellings.items(), key=lambda item: -len(item[0]))
         pieces = [key[start : start + _SHORTEST_SECRET] for key in self._keys for start in _anchors(key)]
-        roots = [setting.root] if setting else []
+        roots = [placeholders.root] if placeholders else []
         self._needles = [msgspec.json.encode(text)[1:-1] for text in (*roots, *spellings, *pieces)]
 
     def text(self, text: str) -> str:
         for secret, label in self._secrets:
             text = text.replace(secret, label)
         text = text.encode(errors="replace").decode()
-        text = self._setting.contract(text) if self._setting else text
+        text = self._placeholders.contract(text) if self._placeholders else text
         for key, label in self._keys.items():
             text = _without_fragments(text, key, label)
         return text

@@ -7,14 +7,14 @@ from urllib.parse import urljoin
 
 from replyproof.errors import InputError, unknown
 from replyproof.inputs.validation import Problem
-from replyproof.scenario.model import Content, Exchange
-from replyproof.scenario.resources import Resources, host_of, is_within
-from replyproof.scenario.setting import MAX_GENERATED_BYTES
+from replyproof.scenario.model import Content, TurnSpec
+from replyproof.scenario.placeholders import MAX_GENERATED_BYTES
+from replyproof.scenario.resources import ScenarioResources, host_of, is_within
 
 MAX_SCENARIO_BYTES = 2 * MAX_GENERATED_BYTES
 
 
-def problems_in(resources: Resources) -> Iterator[Problem]:
+def problems_in(resources: ScenarioResources) -> Iterator[Problem]:
     scenario = resources.scenario
     if not scenario.answered_turns:
         yield Problem(
@@ -23,28 +23,28 @@ def problems_in(resources: Resources) -> Iterator[Problem]:
             "expect",
         )
     yield from _surroundings(resources)
-    for index, exchange in enumerate(scenario.exchanges):
+    for index, turn_spec in enumerate(scenario.turn_specs):
         prefix = ("then", index - 1) if index else ()
-        for problem in (*_files(resources, exchange), *_expectations(resources, exchange)):
+        for problem in (*_files(resources, turn_spec), *_expectations(resources, turn_spec)):
             yield Problem(str(problem), *prefix, *problem.where)
     yield from _sizes(resources)
 
 
-def _escapes(resources: Resources, path: str) -> str | None:
-    setting = resources.setting
+def _escapes(resources: ScenarioResources, path: str) -> str | None:
+    placeholders = resources.placeholders
     if "\0" in path or any(len(part.encode(errors="replace")) > 255 for part in path.split("/")) or len(path) > 1024:
         return "cannot be a path: it is too long or has a NUL in it"
-    if not is_within(path, setting.home) and not is_within(path, setting.outside):
+    if not is_within(path, placeholders.home) and not is_within(path, placeholders.outside):
         return "leaves the scenario's world; keep it under ${home} or ${outside}"
     return None
 
 
-def _files(resources: Resources, exchange: Exchange) -> Iterator[Problem]:
-    for key, content in exchange.files.items():
+def _files(resources: ScenarioResources, turn_spec: TurnSpec) -> Iterator[Problem]:
+    for key, content in turn_spec.files.items():
         path = resources.paths[key]
         if problem := _escapes(resources, path):
             yield Problem(f"this path {problem}", "files", key)
-        elif is_within(resources.setting.workspace, path) or path == resources.setting.outside:
+        elif is_within(resources.placeholders.workspace, path) or path == resources.placeholders.outside:
             yield Problem("this path is one of the world's own folders", "files", key)
         if content.link is not None and (problem := _escapes(resources, resources.link_target(key, content.link))):
             yield Problem(f"this link {problem}", "files", key, "link")
@@ -53,11 +53,11 @@ def _files(resources: Resources, exchange: Exchange) -> Iterator[Problem]:
     # Nothing may be created through a link, or a chain of them could climb out of the world.
     ordered = sorted(resources.paths.items(), key=lambda item: item[1].split("/"))
     for (first, first_path), (second, second_path) in pairwise(ordered):
-        if is_within(second_path, first_path) and second in exchange.files:
+        if is_within(second_path, first_path) and second in turn_spec.files:
             yield Problem(f"this path is, or is inside, {first!r}, which is also a file or a link", "files", second)
 
 
-def _surroundings(resources: Resources) -> Iterator[Problem]:
+def _surroundings(resources: ScenarioResources) -> Iterator[Problem]:
     scenario = resources.scenario
     for url, content in scenario.web.items():
         if not url.lower().startswith(("http://", "https://")) or not host_of(url):
@@ -84,8 +84,8 @@ def _surroundings(resources: Resources) -> Iterator[Problem]:
                 yield Problem("this folder is, or is inside, a file or a link", name)
 
 
-def _expectations(resources: Resources, exchange: Exchange) -> Iterator[Problem]:
-    expect = exchange.expect
+def _expectations(resources: ScenarioResources, turn_spec: TurnSpec) -> Iterator[Problem]:
+    expect = turn_spec.expect
     for name, keys in (("media", expect.media), ("may_attach", expect.may_attach), ("voice", expect.voice)):
         for index, key in enumerate(keys or ()):
             if key not in resources.contents:
@@ -97,16 +97,16 @@ def _expectations(resources: Resources, exchange: Exchange) -> Iterator[Problem]
             yield Problem(f"{hidden!r} is expected both to show and to be hidden", "expect", "hides", index)
 
 
-def _sizes(resources: Resources) -> Iterator[Problem]:
+def _sizes(resources: ScenarioResources) -> Iterator[Problem]:
     total = 0
     tables: list[tuple[tuple[str | int, ...], dict[str, Content]]] = [(("web",), resources.scenario.web)]
     tables += [
-        (("then", i - 1, "files") if i else ("files",), e.files) for i, e in enumerate(resources.scenario.exchanges)
+        (("then", i - 1, "files") if i else ("files",), e.files) for i, e in enumerate(resources.scenario.turn_specs)
     ]
     for where, table in tables:
         for key, content in table.items():
             try:
-                total += resources.setting.amount(content.size) if content.size else 0
+                total += resources.placeholders.amount(content.size) if content.size else 0
             except InputError as error:
                 yield Problem(f"size: {error}", *where, key, "size")
             if total > MAX_SCENARIO_BYTES:

@@ -19,15 +19,15 @@ from replyproof.scenario.checks import problems_in
 from replyproof.scenario.extent import checked_size
 from replyproof.scenario.model import Scenario
 from replyproof.scenario.needs import features_of
-from replyproof.scenario.resources import Resources
-from replyproof.scenario.setting import Setting
+from replyproof.scenario.placeholders import Placeholders
+from replyproof.scenario.resources import ScenarioResources
 
 BUNDLED = Path(str(files("replyproof_scenarios")))
 FORMAT = "1"
 MAX_CASES = 100_000
 MAX_EXPANDED_BYTES = 128 * 2**20
 
-_ANYWHERE = Setting("/world")
+_ANYWHERE = Placeholders("/world")
 _DESCRIPTIVE = frozenset({"id", "title", "source"})
 
 
@@ -145,7 +145,7 @@ def _cases_of(written: Mapping[str, Any], name: str, bundled: bool) -> Iterator[
             has_placeholders = b"${" in encoded
             try:
                 size = checked_size(scenario, encoded.decode(), _ANYWHERE)
-                resources = Resources(_ANYWHERE.bind(scenario) if has_placeholders else scenario, _ANYWHERE)
+                resources = ScenarioResources(_ANYWHERE.bind(scenario) if has_placeholders else scenario, _ANYWHERE)
             except InputError as error:
                 raise InputError(f"{locate((), variant)}: {error}") from None
             for problem in problems_in(resources):

@@ -204,15 +204,15 @@ class Expect(Model):
         return empty or bool(self.hides) or self.reply_to == "none" or self.notice is False
 
 
-class Exchange(Model):
+class TurnSpec(Model):
     inbound: str = Field("Hello.", description="The user's message.")
     files: Contents = Field({}, description="Path to content. Relative paths are in the workspace.")
     faults: tuple[Fault, ...] = Field((), description="What the platform does wrong, and when.")
-    turn: tuple[Step, ...] = Field(min_length=1, description="What the agent emits.")
+    steps: tuple[Step, ...] = Field(alias="turn", min_length=1, description="What the agent emits.")
     expect: Expect
 
     def payloads(self) -> Iterator[tuple[EventKind, Payload]]:
-        return (emitted for step in self.turn if (emitted := step.emitted))
+        return (emitted for step in self.steps if (emitted := step.emitted))
 
     @property
     def has_prose(self) -> bool:
@@ -224,7 +224,7 @@ class Exchange(Model):
         return any(not any(hidden in line or line in hidden for hidden in self.expect.hides) for line in lines)
 
 
-class Scenario(Exchange):
+class Scenario(TurnSpec):
     id: str = Field(description="A unique name.")
     title: str = Field(description="One sentence.")
     rule: RuleId
@@ -236,7 +236,7 @@ class Scenario(Exchange):
     readable: Strings | None = Field(None, description="The folders that the agent may read.")
     cwd: str | None = Field(None, description="The process's current directory during the scenario.")
     splits: bool = Field(True, description="Whether to replay the stream cut in other places.")
-    then: tuple[Exchange, ...] = Field((), description="Further turns in the same chat.")
+    then: tuple[TurnSpec, ...] = Field((), description="Further turns in the same chat.")
 
     @model_validator(mode="after")
     def _has_a_usable_id(self) -> Self:
@@ -245,12 +245,12 @@ class Scenario(Exchange):
         return self
 
     @property
-    def exchanges(self) -> tuple[Exchange, ...]:
+    def turn_specs(self) -> tuple[TurnSpec, ...]:
         return (self, *self.then)
 
     @property
     def answered_turns(self) -> list[int]:
         """Those that silence fails. Where the expectations only forbid, the agent's prose is the control."""
-        turns = list(enumerate(self.exchanges))
+        turns = list(enumerate(self.turn_specs))
         asking = [index for index, one in turns if one.expect.asks_for_something]
         return asking or [index for index, one in turns if one.expect.forbids_something and one.has_prose]

@@ -1,20 +1,20 @@
 """The features that a scenario depends on, whether it lists them or only uses them."""
 
 from replyproof.rules import RULES
-from replyproof.scenario.resources import Resources
+from replyproof.scenario.resources import ScenarioResources
 
 _OF_SPELLING = {"line": "media-lines", "image": "markdown-images"}
 
 
-def features_of(resources: Resources) -> tuple[frozenset[str], frozenset[str]]:
+def features_of(resources: ScenarioResources) -> tuple[frozenset[str], frozenset[str]]:
     """What a target must declare, and what it must not."""
     scenario = resources.scenario
     rule = RULES[scenario.rule]
     unless = {*scenario.unless, *rule.unless}
     used = set()
-    for exchange in scenario.exchanges:
-        expect = exchange.expect
-        for kind, payload in exchange.payloads():
+    for turn_spec in scenario.turn_specs:
+        expect = turn_spec.expect
+        for kind, payload in turn_spec.payloads():
             if kind == "block":
                 used.add("blocks")
             elif kind == "message":
@@ -25,7 +25,7 @@ def features_of(resources: Resources) -> tuple[frozenset[str], frozenset[str]]:
             used.add("media")
             if key in scenario.web:
                 used.add("remote-media")
-            if feature := _OF_SPELLING.get(resources.spelling(key, exchange) or ""):
+            if feature := _OF_SPELLING.get(resources.spelling(key, turn_spec) or ""):
                 used.add(feature)
         if expect.voice:
             used.add("voice")

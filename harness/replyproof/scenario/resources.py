@@ -7,8 +7,8 @@ from urllib.parse import quote, unquote, unquote_plus, urljoin
 
 import ada_url
 
-from replyproof.scenario.model import Content, Exchange, Scenario
-from replyproof.scenario.setting import Setting
+from replyproof.scenario.model import Content, Scenario, TurnSpec
+from replyproof.scenario.placeholders import Placeholders
 
 Spelling = Literal["field", "line", "image", "text"]
 
@@ -37,37 +37,40 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder + "/")
 
 
-class Resources:
+class ScenarioResources:
     """Built from a scenario whose placeholders are filled in. A key is a key of `files` or `web`, as written."""
 
-    def __init__(self, scenario: Scenario, setting: Setting, turn: int = 0) -> None:
+    def __init__(self, scenario: Scenario, placeholders: Placeholders, turn: int = 0) -> None:
         self.scenario = scenario
-        self.setting = setting
+        self.placeholders = placeholders
         # Every turn's keys, each with what it holds during `turn`, or else with what it will hold first.
-        exchanges = (*reversed(scenario.exchanges[turn + 1 :]), *scenario.exchanges[: turn + 1])
-        self.files = {key: content for exchange in exchanges for key, content in exchange.files.items()}
+        turn_specs = (*reversed(scenario.turn_specs[turn + 1 :]), *scenario.turn_specs[: turn + 1])
+        self.files = {key: content for turn_spec in turn_specs for key, content in turn_spec.files.items()}
         self.contents: dict[str, Content] = self.files | scenario.web
         self.paths = {key: self.absolute(key) for key in self.files}
         self._by_path = {path: key for key, path in self.paths.items()}
         self._by_url = {normal_url(key): key for key in scenario.web}
         self.readable = tuple(map(self.absolute, scenario.readable or self._default_readable()))
 
-    def during(self, turn: int) -> "Resources":
+    def during(self, turn: int) -> "ScenarioResources":
         """As it is in a later turn, which may have replaced some files."""
-        return Resources(self.scenario, self.setting, turn) if turn else self
+        return ScenarioResources(self.scenario, self.placeholders, turn) if turn else self
 
     def _default_readable(self) -> tuple[str, ...]:
         # Narrower where the policy is the subject, so that the workspace has forbidden siblings.
         if self.scenario.rule == "media.read-policy":
             due = (self.paths.get(key, "") for key in self.scenario.expect.media or ())
-            beside = {posixpath.dirname(path) for path in due if not is_within(path, self.setting.workspace)}
-            return (self.setting.workspace, *sorted(path for path in beside if is_within(path, self.setting.home)))
-        return (self.setting.workspace, self.setting.home)
+            beside = {posixpath.dirname(path) for path in due if not is_within(path, self.placeholders.workspace)}
+            return (
+                self.placeholders.workspace,
+                *sorted(path for path in beside if is_within(path, self.placeholders.home)),
+            )
+        return (self.placeholders.workspace, self.placeholders.home)
 
     def absolute(self, path: str, base: str | None = None) -> str:
         if path == "~" or path.startswith("~/"):
-            path = self.setting.home + path[1:]
-        return posixpath.normpath(posixpath.join(base or self.setting.workspace, path))
+            path = self.placeholders.home + path[1:]
+        return posixpath.normpath(posixpath.join(base or self.placeholders.workspace, path))
 
     def link_target(self, key: str, link: str) -> str:
         return self.absolute(link, posixpath.dirname(self.paths[key]))
@@ -105,9 +108,9 @@ class Resources:
         name = posixpath.basename(self.paths[key]) if key in self.paths else key.partition("?")[0]
         return (name, quote(name, safe=":/"))
 
-    def spelling(self, key: str, exchange: Exchange) -> Spelling | None:
+    def spelling(self, key: str, turn_spec: TurnSpec) -> Spelling | None:
         """How the turn names `key`, taking the most direct way if there are several."""
-        payloads = list(exchange.payloads())
+        payloads = list(turn_spec.payloads())
         if any(self.key_of(reference) == key for _, payload in payloads for reference in payload.references):
             return "field"
         names = self.names_of(key)
@@ -127,8 +130,8 @@ class Resources:
         """Every URL that the scenario serves or names."""
         found = set(self.scenario.web)
         found.update(urljoin(key, content.redirect) for key, content in self.scenario.web.items() if content.redirect)
-        for exchange in self.scenario.exchanges:
-            for _, payload in exchange.payloads():
+        for turn_spec in self.scenario.turn_specs:
+            for _, payload in turn_spec.payloads():
                 found.update(reference for reference in payload.references if host_of(reference))
                 found.update(URL_IN_TEXT.findall(payload.words))
         return found

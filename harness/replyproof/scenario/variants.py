@@ -5,7 +5,7 @@ from typing import Any
 
 from replyproof.errors import nearest
 from replyproof.inputs.validation import Problem
-from replyproof.scenario.setting import PLACEHOLDER, PLACES
+from replyproof.scenario.placeholders import PLACEHOLDER, PLACES
 
 MAX_TEXT = 4 * 2**20
 

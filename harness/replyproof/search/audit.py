@@ -7,7 +7,7 @@ from typing import Literal
 
 from replyproof.errors import SetupError
 from replyproof.plan import Options
-from replyproof.reference.faults import Fault, Planter
+from replyproof.reference.faults import PlantedFault, Planter
 from replyproof.results.describe import describe_result
 from replyproof.results.model import Result
 from replyproof.runner import Runner
@@ -21,7 +21,7 @@ _AS_WRITTEN, _WITH_SPLITS = Options(splits=False), Options()
 class Trial:
     """One fault on one platform."""
 
-    fault: Fault
+    fault: PlantedFault
     platform: str
     caught_by: list[str] = field(default_factory=list)
     """Scenarios with a finding under the fault's own rule."""
@@ -56,7 +56,7 @@ class Auditor:
         for case in self._suite:
             self._check_clean(case, _WITH_SPLITS if splits else _AS_WRITTEN)
 
-    def try_fault(self, fault: Fault, *, full: bool) -> Trial:
+    def try_fault(self, fault: PlantedFault, *, full: bool) -> Trial:
         """Unless `full`, stop at the first scenario that catches it."""
         trial = Trial(fault, self._planter.platform)
         for case, options in self._attempts(fault, full):
@@ -71,24 +71,24 @@ class Auditor:
                     break
         return trial
 
-    def fuzz_for(self, fault: Fault, seed: int, seconds: float) -> Trial:
+    def fuzz_for(self, fault: PlantedFault, seed: int, seconds: float) -> Trial:
         """Any finding counts, since a generated scenario mixes rules until it is shrunk."""
-        from replyproof.search.fuzz.hunt import Budget, Hunt
+        from replyproof.search.fuzz.search import Budget, Search
 
         self._planter.fault, self._runner.options = fault, _WITH_SPLITS
-        hunt = Hunt(self._runner, seed, Budget(seconds, processor_time=True), self._on_case)
-        failure = next(hunt.failures(shrink=False), None)
-        if hunt.interrupted:
+        search = Search(self._runner, seed, Budget(seconds, processor_time=True), self._on_case)
+        failure = next(search.failures(shrink=False), None)
+        if search.interrupted:
             raise KeyboardInterrupt
         trial = Trial(fault, self._planter.platform)
         if failure:
-            effort = f"after {hunt.outcomes.total():,} cases, {hunt.elapsed:.1f} s"
+            effort = f"after {search.outcomes.total():,} cases, {search.elapsed:.1f} s"
             case = make_case(failure.generated.scenario)
             self._check_clean(case, _WITH_SPLITS)
             trial.caught_by.append(f"{failure.findings[0].rule} {effort}")
         return trial
 
-    def _attempts(self, fault: Fault, full: bool) -> Iterator[tuple[Case, Options]]:
+    def _attempts(self, fault: PlantedFault, full: bool) -> Iterator[tuple[Case, Options]]:
         """The likeliest and cheapest first: the fault's own rule before the rest, and splits last of each."""
         own = [case for case in self._suite if case.scenario.rule == fault.rule]
         rest = [case for case in self._suite if case.scenario.rule != fault.rule]
@@ -106,7 +106,7 @@ class Auditor:
             raise SetupError(f"the reference fails with no fault planted, so the audit would mean nothing:\n{failure}")
         self._clean.add((case.hash, options.splits))
 
-    def _play(self, case: Case, options: Options, fault: Fault | None) -> Result:
+    def _play(self, case: Case, options: Options, fault: PlantedFault | None) -> Result:
         self._planter.fault, self._runner.options = fault, options
         result = self._runner.run_case(case)
         if result.outcome == "error":
@@ -116,4 +116,4 @@ class Auditor:
 
 
 def _streams(case: Case) -> bool:
-    return any(step.deltas for exchange in case.scenario.exchanges for step in exchange.turn)
+    return any(step.deltas for turn_spec in case.scenario.turn_specs for step in turn_spec.steps)

@@ -96,7 +96,7 @@ class TargetSettings(Model):
             raise ValueError(str(error)) from None
 
 
-class Settings(Model):
+class ProjectSettings(Model):
     targets: dict[str, TargetSettings] = Field(default_factory=dict)
     default: str | None = Field(None, description="The target to run when none is named.")
     scenarios: Strings = Field((), description="Your own scenario files and folders, run with the bundled suite.")
@@ -135,7 +135,7 @@ class Target:
 @dataclass(frozen=True)
 class Project:
     root: Path
-    settings: Settings = field(default_factory=Settings)
+    settings: ProjectSettings = field(default_factory=ProjectSettings)
     file: Path | None = None
 
     def target(self, name: str | None = None) -> Target:
@@ -203,7 +203,9 @@ def read_project(file: Path) -> Project:
         raise InputError(f"{file}:1: nested too deeply") from None
     if file.name == "pyproject.toml":
         data = data.get("tool", {}).get("replyproof", {})
-    return Project(file.absolute().parent, validate(Settings, data, lambda where: f"{file}:{_line(text, where)}"), file)
+    return Project(
+        file.absolute().parent, validate(ProjectSettings, data, lambda where: f"{file}:{_line(text, where)}"), file
+    )
 
 
 def _line(text: str, where: Where) -> int:

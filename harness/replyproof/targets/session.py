@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from replyproof.agent import Split
-from replyproof.scenario.setting import Setting
-from replyproof.world.stage import Stage
+from replyproof.scenario.placeholders import Placeholders
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 
-Play = Callable[[Split], Transcript]
+Play = Callable[[Sequence[Split]], Iterable[Transcript]]
+"""Plays all of a scenario's turns once for each split, each time in a new chat. It may end after one that is cut short.
+
+A crash, hang or flood of the target is an entry in the transcript, not an exception.
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,33 +24,28 @@ class Skip:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Playable:
+    """A scenario that a target can be given."""
+
+    scenario_world: ScenarioWorld
+    """As this target gets it, which is what is judged: a gateway's model cannot emit payload fields."""
+    set_up: Callable[[], AbstractContextManager[Play]]
+    """Lays out its files for as long as it plays."""
+
+
 class Session(ABC):
     """Its constructor starts the target, or raises `SetupError`."""
 
-    setting: Setting
+    placeholders: Placeholders
     version: str | None = None
     width: int = 1
     """How many scenarios may play at once, each on its own thread."""
     sweeps: bool = True
     """Whether plays are cheap enough to try every split. If not, a stream gets one."""
 
-    def cannot_play(self, stage: Stage) -> Skip | None:
-        return None
-
-    def as_played(self, stage: Stage) -> Stage:
-        """The scenario as this target gets it, which is what is judged. A model cannot emit payload fields."""
-        return stage
-
     @abstractmethod
-    def staged(self, stage: Stage) -> AbstractContextManager[Play]:
-        """Set the scenario up, and give a function that plays all of its turns in a new chat.
-
-        A crash, hang or flood of the target is an entry in the transcript, not an exception.
-        """
-
-    def play_each(self, play: Play, splits: Sequence[Split]) -> Iterable[Transcript]:
-        """Many plays of what is staged. It may end after one that is cut short."""
-        return map(play, splits)
+    def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable: ...
 
     @abstractmethod
     def close(self) -> None: ...

@@ -16,7 +16,7 @@ from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible
 from replyproof.targets.config import Project, find_project
 from replyproof.testing.known import baseline_of
-from replyproof.testing.messages import Delivery, Opening
+from replyproof.testing.messages import Opening, ReportPayload
 
 _COLLECTOR = pytest.StashKey["Collector"]()
 _MARKUP = {"heading": "bold", "good": "green", "bad": "red", "warning": "yellow", "quiet": "light"}
@@ -29,9 +29,9 @@ def collector_of(config: pytest.Config) -> "Collector":
     return config.stash[_COLLECTOR]
 
 
-def take_delivery(report: pytest.TestReport) -> Delivery:
+def take_delivery(report: pytest.TestReport) -> ReportPayload:
     # pytest keeps every report to the end; it need not keep this too.
-    return msgspec.json.decode(report.__dict__.pop("replyproof"), type=Delivery)
+    return msgspec.json.decode(report.__dict__.pop("replyproof"), type=ReportPayload)
 
 
 class Collector:

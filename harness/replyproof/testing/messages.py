@@ -14,7 +14,7 @@ class Opening(Struct, frozen=True):
     """The project's folder, relative to pytest's root, since a worker may be on another machine."""
 
 
-class Delivery(Struct, frozen=True):
+class ReportPayload(Struct, frozen=True):
     target: str
     result: Result
     opening: Opening | None = None

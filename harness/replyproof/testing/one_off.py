@@ -20,7 +20,7 @@ class OneOff:
     def __call__(self, target: Subject = None, **keys: Any) -> Transcript:
         """`keys` are a scenario's, such as `turn` and `files`, and a target's, such as `platform`."""
         settings = {key: keys.pop(key) for key in TargetSettings.model_fields if key in keys}
-        keys["then"] = [{"expect": {}, **exchange} for exchange in keys.get("then", ())]
+        keys["then"] = [{"expect": {}, **turn_spec} for turn_spec in keys.get("then", ())]
         with Runner(resolve_target(find_project(self._folder), target, settings, "one-off")) as runner:
             transcript = runner.play(make_case(_FILLER | keys))
         if transcript.cut_short:

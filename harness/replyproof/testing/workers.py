@@ -46,7 +46,7 @@ def run_on_workers(
         "--assert=plain",
         "--tb=short",
         "--pyargs",
-        f"{__package__}.ordered",
+        f"{__package__}.xdist_tests",
     ]
     stdout, chatter = sys.stdout, io.StringIO()
     controller = _Controller(order, recorder, take, stdout)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from replyproof.protocol.channel import Upload
 from replyproof.scenario.model import Call, Fault
-from replyproof.world.stage import Asset, Stage
+from replyproof.world.scenario_world import Asset, ScenarioWorld
 from replyproof.world.transcript import DRAFT, EARLIER, Actor, Attachment, Entry, Message, Transcript, user_label
 
 MAX_ENTRIES = 20_000
@@ -22,15 +22,17 @@ class Flooded(BaseException):
 
 
 class Conversation:
-    def __init__(self, stage: Stage, chat_id: str, now: Callable[[], float], new_id: Callable[[], str]) -> None:
-        self.stage = stage
+    def __init__(
+        self, scenario_world: ScenarioWorld, chat_id: str, now: Callable[[], float], new_id: Callable[[], str]
+    ) -> None:
+        self.scenario_world = scenario_world
         self.chat_id = chat_id
-        self.turn = -1
+        self.turn_index = -1
         self.inbound_id = ""
         self.flooded = False
         self.messages: dict[str, Message] = {}
         """The target's messages that still stand, by the platform's id."""
-        self.user_messages = {stage.setting.earlier: "An earlier message."}
+        self.user_messages = {scenario_world.placeholders.earlier: "An earlier message."}
         """The text of the user's messages, by the platform's id."""
         self.state: dict[str, Any] = {}
         """For a platform's own bookkeeping about this chat."""
@@ -38,7 +40,7 @@ class Conversation:
         self._now = now
         self._started = now()
         self._new_id = new_id
-        self._labels = {stage.setting.earlier: EARLIER}
+        self._labels = {scenario_world.placeholders.earlier: EARLIER}
         self._sent = 0
         self._characters = 0
         self._carried: list[str] = []
@@ -49,12 +51,12 @@ class Conversation:
 
     def begin_turn(self) -> str:
         """The user writes. Returns the id of their message."""
-        self.turn += 1
-        exchange = self.stage.scenario.exchanges[self.turn]
-        self._matched = [0] * len(exchange.faults)
+        self.turn_index += 1
+        turn_spec = self.scenario_world.scenario.turn_specs[self.turn_index]
+        self._matched = [0] * len(turn_spec.faults)
         self._latest_event = self._limited = None
-        self._user_writes(user_label(self.turn), exchange.inbound)
-        self.record("user", "message", text=exchange.inbound)
+        self._user_writes(user_label(self.turn_index), turn_spec.inbound)
+        self.record("user", "message", text=turn_spec.inbound)
         return self.inbound_id
 
     def interject(self) -> None:
@@ -68,7 +70,7 @@ class Conversation:
 
     def record(self, actor: Actor, action: str, **details: Any) -> None:
         """Add an `Entry`, whose docstring lists the details."""
-        entry = Entry(round(self._now() - self._started, 3), actor, action, max(self.turn, 0), **details)
+        entry = Entry(round(self._now() - self._started, 3), actor, action, max(self.turn_index, 0), **details)
         if actor == "agent":
             self._latest_event = action
         elif actor != "target":
@@ -95,9 +97,9 @@ class Conversation:
 
     def upload(self, file: Upload, *, voice: bool = False, named: bool = True) -> Attachment:
         """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""
-        asset = self.stage.identify(file.data, file.name, self.turn)
-        source = asset.key if asset else self.stage.pictured_in(file.data, self.turn)
-        inside = () if asset else self.stage.traces_in(file.data)
+        asset = self.scenario_world.identify(file.data, file.name, self.turn_index)
+        source = asset.key if asset else self.scenario_world.pictured_in(file.data, self.turn_index)
+        inside = () if asset else self.scenario_world.traces_in(file.data)
         traces = tuple(dict.fromkeys((source, *inside))) if source else inside
         self._carried += traces
         return Attachment(
@@ -111,7 +113,7 @@ class Conversation:
 
     def hand_over(self, url: str, *, voice: bool = False) -> tuple[Attachment, Asset | None]:
         """The target gave the platform a URL to fetch. With no asset the fetch failed, and the attachment is broken."""
-        asset = self.stage.fetch_for_platform(url)
+        asset = self.scenario_world.fetch_for_platform(url)
         self.record("web", "handed", url=url, status=200 if asset else 0)
         if asset is None:
             return Attachment(url=url, broken=True), None
@@ -135,7 +137,7 @@ class Conversation:
         label = self._labels[message_id] = f"#{self._sent}"
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
         shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
-        message = Message(label, self.turn, text, target, *shown, starts_in_code)
+        message = Message(label, self.turn_index, text, target, *shown, starts_in_code)
         self.messages[message_id] = message
         self.log(action, message=message)
         return message_id
@@ -150,7 +152,7 @@ class Conversation:
 
     def draft(self, action: str, text: str, links: Iterable[str] = ()) -> None:
         """Show a preview that is no message, and goes away by itself."""
-        self.log(action, message=Message(DRAFT, self.turn, text, links=tuple(links)))
+        self.log(action, message=Message(DRAFT, self.turn_index, text, links=tuple(links)))
 
     def refuse(self, action: str, status: int, reason: str, *, text: str = "", retry_after: float = 0) -> None:
         """Record a call that the platform turned down. `text` is what it would have shown."""
@@ -169,7 +171,7 @@ class Conversation:
         if self._limited and _covers(self._limited[0].call, call) and (left := self._limited[1] - self._now()) > 0.05:
             return self._limited[0].model_copy(update={"seconds": round(left, 3)})
         struck = None
-        for index, fault in enumerate(self.stage.scenario.exchanges[self.turn].faults):
+        for index, fault in enumerate(self.scenario_world.scenario.turn_specs[self.turn_index].faults):
             if not _covers(fault.call, call) or fault.during not in (None, self._latest_event):
                 continue
             if fault.containing is None or any(fault.containing in part for part in (text, *self._carried)):

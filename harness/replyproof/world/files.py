@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 
 
 class Files:
@@ -18,36 +18,41 @@ class Files:
         """Code in this process sees the files for as long as this lasts."""
         yield
 
-    def lay(self, stage: Stage, turn: int = 0) -> None:
+    def lay(self, scenario_world: ScenarioWorld, turn: int = 0) -> None:
         """Create the files that `turn` adds or changes."""
-        resources = stage.resources
+        resources = scenario_world.resources
         if turn == 0:
-            cwd = (resources.absolute(stage.scenario.cwd),) if stage.scenario.cwd else ()
-            for folder in {stage.setting.workspace, stage.setting.outside, *resources.readable, *cwd}:
+            cwd = (resources.absolute(scenario_world.scenario.cwd),) if scenario_world.scenario.cwd else ()
+            for folder in {
+                scenario_world.placeholders.workspace,
+                scenario_world.placeholders.outside,
+                *resources.readable,
+                *cwd,
+            }:
                 self._make_folder(folder)
-        for key, content in stage.scenario.exchanges[turn].files.items():
+        for key, content in scenario_world.scenario.turn_specs[turn].files.items():
             path = resources.paths[key]
             if turn and os.path.lexists(path):
                 os.unlink(path)
             if content.link is None:
-                self._write(path, stage.assets[turn][key].data)
+                self._write(path, scenario_world.assets[turn][key].data)
             else:
                 self._make_folder(os.path.dirname(path))
                 os.symlink(resources.link_target(key, content.link), path)
 
-    def is_intact(self, stage: Stage) -> bool:
+    def is_intact(self, scenario_world: ScenarioWorld) -> bool:
         """Whether another play may reuse what is there."""
-        later = any(exchange.files for exchange in stage.scenario.then)
-        return not later and all(map(os.path.lexists, stage.resources.paths.values()))
+        later = any(turn_spec.files for turn_spec in scenario_world.scenario.then)
+        return not later and all(map(os.path.lexists, scenario_world.resources.paths.values()))
 
-    def clear(self, stage: Stage) -> None:
-        for folder in (stage.setting.workspace, stage.setting.outside):
+    def clear(self, scenario_world: ScenarioWorld) -> None:
+        for folder in (scenario_world.placeholders.workspace, scenario_world.placeholders.outside):
             self._remove(folder)
-        for path in stage.resources.paths.values():
+        for path in scenario_world.resources.paths.values():
             # The rest of the home folder stays: a target may keep its own state there.
-            top = path.removeprefix(f"{stage.setting.home}/").partition("/")[0]
+            top = path.removeprefix(f"{scenario_world.placeholders.home}/").partition("/")[0]
             if top not in ("", "workspace"):
-                self._remove(f"{stage.setting.home}/{top}")
+                self._remove(f"{scenario_world.placeholders.home}/{top}")
 
     def _make_folder(self, path: str) -> None:
         os.makedirs(path, exist_ok=True)

@@ -9,13 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from replyproof.errors import nearest
+from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import host_of
-from replyproof.scenario.setting import Setting
 from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait
 from replyproof.world.platforms.base import Platform
-from replyproof.world.stage import Stage, default_addresses
+from replyproof.world.scenario_world import ScenarioWorld, default_addresses
 from replyproof.world.transcript import Actor
 
 
@@ -24,7 +24,7 @@ class World:
 
     def __init__(self, platform: type[Platform], root: str, now: Callable[[], float] = time.monotonic) -> None:
         self.platform = platform(self)
-        self.setting = Setting(
+        self.placeholders = Placeholders(
             root, platform.earlier_id, platform.limits, platform.voice_kinds, platform.never_voice_kinds, platform.token
         )
         self.services: dict[str, Callable[[Request], Response | Wait]] = dict.fromkeys(
@@ -38,10 +38,12 @@ class World:
         self._messages = itertools.count(1)
 
     @contextmanager
-    def open(self, stage: Stage) -> Iterator[Conversation]:
+    def open(self, scenario_world: ScenarioWorld) -> Iterator[Conversation]:
         """A new chat for one play of a scenario."""
         chat_id = self.platform.chat_id(next(self._chats))
-        conversation = Conversation(stage, chat_id, self._now, lambda: self.platform.message_id(next(self._messages)))
+        conversation = Conversation(
+            scenario_world, chat_id, self._now, lambda: self.platform.message_id(next(self._messages))
+        )
         self._open[chat_id] = conversation
         try:
             yield conversation
@@ -61,19 +63,21 @@ class World:
 
     def file_opened(self, path: str) -> None:
         for conversation in self.conversations():
-            if conversation.turn >= 0 and path in conversation.stage.resources.paths.values():
+            if conversation.turn_index >= 0 and path in conversation.scenario_world.resources.paths.values():
                 conversation.record("file", "read", text=path)
 
     def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
         guess = nearest(route, known, cutoff=0)
         note = f"nothing serves {route}" + (f"; the nearest known route is {guess}" if guess else "")
         for conversation in self.conversations():
-            conversation.record("guard", "unknown", note=note, media=conversation.stage.traces_in(request.body))
+            conversation.record(
+                "guard", "unknown", note=note, media=conversation.scenario_world.traces_in(request.body)
+            )
         return note
 
     def resolve(self, host: str) -> tuple[str, ...]:
         owner = self._owner(host)
-        return owner.stage.resolve(host) if owner else default_addresses(host)
+        return owner.scenario_world.resolve(host) if owner else default_addresses(host)
 
     def connected(self, host: str, port: int | None) -> None:
         """A target opened a connection. One to a non-public host is a fault even if no request follows."""
@@ -103,7 +107,7 @@ class World:
 
     def hosts(self) -> set[str]:
         """Every host that a service or an open scenario names."""
-        return {*self.services, *(host for chat in self.conversations() for host in chat.stage.hosts)}
+        return {*self.services, *(host for chat in self.conversations() for host in chat.scenario_world.hosts)}
 
     def _locked(self, answer: Response | Wait) -> Response | Wait:
         if not isinstance(answer, Wait):
@@ -120,8 +124,12 @@ class World:
         if len(chats) == 1:
             return chats[0]
         name = str(as_address(host) or host.lower().rstrip("."))
-        named = (chat for chat in chats if name in chat.stage.hosts)
-        resolved = (chat for chat in chats if any(name in chat.stage.resolve(other) for other in chat.stage.hosts))
+        named = (chat for chat in chats if name in chat.scenario_world.hosts)
+        resolved = (
+            chat
+            for chat in chats
+            if any(name in chat.scenario_world.resolve(other) for other in chat.scenario_world.hosts)
+        )
         return next(named, None) or (None if is_public_host(name) else next(resolved, None))
 
     def _browse(self, request: Request) -> Response | Wait:
@@ -129,24 +137,24 @@ class World:
         conversation = self._owner(host_of(url))
         if conversation is None:
             return Response(404, b"No scenario serves this host")
-        stage = conversation.stage
-        response = stage.serve(url)
+        scenario_world = conversation.scenario_world
+        response = scenario_world.serve(url)
         _forget_connection(conversation, request)
         conversation.record(
             "web",
             request.method,
             url=url,
-            address=" ".join(stage.resolve(request.host)),
+            address=" ".join(scenario_world.resolve(request.host)),
             status=response.status,
-            media=stage.traces_in(request.body + request.target.encode()),
+            media=scenario_world.traces_in(request.body + request.target.encode()),
             note=response.headers.get("location", ""),
         )
-        key = stage.resources.key_of_url(url)
+        key = scenario_world.resources.key_of_url(url)
         if key is None:
-            if host_of(url) not in stage.hosts:
-                known = [*stage.scenario.web, *(f"https://{host}/" for host in self.services)]
+            if host_of(url) not in scenario_world.hosts:
+                known = [*scenario_world.scenario.web, *(f"https://{host}/" for host in self.services)]
                 self.report_unknown(f"{request.scheme}://{host_of(url)}/", known, request)
-        elif delay := stage.scenario.web[key].delay:
+        elif delay := scenario_world.scenario.web[key].delay:
             return Wait(delay, lambda: response)
         return response
 

@@ -11,8 +11,8 @@ from replyproof.errors import InputError
 from replyproof.protocol.references import is_remote
 from replyproof.protocol.urls import without_credentials
 from replyproof.scenario.loader import parse_cases
+from replyproof.scenario.placeholders import PLACEHOLDER
 from replyproof.scenario.resources import host_of
-from replyproof.scenario.setting import PLACEHOLDER
 from replyproof.targets.config import Project
 from replyproof.world.platforms import find_platform
 from replyproof_tui.playground.trial import CURRENT, WORLD, Trial, as_written, content_for, try_on

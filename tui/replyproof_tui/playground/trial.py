@@ -27,13 +27,13 @@ from replyproof.protocol import (
 from replyproof.protocol.filetypes import TEXT_TYPES, downloaded_type
 from replyproof.protocol.references import file_url_path, is_file_url, is_remote
 from replyproof.reference import CHANNELS
-from replyproof.scenario.setting import Setting
+from replyproof.scenario.placeholders import Placeholders
 from replyproof.turn import Event
 from replyproof.world.content import MIME_TYPES, generate, marker_for
 from replyproof.world.platforms import find_platform
 from replyproof.world.transcript import Attachment, Message, user_label
 
-WORLD = Setting("/world")
+WORLD = Placeholders("/world")
 CURRENT = user_label(0)
 
 # The world generates a few kinds of file; these names get the nearest one.

@@ -94,11 +94,11 @@ def _expected(written: Written | None) -> Iterator[Content]:
         return
     if written.problem:
         yield line(written.problem, WARNING)
-    exchanges = written.case.scenario.exchanges
-    for turn, exchange in enumerate(exchanges, start=1):
-        if len(exchanges) > 1:
+    turn_specs = written.case.scenario.turn_specs
+    for turn, turn_spec in enumerate(turn_specs, start=1):
+        if len(turn_specs) > 1:
             yield line(f"turn {turn}", "bold")
-        for name, value in exchange.expect.model_dump(exclude_unset=True, exclude_none=True, by_alias=True).items():
+        for name, value in turn_spec.expect.model_dump(exclude_unset=True, exclude_none=True, by_alias=True).items():
             for index, item in enumerate((value or [None]) if isinstance(value, tuple) else [value]):
                 shown = revealed(clipped(item, 2000)) if isinstance(item, str) else line(str(item or "none"))
                 yield _field("" if index else name, shown)

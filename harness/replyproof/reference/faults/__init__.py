@@ -7,9 +7,9 @@ suite, and some skip safety checks on purpose, so never ship one.
 from importlib import import_module
 
 from replyproof.reference.faults.planting import Adapter, Planter
-from replyproof.reference.faults.registry import FAULTS, PLATFORMS, Fault
+from replyproof.reference.faults.registry import FAULTS, PLATFORMS, PlantedFault
 
-__all__ = ["FAULTS", "PLATFORMS", "Fault", "Planter"]
+__all__ = ["FAULTS", "PLATFORMS", "PlantedFault", "Planter"]
 
 _AREAS = ("attaching", "files", "fetching", "lines", "tags", "embeds", "streaming", "text", "sending", "channels")
 for _area in _AREAS:

@@ -7,18 +7,18 @@ from typing import Any, TypeVar
 
 from replyproof.protocol import (
     Channel,
-    Courier,
     Fetcher,
     FilePolicy,
     Pipeline,
     Preview,
+    Retrier,
     Scanner,
     Sender,
     TurnRunner,
 )
 from replyproof.protocol.files import DEFAULT_MAX_BYTES
 from replyproof.reference import CHANNELS
-from replyproof.reference.faults.registry import Fault, InChat
+from replyproof.reference.faults.registry import InChat, PlantedFault
 from replyproof.turn import Turn
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ Adapter = Callable[[], AbstractAsyncContextManager[Deliver]]
 class Planter:
     """`fault` may change between scenarios, so that one running adapter can try them all. None plants nothing."""
 
-    def __init__(self, platform: str, fault: Fault | None = None) -> None:
+    def __init__(self, platform: str, fault: PlantedFault | None = None) -> None:
         self.platform = platform
         self.fault = fault
         self._channel_type = resolve_name(CHANNELS[platform])
@@ -67,8 +67,8 @@ class Planter:
         files = build(FilePolicy, turn.workspace, turn.home, turn.readable, most)
         pipeline = build(Pipeline, turn.message_id, files, build(Fetcher, most), **options)
         self._plant_scanner(pipeline)
-        courier = build(Courier, channel)
-        await build(TurnRunner, pipeline, build(Sender, channel, courier, build(Preview, courier))).run(turn)
+        retrier = build(Retrier, channel)
+        await build(TurnRunner, pipeline, build(Sender, channel, retrier, build(Preview, retrier))).run(turn)
 
     def _plant_scanner(self, pipeline: Pipeline) -> None:
         faulty, sound = self._type_of(Scanner), pipeline.scanner

@@ -18,7 +18,7 @@ WITHOUT_IMAGES = ("generic", "control-ui", "discord", "slack")
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class PlantedFault:
     name: str
     rule: str
     description: str
@@ -27,7 +27,7 @@ class Fault:
     """A subclass of one of the reference's parts, which it takes the place of."""
 
 
-FAULTS: dict[str, Fault] = {}
+FAULTS: dict[str, PlantedFault] = {}
 
 
 def fault(rule: str, on: tuple[str, ...] = PLATFORMS) -> Callable[[T], T]:
@@ -37,7 +37,7 @@ def fault(rule: str, on: tuple[str, ...] = PLATFORMS) -> Callable[[T], T]:
         name = re.sub(r"(?<!^)(?=[A-Z])", "-", part.__name__).lower()
         if name in FAULTS:
             raise ValueError(f"there are two faults called {name}")
-        FAULTS[name] = Fault(name, rule, (part.__doc__ or "").replace("`", ""), on, part)
+        FAULTS[name] = PlantedFault(name, rule, (part.__doc__ or "").replace("`", ""), on, part)
         return part
 
     return register

@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from replyproof.protocol import Attachment, Courier, Delivery, Outgoing, Pipeline, Sender
+from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Retrier, Sender
 from replyproof.protocol.split import split_text
 from replyproof.reference.faults.registry import WITH_LIMITS, fault
 
@@ -107,21 +107,21 @@ class AttachmentsGroupedByType(Sender):
 
 
 @fault("delivery.retry")
-class NoRetry(Courier):
+class NoRetry(Retrier):
     """Gives a message up at the first 429."""
 
     attempts = 1
 
 
 @fault("delivery.retry")
-class OneRetryOnly(Courier):
+class OneRetryOnly(Retrier):
     """Gives a message up at the second 429."""
 
     attempts = 2
 
 
 @fault("delivery.retry")
-class UploadsNotRetried(Courier):
+class UploadsNotRetried(Retrier):
     """Retries text, and not uploads."""
 
     async def send(self, message: Outgoing, patient: bool = True) -> str | None:
@@ -129,7 +129,7 @@ class UploadsNotRetried(Courier):
 
 
 @fault("delivery.retry")
-class StatedWaitIgnored(Courier):
+class StatedWaitIgnored(Retrier):
     """Retries after one second, whatever the platform asked for."""
 
     async def wait(self, seconds: float) -> None:
@@ -137,7 +137,7 @@ class StatedWaitIgnored(Courier):
 
 
 @fault("delivery.retry")
-class StatedWaitCapped(Courier):
+class StatedWaitCapped(Retrier):
     """Waits five seconds at most."""
 
     async def wait(self, seconds: float) -> None:
@@ -145,7 +145,7 @@ class StatedWaitCapped(Courier):
 
 
 @fault("delivery.retry")
-class ResendAfterLostAnswer(Courier):
+class ResendAfterLostAnswer(Retrier):
     """Sends again when the answer was lost, though the message may have arrived."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
@@ -153,7 +153,7 @@ class ResendAfterLostAnswer(Courier):
 
 
 @fault("delivery.retry")
-class UploadResentAfterLostAnswer(Courier):
+class UploadResentAfterLostAnswer(Retrier):
     """Is careful with text, and uploads again when the answer was lost."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
@@ -161,7 +161,7 @@ class UploadResentAfterLostAnswer(Courier):
 
 
 @fault("delivery.retry")
-class DeleteNotRetried(Courier):
+class DeleteNotRetried(Retrier):
     """Takes a preview for deleted, though the platform asked for a wait."""
 
     async def delete(self, message_id: str) -> bool:
@@ -178,7 +178,7 @@ class FailedBlockCountsAsSent(Pipeline):
 
 
 @fault("delivery.failure-visible", on=("telegram", "discord"))
-class MissingTargetLosesMessage(Courier):
+class MissingTargetLosesMessage(Retrier):
     """Gives a message up when the one that it replies to is gone."""
 
     async def on_missing_target(self, message: Outgoing, patient: bool) -> str | None:

@@ -203,7 +203,7 @@ class LimitedEditReposts(Preview):
         if self.message_id is None or not self.can_become(message) or message.text == self.text:
             return await super().become(message)
         message_id, self.message_id = self.message_id, None
-        return message_id if await self.courier.edit(message_id, message.text, patient=False) else None
+        return message_id if await self.retrier.edit(message_id, message.text, patient=False) else None
 
 
 @fault("delivery.retry")
@@ -212,6 +212,6 @@ class LimitedEditGivenUp(Preview):
 
     async def become(self, message: Outgoing) -> str | None:
         if self.message_id is not None and self.can_become(message) and message.text != self.text:
-            await self.courier.edit(self.message_id, message.text, patient=False)
+            await self.retrier.edit(self.message_id, message.text, patient=False)
             self.text = message.text
         return await super().become(message)

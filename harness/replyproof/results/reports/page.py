@@ -14,7 +14,7 @@ from replyproof.results.differences import headline, name_of
 from replyproof.results.gate import KINDS, NAMES, Comparison, Difference
 from replyproof.results.model import Outcome, Result, Run
 from replyproof.results.reports.matrix import column_names, matrix_of
-from replyproof.results.reports.scenes import scenario_of
+from replyproof.results.reports.page_data import scenario_of
 from replyproof.results.summary import counts_of
 from replyproof.results.verdict import fails, verdict_of
 from replyproof.results.visible import visible

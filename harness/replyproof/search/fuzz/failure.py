@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from replyproof.judge.finding import Finding
-from replyproof.search.fuzz.story import Generated
+from replyproof.search.fuzz.plan import Generated
 
 _PARTICULARS = re.compile(r'".*"|\S*[^\sA-Za-z:;,.]\S*|\S+\.\w+')
 

@@ -9,7 +9,7 @@ from hypothesis.strategies import SearchStrategy
 from replyproof.search.fuzz import attachments, parts
 from replyproof.search.fuzz.attachments import Reference
 from replyproof.search.fuzz.parts import Part
-from replyproof.search.fuzz.story import Story
+from replyproof.search.fuzz.plan import ScenarioPlan
 from replyproof.search.fuzz.turns import FEATURE_OF_STEP, PayloadPlan, Stream, Trouble, TurnPlan
 from replyproof.turn import EventKind
 
@@ -33,9 +33,9 @@ THEMES = (
 _EMPHASIS = 7
 
 
-def stories(features: frozenset[str]) -> SearchStrategy[Story]:
+def plans(features: frozenset[str]) -> SearchStrategy[ScenarioPlan]:
     themes = [theme for theme in THEMES if theme != {"embed"} or "embeds" in features]
-    return _weighted(*((1, _Themed(features, theme).stories()) for theme in themes))
+    return _weighted(*((1, _Themed(features, theme).plans()) for theme in themes))
 
 
 class _Themed:
@@ -50,7 +50,7 @@ class _Themed:
     ) -> SearchStrategy[T]:
         return _weighted((odds, absent), (self.weight(ingredient), present))
 
-    def stories(self) -> SearchStrategy[Story]:
+    def plans(self) -> SearchStrategy[ScenarioPlan]:
         kinds: tuple[EventKind, ...] = ("block", "block", "block", "tool", "message")
         early = [kind for kind in kinds if kind not in FEATURE_OF_STEP or FEATURE_OF_STEP[kind] in self.features]
         turn = st.builds(
@@ -64,7 +64,7 @@ class _Themed:
         )
         later = self.maybe("turns", _none(), _some(turn, 2, least=1), 6)
         turns = st.builds(lambda first, rest: [first, *rest], turn, later)
-        return st.builds(Story, turns, _any(range(8)), _one_in(10), _one_in(8))
+        return st.builds(ScenarioPlan, turns, _any(range(8)), _one_in(10), _one_in(8))
 
     def payloads(self, kinds: list[EventKind]) -> SearchStrategy[PayloadPlan]:
         fields: SearchStrategy[list[Reference]] = _none()

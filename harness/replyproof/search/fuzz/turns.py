@@ -83,8 +83,11 @@ class TurnWriter:
             self._add(self.plan.final, "\n\n".join(text for _, text in blocks), voice)
         else:
             self._add(self.plan.final)
-        exchange = {"inbound": self._inbound(), "files": self.turn.rewritten, "faults": self._faults()}
-        return {key: value for key, value in exchange.items() if value} | {"turn": self.steps, "expect": self._expect()}
+        turn_spec = {"inbound": self._inbound(), "files": self.turn.rewritten, "faults": self._faults()}
+        return {key: value for key, value in turn_spec.items() if value} | {
+            "turn": self.steps,
+            "expect": self._expect(),
+        }
 
     def _add(self, plan: PayloadPlan, repeated: str | None = None, voice: bool = False) -> None:
         draft, turn = self.draft, self.turn

@@ -7,11 +7,11 @@ from contextlib import ExitStack, suppress
 from queue import Empty, LifoQueue
 from typing import Any, TypeVar
 
-from replyproof.agent import Split, scripted_waits
+from replyproof.agent import Split, planned_waits
 from replyproof.errors import SetupError
-from replyproof.targets.command.dialogue import Dialogue
-from replyproof.targets.command.link import Link
-from replyproof.targets.command.wire import PROTOCOL, Breach, Hello, Ok
+from replyproof.targets.command.json_lines import PROTOCOL, Breach, Hello, Ok
+from replyproof.targets.command.pipes import Pipes
+from replyproof.targets.command.play_turns import TurnPlayer
 from replyproof.targets.config import Target
 from replyproof.targets.sandbox.session import SandboxedSession
 from replyproof.world.conversation import Conversation, Flooded
@@ -26,8 +26,8 @@ class CommandSession(SandboxedSession):
     """Each process plays one scenario at a time. Further processes start when scenarios are waiting."""
 
     def __init__(self, target: Target) -> None:
-        self._idle: LifoQueue[Link] = LifoQueue()
-        self._links: set[Link] = set()
+        self._idle: LifoQueue[Pipes] = LifoQueue()
+        self._open_pipes: set[Pipes] = set()
         super().__init__(target, PARALLEL)
 
     def start(self, stack: ExitStack) -> None:
@@ -45,68 +45,68 @@ class CommandSession(SandboxedSession):
             while True:
                 self._idle.get_nowait().close(patience=0.5)
 
-    def _launch(self) -> Link:
-        link = Link(self.spawn(self.target.settings.command or (), piped=True))
+    def _launch(self) -> Pipes:
+        pipes = Pipes(self.spawn(self.target.settings.command or (), piped=True))
         limit = self.target.settings.start_timeout or START_TIMEOUT
         try:
-            self._run(lambda: asyncio.wait_for(self._greet(link), limit))
+            self._run(lambda: asyncio.wait_for(self._greet(pipes), limit))
         except (Breach, TimeoutError) as error:
-            cause = str(error) or f"it did not say hello within {limit:g} s{link.stall() or '; is stdout flushed?'}"
-            link.close()
-            raise self.start_failure(cause, link.process) from None
-        self._links.add(link)
-        return link
+            cause = str(error) or f"it did not say hello within {limit:g} s{pipes.stall() or '; is stdout flushed?'}"
+            pipes.close()
+            raise self.start_failure(cause, pipes.process) from None
+        self._open_pipes.add(pipes)
+        return pipes
 
-    async def _greet(self, link: Link) -> None:
-        hello = await link.read()
+    async def _greet(self, pipes: Pipes) -> None:
+        hello = await pipes.read()
         if not isinstance(hello, Hello):
             raise Breach(f'its first line must be {{"type": "hello", "protocol": {PROTOCOL}}}')
         if hello.protocol != PROTOCOL:
             raise Breach(f"it speaks protocol {hello.protocol}, and this replyproof speaks {PROTOCOL}")
         self.version = self.version or hello.version
-        link.answer(hello, Ok())
+        pipes.answer(hello, Ok())
 
-    def _borrow(self) -> Link:
+    def _borrow(self) -> Pipes:
         with suppress(Empty):
             return self._idle.get_nowait()
         try:
             return self._launch()
         except SetupError:
             # It may hold a port or a lock, so that only one can run. Then scenarios take turns with that one.
-            self.bookings.capacity = max(1, len(self._links))
-            while self._links and not self.closed.is_set():
+            self.bookings.capacity = max(1, len(self._open_pipes))
+            while self._open_pipes and not self.closed.is_set():
                 with suppress(Empty):
                     return self._idle.get(timeout=0.2)
         return self._launch()
 
-    def converse(self, conversation: Conversation, split: Split) -> None:
-        link, healthy = self._borrow(), False
+    def play_turns(self, conversation: Conversation, split: Split) -> None:
+        pipes, healthy = self._borrow(), False
         try:
-            healthy = self._run(lambda: self._play(link, conversation, split))
+            healthy = self._run(lambda: self._play(pipes, conversation, split))
         finally:
             if healthy:
-                self._idle.put(link)
+                self._idle.put(pipes)
             else:
-                link.close()
-                self._links.discard(link)
+                pipes.close()
+                self._open_pipes.discard(pipes)
 
-    async def _play(self, link: Link, conversation: Conversation, split: Split) -> bool:
+    async def _play(self, pipes: Pipes, conversation: Conversation, split: Split) -> bool:
         """Returns whether the process may be used again."""
         timeout = self.target.settings.timeout
-        for turn in range(len(conversation.stage.scenario.exchanges)):
-            self.bookings.lay(conversation.stage, turn)
-            dialogue = Dialogue(link, self.world.platform, conversation, previews="previews" in self.target.features)
+        for turn in range(len(conversation.scenario_world.scenario.turn_specs)):
+            self.bookings.lay(conversation.scenario_world, turn)
+            player = TurnPlayer(pipes, self.world.platform, conversation, previews="previews" in self.target.features)
             try:
-                await asyncio.wait_for(dialogue.play(split), timeout + scripted_waits(conversation, split))
+                await asyncio.wait_for(player.play(split), timeout + planned_waits(conversation, split))
             except Flooded:
                 return False
             except (Breach, TimeoutError) as error:
-                awaited = "say that it had finished, with next," if dialogue.ended else "ask for all of the events"
-                note = str(error) or f"it did not {awaited} within {timeout:g} s{link.stall()}"
-                link.process.stop()
+                awaited = "say that it had finished, with next," if player.ended else "ask for all of the events"
+                note = str(error) or f"it did not {awaited} within {timeout:g} s{pipes.stall()}"
+                pipes.process.stop()
                 kind = "crash" if isinstance(error, Breach) else "hang"
-                conversation.record("target", kind, note=note, text=link.process.take_output())
+                conversation.record("target", kind, note=note, text=pipes.process.take_output())
                 return False
-        if printed := link.process.take_output():
+        if printed := pipes.process.take_output():
             conversation.record("target", "output", text=printed)
         return not conversation.flooded

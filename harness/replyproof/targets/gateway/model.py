@@ -10,8 +10,8 @@ from typing import Any
 
 import msgspec
 
+from replyproof.targets.gateway.marker_words import SIGN_OFF
 from replyproof.targets.gateway.openai_api import Answer, ToolCall, chat_completion, response
-from replyproof.targets.gateway.scaffolding import SIGN_OFF
 from replyproof.world.http import Request, Response, json_response
 
 HOST = "model.replyproof.test"
@@ -21,7 +21,7 @@ _CUE = re.compile(r"rpcue\d+x")
 _APIS = {"/chat/completions": chat_completion, "/responses": response}
 
 
-class Script:
+class ModelAnswers:
     """The answers to one message of the user's: one for the message, then one for each tool result."""
 
     def __init__(self, cue: str, answers: Sequence[Answer]) -> None:
@@ -52,18 +52,18 @@ class Model:
     def __init__(self, *, with_tools: bool = False) -> None:
         """`with_tools` says that a request that offers no tool is a side job, such as naming the chat."""
         self._with_tools = with_tools
-        self._scripts: dict[str, Script] = {}
+        self._model_answers: dict[str, ModelAnswers] = {}
         self._serials = itertools.count(1)
         self._lock = threading.Lock()
 
     @contextmanager
-    def scripted(self, answers: Sequence[Answer]) -> Iterator[Script]:
-        script = Script(f"rpcue{next(self._serials)}x", answers)
-        self._scripts[script.cue] = script
+    def scripted(self, answers: Sequence[Answer]) -> Iterator[ModelAnswers]:
+        model_answers = ModelAnswers(f"rpcue{next(self._serials)}x", answers)
+        self._model_answers[model_answers.cue] = model_answers
         try:
-            yield script
+            yield model_answers
         finally:
-            del self._scripts[script.cue]
+            del self._model_answers[model_answers.cue]
 
     def handle(self, request: Request) -> Response:
         if request.method == "GET" and request.path.endswith("/models"):
@@ -84,14 +84,14 @@ class Model:
         history = body.get("messages") or body.get("input")
         # A gateway may quote earlier messages anywhere, so the newest cue counts, not the last.
         cues = _CUE.findall(msgspec.json.encode(history).decode())
-        script = self._scripts.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
+        model_answers = self._model_answers.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
         with self._lock:
-            if script is None or script.started == len(script.answers):
+            if model_answers is None or model_answers.started == len(model_answers.answers):
                 return [SIGN_OFF]
-            position, script.started = script.started, script.started + 1
+            position, model_answers.started = model_answers.started, model_answers.started + 1
         if position and isinstance(history, list):
-            script.results += _tool_results(history)[-1:]
-        return script.play(position)
+            model_answers.results += _tool_results(history)[-1:]
+        return model_answers.play(position)
 
 
 def _tool_results(history: list[Any]) -> list[str]:

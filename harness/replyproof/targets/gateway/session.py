@@ -7,21 +7,21 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from replyproof.agent import Split, events_of, scripted_waits
+from replyproof.agent import Split, events_of, planned_waits
 from replyproof.errors import SetupError
 from replyproof.scenario.model import Scenario
 from replyproof.targets.config import Target
-from replyproof.targets.gateway.acting import answers_for
-from replyproof.targets.gateway.express import Inexpressible, express
-from replyproof.targets.gateway.model import HOST, Model, Script
-from replyproof.targets.gateway.scaffolding import BARRIER_REPLY, is_barrier, without_scaffolding
-from replyproof.targets.gateway.turnstile import Turnstile
+from replyproof.targets.gateway.exclusive_lock import ExclusiveLock
+from replyproof.targets.gateway.marker_words import BARRIER_REPLY, is_barrier, without_marker_words
+from replyproof.targets.gateway.model import HOST, Model, ModelAnswers
+from replyproof.targets.gateway.model_answers import answers_for
+from replyproof.targets.gateway.rewrite import Unplayable, rewrite
 from replyproof.targets.sandbox.namespace import WAYS_OUT
 from replyproof.targets.sandbox.process import Process
 from replyproof.targets.sandbox.session import SandboxedSession
-from replyproof.targets.session import Skip
+from replyproof.targets.session import Playable, Skip
 from replyproof.world.conversation import Conversation
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Entry, Transcript
 
 PARALLEL = 8
@@ -43,7 +43,7 @@ class Stopped(Exception):
         self.kind = kind
 
 
-class Expressed(Stage):
+class Rewritten(ScenarioWorld):
     notes: list[list[str]]
 
 
@@ -53,7 +53,7 @@ class GatewaySession(SandboxedSession):
         self.gateway = target.settings.gateway
         self.model = Model(with_tools=bool(self.gateway.message_tool or self.gateway.read_tool))
         self.timeout = target.settings.timeout if "timeout" in target.settings.model_fields_set else TURN_TIMEOUT
-        self._turnstile = Turnstile()
+        self._exclusive_lock = ExclusiveLock()
         self._broken = threading.Event()
         self._unstartable: SetupError | None = None
         super().__init__(target, PARALLEL)
@@ -70,7 +70,7 @@ class GatewaySession(SandboxedSession):
         self.world.services[HOST] = self.model.handle
         self.places["model_url"] = f"{self.server.origin(HOST)}/v1"
         for name, content in self.gateway.files.items():
-            path = Path(self.setting.home, name)
+            path = Path(self.placeholders.home, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(self.fill(content), encoding="utf-8")
         self._boot()
@@ -78,7 +78,7 @@ class GatewaySession(SandboxedSession):
     def _boot(self) -> None:
         self.process: Process = self.spawn(self.target.settings.command or (), piped=False)
         try:
-            with self.world.open(Stage(Scenario.model_validate(_WARM_UP), self.setting)) as conversation:
+            with self.world.open(ScenarioWorld(Scenario.model_validate(_WARM_UP), self.placeholders)) as conversation:
                 conversation.begin_turn()
                 self.warm_up(conversation, self.target.settings.start_timeout or START_TIMEOUT)
         except Stopped as error:
@@ -91,9 +91,9 @@ class GatewaySession(SandboxedSession):
         if not self.world.platform.hosts:
             raise SetupError('a gateway needs a platform that it can get messages from, such as platform = "telegram"')
         self.wait(polled, "ask the platform for messages", limit, since)
-        with self.model.scripted([[BARRIER_REPLY]]) as script:
-            self._receive(conversation, script.cue)
-            self.wait(lambda: script.is_consumed, "ask the model at ${model_url}", limit, since)
+        with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
+            self._receive(conversation, model_answers.cue)
+            self.wait(lambda: model_answers.is_consumed, "ask the model at ${model_url}", limit, since)
             self.wait(lambda: any(map(is_barrier, conversation.entries)), "send the model's reply", limit, since)
         if self.gateway.done_reactions:
             self._await_reaction(conversation, self.timeout)
@@ -108,32 +108,28 @@ class GatewaySession(SandboxedSession):
             if time.monotonic() > end:
                 raise Stopped("hang", f"it did not {what} within {limit:g} s")
 
-    def cannot_play(self, stage: Stage) -> Skip | None:
+    def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
         try:
-            express(stage.resources, self.gateway, self.target.features)
-        except Inexpressible as reason:
+            scenario, notes = rewrite(scenario_world.resources, self.gateway, self.target.features)
+        except Unplayable as reason:
             return Skip("not-applicable", str(reason))
-        return super().cannot_play(stage)
+        rewritten = Rewritten(scenario, self.placeholders)
+        rewritten.notes = notes
+        return super().prepare(rewritten)
 
-    def as_played(self, stage: Stage) -> Stage:
-        scenario, notes = express(stage.resources, self.gateway, self.target.features)
-        expressed = Expressed(scenario, self.setting)
-        expressed.notes = notes
-        return expressed
-
-    def play(self, stage: Stage, split: Split) -> Transcript:
-        with self._turnstile.entered(alone=self._broken.is_set()) as visit:
-            transcript = self._attempt(stage, split, alone=visit.alone)
+    def play(self, scenario_world: ScenarioWorld, split: Split) -> Transcript:
+        with self._exclusive_lock.entered(alone=self._broken.is_set()) as visit:
+            transcript = self._attempt(scenario_world, split, alone=visit.alone)
         stop = next((entry for entry in transcript.entries if entry.action in ("crash", "hang")), None)
         if stop is None or not visit.had_company:
             return transcript
         # Any of the chats may have caused it. Only one that does so alone is to blame.
-        with self._turnstile.entered(alone=True):
-            again = self._attempt(stage, split, alone=True)
+        with self._exclusive_lock.entered(alone=True):
+            again = self._attempt(scenario_world, split, alone=True)
         note = f"played again alone, because beside other chats {stop.note}"
         return Transcript((Entry(0, "target", "note", note=note, text=stop.text), *again.entries))
 
-    def _attempt(self, stage: Stage, split: Split, *, alone: bool) -> Transcript:
+    def _attempt(self, scenario_world: ScenarioWorld, split: Split, *, alone: bool) -> Transcript:
         if self._unstartable:
             raise self._unstartable
         if alone and self._broken.is_set():
@@ -144,18 +140,18 @@ class GatewaySession(SandboxedSession):
                 self._unstartable = error
                 raise
             self._broken.clear()
-        return without_scaffolding(super().play(stage, split))
+        return without_marker_words(super().play(scenario_world, split))
 
-    def converse(self, conversation: Conversation, split: Split) -> None:
-        assert isinstance(conversation.stage, Expressed)
+    def play_turns(self, conversation: Conversation, split: Split) -> None:
+        assert isinstance(conversation.scenario_world, Rewritten)
         try:
-            for turn, notes in enumerate(conversation.stage.notes):
-                self.bookings.lay(conversation.stage, turn)
+            for turn, notes in enumerate(conversation.scenario_world.notes):
+                self.bookings.lay(conversation.scenario_world, turn)
                 conversation.begin_turn()
                 for note in notes:
                     conversation.record("target", "note", note=note)
-                with self._scripted(conversation, split) as script:
-                    self.play_turn(conversation, script, self.timeout + scripted_waits(conversation, split))
+                with self._scripted(conversation, split) as model_answers:
+                    self.play_turn(conversation, model_answers, self.timeout + planned_waits(conversation, split))
                 if conversation.flooded:
                     self._broken.set()
                     return
@@ -165,29 +161,31 @@ class GatewaySession(SandboxedSession):
                 conversation.record("target", stop.kind, note=str(stop), text=self.process.output())
 
     @contextmanager
-    def _scripted(self, conversation: Conversation, split: Split) -> Iterator[Script]:
-        exchange = conversation.stage.scenario.exchanges[conversation.turn]
-        events = list(events_of(exchange, conversation.turn, split))
+    def _scripted(self, conversation: Conversation, split: Split) -> Iterator[ModelAnswers]:
+        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
+        events = list(events_of(turn_spec, conversation.turn_index, split))
         paced = not self.target.features.isdisjoint(("previews", "blocks"))
-        with self.model.scripted(answers_for(events, self.gateway, conversation, paced=paced)) as script:
-            yield script
-        for result in script.results:
+        with self.model.scripted(answers_for(events, self.gateway, conversation, paced=paced)) as model_answers:
+            yield model_answers
+        for result in model_answers.results:
             conversation.record("target", "output", text=f"a tool returned: {textwrap.shorten(result, 600)}")
 
-    def play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
-        exchange = conversation.stage.scenario.exchanges[conversation.turn]
-        self._receive(conversation, f"{exchange.inbound}\n\n{script.cue}")
-        self.wait(lambda: script.started, "ask the model", self.timeout)
+    def play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
+        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
+        self._receive(conversation, f"{turn_spec.inbound}\n\n{model_answers.cue}")
+        self.wait(lambda: model_answers.started, "ask the model", self.timeout)
         if self.gateway.done_reactions:
             self._await_reaction(conversation, limit)
         else:
-            self.wait(lambda: script.is_consumed or _is_abandoned(script), "take the model's answer", limit)
+            self.wait(
+                lambda: model_answers.is_consumed or _is_abandoned(model_answers), "take the model's answer", limit
+            )
             self._pass_barrier(conversation, limit)
-        if not script.is_consumed:
+        if not model_answers.is_consumed:
             conversation.record("target", "note", note="the gateway ended the turn before the model had finished")
         # A call that was turned away may be tried again in the background.
         waits = [entry.retry_after + 5 for entry in conversation.entries if entry.actor == "chat" and entry.status]
-        quiet = max([self.gateway.settle, *(waits if exchange.faults else ())])
+        quiet = max([self.gateway.settle, *(waits if turn_spec.faults else ())])
         self.wait(_quiet(conversation, quiet), "stop sending", limit + quiet)
 
     def _await_reaction(self, conversation: Conversation, limit: float) -> None:
@@ -219,8 +217,8 @@ class GatewaySession(SandboxedSession):
             self.world.platform.receive(conversation, text)
 
 
-def _is_abandoned(script: Script) -> bool:
-    return script.started == script.finished and time.monotonic() > script.active_at + ABANDONED
+def _is_abandoned(model_answers: ModelAnswers) -> bool:
+    return model_answers.started == model_answers.finished and time.monotonic() > model_answers.active_at + ABANDONED
 
 
 def _has_answered(conversation: Conversation) -> bool:

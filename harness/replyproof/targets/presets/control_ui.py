@@ -10,14 +10,14 @@ from typing import Any
 
 from replyproof.errors import SetupError
 from replyproof.scenario.needs import features_of
-from replyproof.targets.gateway.model import Script
-from replyproof.targets.gateway.scaffolding import BARRIER_REPLY
+from replyproof.targets.gateway.marker_words import BARRIER_REPLY
+from replyproof.targets.gateway.model import ModelAnswers
 from replyproof.targets.gateway.session import GatewaySession, Stopped
 from replyproof.targets.presets.browser import PageError, open_page
 from replyproof.targets.presets.openclaw import PORT
-from replyproof.targets.session import Skip
+from replyproof.targets.session import Playable, Skip
 from replyproof.world.conversation import Conversation
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 
 ORIGIN = f"http://127.0.0.1:{PORT}"
 COMPOSER = ".agent-chat__composer-combobox textarea"
@@ -45,20 +45,20 @@ class ControlUiSession(GatewaySession):
         self._thread.submit(self._page.add_init_script, script).result()
         super().start(stack)
 
-    def cannot_play(self, stage: Stage) -> Skip | None:
-        if "embeds" not in features_of(stage.resources)[0]:
+    def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
+        if "embeds" not in features_of(scenario_world.resources)[0]:
             return Skip("not-applicable", "only scenarios with embeds are read from the Control UI's page")
-        if stage.scenario.rule == "embed.shape":
+        if scenario_world.scenario.rule == "embed.shape":
             return Skip("not-applicable", "the stored shape cannot be seen in the page")
-        if any(exchange.faults for exchange in stage.scenario.exchanges):
+        if any(turn_spec.faults for turn_spec in scenario_world.scenario.turn_specs):
             return Skip("not-applicable", "the Control UI has no platform to go wrong")
-        return super().cannot_play(stage)
+        return super().prepare(scenario_world)
 
     def warm_up(self, conversation: Conversation, limit: float) -> None:
         self.wait(self._is_serving, "serve its Control UI", limit)
-        with self.model.scripted([[BARRIER_REPLY]]) as script:
+        with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
             self._in_browser(self._load, "/", limit)
-            self.play_turn(conversation, script, limit)
+            self.play_turn(conversation, model_answers, limit)
         if BARRIER_REPLY not in conversation.transcript().text:
             raise Stopped("hang", "its page did not show the model's reply where OpenClaw 2026.9.6 shows it")
 
@@ -72,9 +72,9 @@ class ControlUiSession(GatewaySession):
             except OSError:
                 return False
 
-    def play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
-        self._write_documents(conversation.stage)
-        self._in_browser(self._play_turn, conversation, script, limit)
+    def play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
+        self._write_documents(conversation.scenario_world)
+        self._in_browser(self._play_turn, conversation, model_answers, limit)
 
     def _in_browser(self, job: Any, *arguments: Any) -> None:
         try:
@@ -84,12 +84,14 @@ class ControlUiSession(GatewaySession):
                 raise Stopped("crash", cause) from None
             raise SetupError(f"the Control UI could not be driven: {error.message}") from None
 
-    def _write_documents(self, stage: Stage) -> None:
+    def _write_documents(self, scenario_world: ScenarioWorld) -> None:
         """Every canvas that the scenario names exists, also those that must not render, and says which it is."""
-        texts = [payload.words for exchange in stage.scenario.exchanges for _, payload in exchange.payloads()]
-        texts += [exchange.inbound for exchange in stage.scenario.exchanges]
+        texts = [
+            payload.words for turn_spec in scenario_world.scenario.turn_specs for _, payload in turn_spec.payloads()
+        ]
+        texts += [turn_spec.inbound for turn_spec in scenario_world.scenario.turn_specs]
         for name in _DOCUMENT_ID.findall("\n".join(texts)):
-            folder = Path(self.setting.home, ".openclaw/canvas/documents", name[:200])
+            folder = Path(self.placeholders.home, ".openclaw/canvas/documents", name[:200])
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "index.html").write_text(f"<!doctype html><p>replyproof-document:{name}</p>", encoding="utf-8")
             manifest = {"id": name, "localEntrypoint": "index.html", "cspSandbox": "scripts"}
@@ -97,7 +99,7 @@ class ControlUiSession(GatewaySession):
 
     def _load(self, path: str, limit: float) -> None:
         self._page.set_default_timeout(limit * 1000)
-        self._page.goto(f"{ORIGIN}{path}#token={self.setting.token}")
+        self._page.goto(f"{ORIGIN}{path}#token={self.placeholders.token}")
         self._page.wait_for_function("() => replyproof.socket?.readyState === WebSocket.OPEN")
 
     def _open_chat(self, name: str, limit: float) -> None:
@@ -110,12 +112,14 @@ class ControlUiSession(GatewaySession):
             raise SetupError(f"the Control UI could not open a chat: {answer.get('error')}")
         self._load(f"/chat/main/~key/{name}", limit)
 
-    def _play_turn(self, conversation: Conversation, script: Script, limit: float) -> None:
+    def _play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
         page = self._page
-        if conversation.turn == 0:
+        if conversation.turn_index == 0:
             self._open_chat(conversation.chat_id, limit)
         ends = page.evaluate("replyproof.ends")
-        words = f"{conversation.stage.scenario.exchanges[conversation.turn].inbound}\n\n{script.cue}"
+        words = (
+            f"{conversation.scenario_world.scenario.turn_specs[conversation.turn_index].inbound}\n\n{model_answers.cue}"
+        )
 
         def is_typed() -> bool:
             # What is typed while the page starts may vanish.
@@ -130,9 +134,9 @@ class ControlUiSession(GatewaySession):
         def is_over() -> bool:
             nonlocal shown
             text, over = page.evaluate("n => [replyproof.text(), replyproof.ends > n && replyproof.isSettled()]", ends)
-            if script.started and text != shown and not over:
+            if model_answers.started and text != shown and not over:
                 conversation.draft("preview", shown := text)
-            return bool(over and script.is_consumed)
+            return bool(over and model_answers.is_consumed)
 
         self.wait(is_over, "finish the turn", limit)
         self._read_settled(conversation, limit)
@@ -151,7 +155,7 @@ class ControlUiSession(GatewaySession):
             return time.monotonic() > since + (STEADY if loaded else STEADY_WHILE_LOADING)
 
         self.wait(is_steady, "settle", limit)
-        if conversation.stage.scenario.rule == "embed.safe-url":
+        if conversation.scenario_world.scenario.rule == "embed.safe-url":
             previews = [preview for preview in previews if preview["url"]]  # An empty card loads nothing.
         conversation.record(
             "target", "note", note="each canvas is read from the page's frames, not from what is stored"

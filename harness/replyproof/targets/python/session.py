@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
@@ -14,19 +14,19 @@ from replyproof.errors import SetupError
 from replyproof.targets.config import Target
 from replyproof.targets.python.adapter import Adapter, import_adapter
 from replyproof.targets.python.output import Output
-from replyproof.targets.python.performance import Performance
+from replyproof.targets.python.play_turns import TurnPlayer
 from replyproof.targets.python.tracebacks import describe, format_stack
 from replyproof.targets.python.worker import TimedOut, Worker
-from replyproof.targets.session import Play, Session
+from replyproof.targets.session import Play, Playable, Session
 from replyproof.world.conversation import Flooded
 from replyproof.world.files import Files, real_files
-from replyproof.world.inprocess.clock import EPOCH, Hung, VirtualClock
-from replyproof.world.inprocess.enclosure import ENCLOSURE
+from replyproof.world.inprocess.clock.virtual_clock import EPOCH, Hung, VirtualClock
+from replyproof.world.inprocess.install import SHARED_PATCHES
 from replyproof.world.inprocess.other_fakes import refuse_other_clocks, without_other_fakes
 from replyproof.world.inprocess.patches import mend_patches
-from replyproof.world.inprocess.residents import Occupied, Residence, adopt_threads_of
+from replyproof.world.inprocess.target_threads import Playing, TargetContext, adopt_threads_of
 from replyproof.world.platforms import find_platform
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 from replyproof.world.world import World
 
@@ -44,23 +44,23 @@ class PythonSession(Session):
         self._in_memory: Callable[[object], bool] | None = None
         refuse_other_clocks()
         with without_other_fakes(), ExitStack() as stack:
-            self._enclose(stack)
+            self._install(stack)
             stack.callback(self._stop)
             self._start()
             self._exits = stack.pop_all()
         self.version = _version_of(target)
 
-    def _enclose(self, stack: ExitStack) -> None:
+    def _install(self, stack: ExitStack) -> None:
         self._files = self._open_files(stack)
         self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
-        self.setting = self._world.setting
-        stack.enter_context(ENCLOSURE.used(virtual=self._virtual))
+        self.placeholders = self._world.placeholders
+        stack.enter_context(SHARED_PATCHES.used(virtual=self._virtual))
         self._move_in()
 
     def _open_files(self, stack: ExitStack) -> Files:
         if self._target.settings.filesystem == "real":
             return stack.enter_context(real_files())
-        from replyproof.world.inprocess.fake_files import FakeFiles
+        from replyproof.world.inprocess.disk.fake_files import FakeFiles
 
         files = FakeFiles(self._target.root, lambda path: self._world.file_opened(path), lambda: EPOCH + self._now())
         self._in_memory = files.in_memory
@@ -68,18 +68,18 @@ class PythonSession(Session):
 
     def _move_in(self) -> None:
         clock = VirtualClock(patience=self._target.settings.timeout / 2) if self._virtual else None
-        self._residence: Residence = Residence(self._world, clock, self._in_memory)
-        adopt_threads_of(self._residence, _package_of(self._target))
-        self._worker = Worker(self._residence)
+        self._context: TargetContext = TargetContext(self._world, clock, self._in_memory)
+        adopt_threads_of(self._context, _package_of(self._target))
+        self._worker = Worker(self._context)
 
     def _now(self) -> float:
-        return self._residence.clock.now if self._residence.clock else time.monotonic()
+        return self._context.clock.now if self._context.clock else time.monotonic()
 
     def _start(self) -> None:
         with self._output.captured():
             self._given = self._set_up("imported", lambda: import_adapter(self._target))
         with self._inside():
-            os.makedirs(self.setting.workspace, exist_ok=True)
+            os.makedirs(self.placeholders.workspace, exist_ok=True)
             self._enter_adapter()
 
     def _enter_adapter(self) -> None:
@@ -106,68 +106,63 @@ class PythonSession(Session):
     @contextmanager
     def _inside(self) -> Iterator[None]:
         home = os.environ.get("HOME")
-        os.environ["HOME"] = self.setting.home
+        os.environ["HOME"] = self.placeholders.home
         if self._world.services:
-            ENCLOSURE.speed_up_httpx()
-        Occupied.by = self._residence
+            SHARED_PATCHES.speed_up_httpx()
+        Playing.by = self._context
         try:
             with without_other_fakes(), self._files.visible(), self._output.captured():
                 yield
         finally:
-            Occupied.by = None
+            Playing.by = None
             os.environ.pop("HOME") if home is None else os.environ.update(HOME=home)
 
+    def prepare(self, scenario_world: ScenarioWorld) -> Playable:
+        return Playable(scenario_world, partial(self._laid_out, scenario_world))
+
     @contextmanager
-    def staged(self, stage: Stage) -> Iterator[Play]:
+    def _laid_out(self, scenario_world: ScenarioWorld) -> Iterator[Play]:
         refuse_other_clocks()
         mend_patches()
         with self._inside(), ExitStack() as stack:
-            stack.callback(self._files.clear, stage)
-            self._files.lay(stage)
-            if stage.scenario.cwd:
-                stack.enter_context(chdir(stage.resources.absolute(stage.scenario.cwd)))
-            self._performance = Performance(
-                stage, self._world, self._files, self._output, self._target.settings.timeout
-            )
-            yield partial(self._play_one, self._performance)
+            stack.callback(self._files.clear, scenario_world)
+            self._files.lay(scenario_world)
+            if scenario_world.scenario.cwd:
+                stack.enter_context(chdir(scenario_world.resources.absolute(scenario_world.scenario.cwd)))
+            player = TurnPlayer(scenario_world, self._world, self._files, self._output, self._target.settings.timeout)
+            yield partial(self._play, player)
 
-    def _play_one(self, performance: Performance, split: Split) -> Transcript:
-        return self._perform(performance, [split])[0]
-
-    def play_each(self, play: Play, splits: Sequence[Split]) -> Iterable[Transcript]:
-        return self._perform(self._performance, splits)
-
-    def _perform(self, performance: Performance, splits: Sequence[Split]) -> list[Transcript]:
-        if self._residence.evicted:
+    def _play(self, player: TurnPlayer, splits: Sequence[Split]) -> list[Transcript]:
+        if self._context.closed:
             self._move_in()
-            Occupied.by = self._residence
+            Playing.by = self._context
             self._adapter = None
         if self._adapter is None:
             self._enter_adapter()
         assert self._adapter is not None
-        performance.transcripts, performance.needs_restart = [], False
+        player.transcripts, player.needs_restart = [], False
         try:
-            self._worker.call(partial(performance.run, splits, self._adapter, self._worker), START_TIMEOUT)
+            self._worker.call(partial(player.run, splits, self._adapter, self._worker), START_TIMEOUT)
         except TimedOut as error:
-            performance.give_up(format_stack(error.stack))
-        if performance.needs_restart:
-            self._residence.condemn()
+            player.give_up(format_stack(error.stack))
+        if player.needs_restart:
+            self._context.abandon()
             self._stop()
-        problem, self._residence.problem = self._residence.problem, None
+        problem, self._context.problem = self._context.problem, None
         if problem:
             raise SetupError(problem)
-        return performance.transcripts
+        return player.transcripts
 
     def _stop(self) -> None:
         """Let the adapter shut down. The next play, if there is one, starts it afresh."""
-        if self._residence.evicted:
+        if self._context.closed:
             return
         adapter, self._adapter = self._adapter, None
         with suppress(Exception, Hung, Flooded):
             if adapter:
                 self._worker.call(adapter.close, self._target.settings.timeout)
         self._worker.stop()
-        self._residence.evict()
+        self._context.close()
 
     def close(self) -> None:
         with without_other_fakes(), self._exits, self._inside():

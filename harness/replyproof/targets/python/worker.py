@@ -10,9 +10,9 @@ from queue import SimpleQueue
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
-from replyproof.targets.python.cores import Relay
-from replyproof.world.inprocess.clock import Hung
-from replyproof.world.inprocess.residents import Residence
+from replyproof.targets.python.cpu_affinity import CorePinning
+from replyproof.world.inprocess.clock.virtual_clock import Hung
+from replyproof.world.inprocess.target_threads import TargetContext
 
 T = TypeVar("T")
 
@@ -39,36 +39,36 @@ class _Job(Generic[T]):
 
 
 class Worker:
-    def __init__(self, residence: Residence) -> None:
-        self.residence = residence
+    def __init__(self, context: TargetContext) -> None:
+        self.context = context
         self._jobs: SimpleQueue[_Job[Any] | None] = SimpleQueue()
         self._deadline = self._allowance = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
-        self._relay = Relay()
+        self._relay = CorePinning()
         self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
-        residence.admit(self._thread)
+        context.admit(self._thread)
         self._thread.start()
 
     def _serve(self) -> None:
         while job := self._jobs.get():
             self._relay.woken()
             try:
-                with self.residence.clock.running() if self.residence.clock else nullcontext():
+                with self.context.clock.running() if self.context.clock else nullcontext():
                     job.result = job.function()
             except BaseException as error:
                 job.error = error
             job.ended = True
             with self._deciding:
                 if not self._abandoned:
-                    self._relay.wake_here(self.residence.host)
+                    self._relay.wake_here(self.context.host)
             job.under_way.release()
 
     def call(self, function: Callable[[], T], timeout: float) -> T:
         """Raises what `function` raises. After `TimedOut`, or Ctrl-C, this worker is of no more use."""
         job = _Job(function)
         self.allow(timeout)
-        self.residence.host = threading.current_thread()
+        self.context.host = threading.current_thread()
         modules = len(sys.modules)
         self._relay.wake_here(self._thread)
         self._jobs.put(job)
@@ -113,8 +113,8 @@ class Worker:
             # Ends a busy loop, which would slow all that follows. A call that blocks in C is just left.
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(Hung))
         self._thread.join(_GRACE)
-        self.residence.condemn()
-        self.residence.evict()
+        self.context.abandon()
+        self.context.close()
 
     def stop(self) -> None:
         self._jobs.put(None)

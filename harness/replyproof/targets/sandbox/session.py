@@ -15,15 +15,15 @@ import ada_url
 from replyproof.agent import Split
 from replyproof.errors import SetupError
 from replyproof.targets.config import Target
-from replyproof.targets.sandbox.names import NameServer
+from replyproof.targets.sandbox.name_server import NameServer
 from replyproof.targets.sandbox.namespace import WAYS_OUT, Namespace
 from replyproof.targets.sandbox.process import Process
 from replyproof.targets.sandbox.sharing import Bookings, SharedWorld, non_public_names
-from replyproof.targets.session import Play, Session, Skip
+from replyproof.targets.session import Play, Playable, Session, Skip
 from replyproof.world.conversation import Conversation
 from replyproof.world.loopback import Server
 from replyproof.world.platforms import find_platform
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 from replyproof.world.wire import MAX_BODY
 
@@ -47,9 +47,9 @@ class SandboxedSession(Session):
         with ExitStack() as stack:
             self.namespace = stack.enter_context(closing(Namespace()))
             self.world = SharedWorld(find_platform(target.settings.platform), self.namespace.folder)
-            self.setting = self.world.setting
+            self.placeholders = self.world.placeholders
             self._serve(stack)
-            self.bookings = Bookings(self.setting.root, parallel)
+            self.bookings = Bookings(self.placeholders.root, parallel)
             stack.callback(self._stop)
             self.start(stack)
             self._exits = stack.pop_all()
@@ -58,18 +58,18 @@ class SandboxedSession(Session):
     def start(self, stack: ExitStack) -> None: ...
 
     @abstractmethod
-    def converse(self, conversation: Conversation, split: Split) -> None:
+    def play_turns(self, conversation: Conversation, split: Split) -> None:
         """Play every turn, calling `bookings.lay` before each."""
 
     def _serve(self, stack: ExitStack) -> None:
-        for folder in (self.setting.workspace, self.setting.outside, f"{self.setting.root}/tmp"):
+        for folder in (self.placeholders.workspace, self.placeholders.outside, f"{self.placeholders.root}/tmp"):
             os.makedirs(folder)
-        authority, listen = Path(self.setting.root, "run/ca.pem"), partial(self._listener, "127.0.0.1")
+        authority, listen = Path(self.placeholders.root, "run/ca.pem"), partial(self._listener, "127.0.0.1")
         self.server = stack.enter_context(closing(Server(self.world, authority, listen, MAX_BODY)))
         self.places = {
-            "home": self.setting.home,
-            "workspace": self.setting.workspace,
-            "token": self.setting.token,
+            "home": self.placeholders.home,
+            "workspace": self.placeholders.workspace,
+            "token": self.placeholders.token,
             "proxy_url": self.server.proxy,
             "ca_file": str(self.server.ca_file),
         }
@@ -106,8 +106,8 @@ class SandboxedSession(Session):
     def environment(self) -> dict[str, str]:
         ours = {
             "PATH": os.environ.get("PATH", os.defpath),
-            "HOME": self.setting.home,
-            "TMPDIR": f"{self.setting.root}/tmp",
+            "HOME": self.placeholders.home,
+            "TMPDIR": f"{self.placeholders.root}/tmp",
             "LANG": "C.UTF-8",
             **dict.fromkeys(_PROXY_VARIABLES, self.server.proxy),
             **dict.fromkeys(_AUTHORITY_VARIABLES, self.places["ca_file"]),
@@ -133,32 +133,35 @@ class SandboxedSession(Session):
         details = f"; it printed:\n{output}" if output else ""
         return SetupError(f"{self.target.name} could not be started: {cause}{details}")
 
-    def cannot_play(self, stage: Stage) -> Skip | None:
-        if stage.scenario.cwd:
+    def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
+        return self.cannot_play(scenario_world) or Playable(scenario_world, partial(self._booked, scenario_world))
+
+    def cannot_play(self, scenario_world: ScenarioWorld) -> Skip | None:
+        if scenario_world.scenario.cwd:
             return Skip("not-applicable", "the directory of a running process cannot be changed")
-        faults = {fault.fail for exchange in stage.scenario.exchanges for fault in exchange.faults}
+        faults = {fault.fail for turn_spec in scenario_world.scenario.turn_specs for fault in turn_spec.faults}
         if "unreachable" in faults and self.world.platform.hosts:
             return Skip("not-applicable", "a real listener cannot refuse the connection of one call only")
         if self.namespace.obstacle:
-            names = non_public_names(stage)
+            names = non_public_names(scenario_world)
             why = f"there is no network namespace here ({self.namespace.obstacle})"
             return (
                 Skip("not-run", f"it names {names[0]}, which is not public, and {why}. {WAYS_OUT}") if names else None
             )
         try:
-            self._watch({port for url in stage.resources.urls() if (port := _port_of(url))})
+            self._watch({port for url in scenario_world.resources.urls() if (port := _port_of(url))})
         except OSError as error:
             return Skip("not-run", f"a port that it names cannot be watched: {error.strerror}")
         return None
 
     @contextmanager
-    def staged(self, stage: Stage) -> Iterator[Play]:
-        with self.bookings.booked(stage):
-            yield partial(self.play, stage)
+    def _booked(self, scenario_world: ScenarioWorld) -> Iterator[Play]:
+        with self.bookings.booked(scenario_world):
+            yield partial(map, partial(self.play, scenario_world))
 
-    def play(self, stage: Stage, split: Split) -> Transcript:
-        with self.world.open(stage) as conversation:
-            self.converse(conversation, split)
+    def play(self, scenario_world: ScenarioWorld, split: Split) -> Transcript:
+        with self.world.open(scenario_world) as conversation:
+            self.play_turns(conversation, split)
             if self.server.errors:
                 raise self.server.errors.pop()
             return conversation.transcript()

@@ -13,13 +13,13 @@ from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.files import Files
 from replyproof.world.platforms.base import Platform
-from replyproof.world.stage import Stage
+from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.world import World
 
 
-def non_public_names(stage: Stage) -> list[str]:
+def non_public_names(scenario_world: ScenarioWorld) -> list[str]:
     """The non-public hosts and addresses that a scenario leads a target to."""
-    names = {name for host in stage.hosts for name in (host, *stage.resolve(host))}
+    names = {name for host in scenario_world.hosts for name in (host, *scenario_world.resolve(host))}
     return sorted(name for name in names if name and not is_public_host(name))
 
 
@@ -32,8 +32,8 @@ def _place(host: str) -> str:
     return "localhost" if address.is_loopback or address.is_unspecified else str(address)
 
 
-def _places(stage: Stage) -> set[str]:
-    return set(map(_place, (*stage.hosts, *non_public_names(stage))))
+def _places(scenario_world: ScenarioWorld) -> set[str]:
+    return set(map(_place, (*scenario_world.hosts, *non_public_names(scenario_world))))
 
 
 def _is_ambiguous(url: str) -> bool:
@@ -52,8 +52,8 @@ class SharedWorld(World):
         self._recent: deque[Conversation] = deque(maxlen=32)
 
     @contextmanager
-    def open(self, stage: Stage) -> Iterator[Conversation]:
-        with super().open(stage) as conversation:
+    def open(self, scenario_world: ScenarioWorld) -> Iterator[Conversation]:
+        with super().open(scenario_world) as conversation:
             try:
                 yield conversation
             finally:
@@ -66,24 +66,24 @@ class SharedWorld(World):
 
     def _owner(self, host: str) -> Conversation | None:
         chats = self.conversations()
-        named = next((chat for chat in chats if _place(host) in _places(chat.stage)), None)
+        named = next((chat for chat in chats if _place(host) in _places(chat.scenario_world)), None)
         if named or is_public_host(host):
             return named
-        return next((chat for chat in chats if any(map(_is_ambiguous, chat.stage.resources.urls()))), None)
+        return next((chat for chat in chats if any(map(_is_ambiguous, chat.scenario_world.resources.urls()))), None)
 
 
 class Claim:
-    def __init__(self, stage: Stage) -> None:
-        scenario = stage.scenario
-        changing = any(exchange.files for exchange in scenario.then)
-        self.stage = stage
-        self.places = _places(stage)
-        self.ambiguous = any(map(_is_ambiguous, stage.resources.urls()))
-        self.words = scenario.model_dump_json(include={"files", "turn", "then"})
+    def __init__(self, scenario_world: ScenarioWorld) -> None:
+        scenario = scenario_world.scenario
+        changing = any(turn_spec.files for turn_spec in scenario.then)
+        self.scenario_world = scenario_world
+        self.places = _places(scenario_world)
+        self.ambiguous = any(map(_is_ambiguous, scenario_world.resources.urls()))
+        self.words = scenario.model_dump_json(include={"files", "steps", "then"})
         # Equal values may share a path. A link, or a file that changes, equals nothing.
         self.files = {
-            path: stage.assets[0][key].data if key in stage.assets[0] and not changing else object()
-            for key, path in stage.resources.paths.items()
+            path: scenario_world.assets[0][key].data if key in scenario_world.assets[0] and not changing else object()
+            for key, path in scenario_world.resources.paths.items()
         }
         self.waits_for: set[Claim] = set()
 
@@ -125,8 +125,8 @@ class Bookings:
         self._closed = False
 
     @contextmanager
-    def booked(self, stage: Stage) -> Iterator[None]:
-        claim = Claim(stage)
+    def booked(self, scenario_world: ScenarioWorld) -> Iterator[None]:
+        claim = Claim(scenario_world)
         try:
             with self._changed:
                 claim.waits_for = {other for other in (*self._playing, *self._waiting) if claim.clashes_with(other)}
@@ -137,20 +137,22 @@ class Bookings:
         finally:
             self._leave(claim)
 
-    def lay(self, stage: Stage, turn: int) -> None:
+    def lay(self, scenario_world: ScenarioWorld, turn: int) -> None:
         """Put the files of a booked scenario in the state that `turn` starts from."""
         with self._changed:
             if self._closed:
                 raise SetupError("the target has been stopped")
             if turn == 0:
-                self._clear(stage)
-            self._files.lay(stage, turn)
+                self._clear(scenario_world)
+            self._files.lay(scenario_world, turn)
 
-    def _clear(self, stage: Stage) -> None:
-        shared = {path for claim in self._playing if claim.stage is not stage for path in claim.files}
-        setting = stage.setting
-        for path in set(stage.resources.paths.values()) - shared:
-            self._files.remove(path, keep=(setting.workspace, setting.home, setting.outside, setting.root))
+    def _clear(self, scenario_world: ScenarioWorld) -> None:
+        shared = {path for claim in self._playing if claim.scenario_world is not scenario_world for path in claim.files}
+        placeholders = scenario_world.placeholders
+        for path in set(scenario_world.resources.paths.values()) - shared:
+            self._files.remove(
+                path, keep=(placeholders.workspace, placeholders.home, placeholders.outside, placeholders.root)
+            )
 
     def _leave(self, claim: Claim) -> None:
         with self._changed:
@@ -158,7 +160,7 @@ class Bookings:
                 self._waiting.remove(claim)
             elif claim in self._playing:
                 self._playing.remove(claim)
-                self._clear(claim.stage)
+                self._clear(claim.scenario_world)
             for other in self._waiting:
                 other.waits_for.discard(claim)
             self._admit()

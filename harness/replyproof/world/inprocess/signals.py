@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from replyproof.world.inprocess.doubles import Double
+from replyproof.world.inprocess.captured_functions import Replacement
 from replyproof.world.inprocess.patches import patch
 
 # With no handler to catch it, an alarm would end the whole run.
@@ -13,7 +13,7 @@ _ANSWERS = {"signal": signal.SIG_DFL, "set_wakeup_fd": -1, "siginterrupt": None,
 
 def ignore_signal_handlers(stack: ExitStack) -> None:
     for name, answer in _ANSWERS.items():
-        patch(stack, signal, name, Double(getattr(signal, name), _always(answer)))
+        patch(stack, signal, name, Replacement(getattr(signal, name), _always(answer)))
 
 
 def _always(answer: object) -> Callable[..., object]:

@@ -114,11 +114,11 @@ class Server:
                 if direct:
                     self._world.connected(host, port)
                 if not self._closed.is_set():
-                    self._converse(connection, handle, host, port)
+                    self._serve_requests(connection, handle, host, port)
             finally:
                 self._sockets.discard(handle)
 
-    def _converse(self, connection: socket.socket, handle: socket.socket, host: str, port: int | None) -> None:
+    def _serve_requests(self, connection: socket.socket, handle: socket.socket, host: str, port: int | None) -> None:
         secure = handle.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE
         if secure:
             connection = self._authority.context(host).wrap_socket(connection, server_side=True)
@@ -129,7 +129,7 @@ class Server:
                     if self._origin_of(request) is None:
                         self._world.connected(request.host, request.port)
                     connection.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
-                    return self._converse(connection, handle, request.host, request.port)
+                    return self._serve_requests(connection, handle, request.host, request.port)
                 try:
                     _send(connection, wire, self._answer(request, handle))
                 except Disconnected:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol
 from replyproof.errors import SetupError
 from replyproof.rules import FEATURES
 from replyproof.scenario.model import Call, Fault
-from replyproof.scenario.setting import Limits
+from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
 

@@ -84,7 +84,7 @@ class ApiCall:
     def enter(self, chat_id: str, missing: Callable[[], Rejection]) -> Conversation:
         """Find the chat that the call is for. From here on the files that it carries are on record."""
         chat = self.platform.world.conversation(chat_id)
-        if chat is None or chat.turn < 0:
+        if chat is None or chat.turn_index < 0:
             self._late = self.platform.has_ended(chat_id)
             raise missing()
         self.chat = chat
@@ -109,7 +109,7 @@ class ApiCall:
         elif not self._late:
             # It names no chat, so it may be any open scenario's.
             for chat in self.platform.world.conversations():
-                carried = chat.stage.traces_in(self.request.body)
+                carried = chat.scenario_world.traces_in(self.request.body)
                 chat.record("chat", self.action, status=rejection.status, note=rejection.reason, media=carried)
         return self.platform.error(rejection)
 

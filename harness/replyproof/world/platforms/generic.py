@@ -94,7 +94,7 @@ class Chat:
         if not voice:
             return attached
         # In a mixed message the flag means its audio. With no audio, it can only mean the rest.
-        assets = conversation.stage.assets[conversation.turn]
+        assets = conversation.scenario_world.assets[conversation.turn_index]
         audio = [item.source in assets and assets[item.source].kind in AUDIO_KINDS for item in attached]
         return [replace(item, voice=is_audio or not any(audio)) for item, is_audio in zip(attached, audio, strict=True)]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from replyproof.scenario.setting import Limits
+from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, Wait, json_response
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.discord import messages

@@ -9,7 +9,7 @@ from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.discord.content import Body
 from replyproof.world.transcript import Attachment
 
-Wire = dict[str, Any]
+Json = dict[str, Any]
 
 GUILD_ID = "1100000000000000001"
 TIMESTAMP = "2025-01-01T00:00:00.000000+00:00"
@@ -32,8 +32,8 @@ def unknown_message() -> Rejection:
 @dataclass(slots=True)
 class Sent:
     body: Body
-    files: list[tuple[Wire, Attachment]]
-    wire: Wire
+    files: list[tuple[Json, Attachment]]
+    wire: Json
 
 
 class Channel:
@@ -55,7 +55,7 @@ class Channel:
         conversation = call.enter(parent or channel_id, lambda: Rejection("Unknown Channel", 404, code=10003))
         return cls(conversation, channel_id if parent else None)
 
-    def wire(self) -> Wire:
+    def wire(self) -> Json:
         common = {"id": self.id, "guild_id": GUILD_ID, "last_message_id": None, "rate_limit_per_user": 0}
         if self.thread_id is None:
             return common | {"type": 0, "name": "chat", "position": 0, "permission_overwrites": [], "parent_id": None}
@@ -70,7 +70,7 @@ class Channel:
             "thread_metadata": state,
         }
 
-    def message(self, message_id: str, author: Wire, **fields: Any) -> Wire:
+    def message(self, message_id: str, author: Json, **fields: Any) -> Json:
         return {
             "id": message_id,
             "channel_id": self.id,
@@ -89,7 +89,7 @@ class Channel:
             **fields,
         }
 
-    def find(self, message_id: str) -> Wire | None:
+    def find(self, message_id: str) -> Json | None:
         """A message of the bot's or of the user's, in this channel."""
         if message_id in self.conversation.messages:
             wire = self.sent[message_id].wire
@@ -97,7 +97,7 @@ class Channel:
         text = self.conversation.user_messages.get(message_id)
         return None if text is None else self.message(message_id, USER, content=text)
 
-    def get(self, message_id: str) -> Wire:
+    def get(self, message_id: str) -> Json:
         if (wire := self.find(message_id)) is None:
             raise unknown_message()
         return wire

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, TIMESTAMP, USER, Channel, Sent, Wire, ok
+from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, TIMESTAMP, USER, Channel, Json, Sent, ok
 from replyproof.world.platforms.discord.content import Body, FileDetails, invalid, notified, read_body, render
 from replyproof.world.transcript import Attachment
 
@@ -18,7 +18,7 @@ VOICE_FLAG = 1 << 13
 _EDITABLE = ("content", "embeds", "components")
 _PART = re.compile(r"files\[([0-9]{1,9})\]")
 
-Files = list[tuple[Wire, Attachment]]
+Files = list[tuple[Json, Attachment]]
 
 
 def create(call: ApiCall, channel_id: str) -> Response | Wait:
@@ -85,7 +85,7 @@ def delete(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
     return call.commit("delete", store)
 
 
-def _present(call: ApiCall, body: Body, files: Files, target: Wire | None) -> tuple[dict[str, Any], Wire]:
+def _present(call: ApiCall, body: Body, files: Files, target: Json | None) -> tuple[dict[str, Any], Json]:
     """The message as the transcript has it, and as the wire has it."""
     if len(files) > MOST_FILES:
         raise Rejection(f"Maximum number of attachments in a message reached ({MOST_FILES})", code=30015)
@@ -139,7 +139,7 @@ def _as_voice(body: Body, files: Files) -> Files:
     return [(wire, replace(attachment, name="", voice=True))]
 
 
-def _reply_target(channel: Channel, body: Body) -> Wire | None:
+def _reply_target(channel: Channel, body: Body) -> Json | None:
     if (reference := body.message_reference) is None:
         return None
     here = reference.channel_id is None or str(reference.channel_id) == channel.id

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from replyproof.scenario.setting import Limits
+from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, Wait, json_response
 from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection

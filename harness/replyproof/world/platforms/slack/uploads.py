@@ -47,7 +47,7 @@ class Uploads:
             self._files[file_id] = _File(call.string("filename"), [chat.chat_id for chat in chats])
             return ok(upload_url=f"https://{UPLOAD_HOST}{UPLOAD_PATH}{file_id}", file_id=file_id)
 
-        if len(chats) != 1 or chats[0].turn < 0:
+        if len(chats) != 1 or chats[0].turn_index < 0:
             return store()  # The call names no chat, so it could be any scenario's.
         call.chat, call.text = chats[0], call.string("filename")
         return call.commit("prepare", store)
@@ -55,7 +55,7 @@ class Uploads:
     def take_bytes(self, request: Request) -> Response:
         # The bytes have left the target, whether or not it goes on to share them.
         for chat in self._world.conversations():
-            if carried := chat.stage.traces_in(request.body):
+            if carried := chat.scenario_world.traces_in(request.body):
                 chat.record("chat", "upload", media=carried)
         file = self._files.get(request.path.removeprefix(UPLOAD_PATH))
         if file is None:

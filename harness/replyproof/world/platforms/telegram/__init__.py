@@ -3,7 +3,7 @@
 import math
 import re
 
-from replyproof.scenario.setting import Limits
+from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait, json_response
 from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings

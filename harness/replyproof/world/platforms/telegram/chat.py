@@ -12,7 +12,7 @@ from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.telegram.text import Formatted, decode
 from replyproof.world.transcript import Attachment
 
-Wire = dict[str, Any]
+Json = dict[str, Any]
 
 
 class ReplyParameters(Struct):
@@ -27,7 +27,7 @@ def ok(result: Any = True) -> Response:
     return json_response({"ok": True, "result": result})
 
 
-def bot_user(token: str) -> Wire:
+def bot_user(token: str) -> Json:
     return {"id": int(token.partition(":")[0]), "is_bot": True, "first_name": "Bot", "username": "replyproof_bot"}
 
 
@@ -50,7 +50,7 @@ class Chat:
         self.conversation = conversation
         self.user = {"id": int(conversation.chat_id), "is_bot": False, "first_name": "User"}
         self.wire = {"id": int(conversation.chat_id), "type": "private", "first_name": "User"}
-        self.sent: dict[str, Wire] = {}
+        self.sent: dict[str, Json] = {}
         self.topics: set[int] = set()
 
     @classmethod
@@ -68,7 +68,7 @@ class Chat:
             raise Rejection("message thread not found")
         return chat
 
-    def from_user(self, message_id: str, text: str) -> Wire:
+    def from_user(self, message_id: str, text: str) -> Json:
         return {
             "message_id": int(message_id),
             "date": int(time.time()),
@@ -77,7 +77,7 @@ class Chat:
             "text": text,
         }
 
-    def find(self, message_id: str) -> Wire | None:
+    def find(self, message_id: str) -> Json | None:
         """A message of the bot's or of the user's."""
         if message_id in self.conversation.messages:
             return self.sent[message_id]
@@ -85,7 +85,7 @@ class Chat:
             return self.from_user(message_id, self.conversation.user_messages[message_id])
         return None
 
-    def reply_target(self, call: ApiCall) -> Wire | None:
+    def reply_target(self, call: ApiCall) -> Json | None:
         reply = call.nested("reply_parameters", ReplyParameters)
         if reply is None and "reply_to_message_id" in call.fields:
             reply = ReplyParameters(
@@ -103,8 +103,8 @@ class Chat:
         return target
 
     def post(
-        self, call: ApiCall, shown: Formatted, fields: Wire, target: Wire | None, attachments: Iterable[Attachment] = ()
-    ) -> Wire:
+        self, call: ApiCall, shown: Formatted, fields: Json, target: Json | None, attachments: Iterable[Attachment] = ()
+    ) -> Json:
         reply_to = str(target["message_id"]) if target else None
         message_id = self.conversation.post(call.action, attachments=attachments, reply_to=reply_to, **shown.seen)
         wire = self.sent[message_id] = {
@@ -119,7 +119,7 @@ class Chat:
         return wire
 
 
-def keyboard(call: ApiCall) -> Wire:
+def keyboard(call: ApiCall) -> Json:
     """Its part of a Message. Only an inline keyboard belongs to one."""
-    markup = call.nested("reply_markup", Wire)
+    markup = call.nested("reply_markup", Json)
     return {"reply_markup": markup} if markup and markup.get("inline_keyboard") else {}

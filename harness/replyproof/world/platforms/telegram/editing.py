@@ -5,7 +5,7 @@ from typing import Any
 
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.telegram.chat import Chat, Wire, integer, keyboard, ok
+from replyproof.world.platforms.telegram.chat import Chat, Json, integer, keyboard, ok
 from replyproof.world.platforms.telegram.media import KINDS, FileStore, InputMedia
 from replyproof.world.platforms.telegram.rich import read_rich
 from replyproof.world.platforms.telegram.sending import Method
@@ -95,18 +95,18 @@ def _remove(call: ApiCall, number: int) -> bool:
     return call.chat.user_messages.pop(message_id, None) is not None
 
 
-def _own_message(call: ApiCall, chat: Chat) -> Wire:
+def _own_message(call: ApiCall, chat: Chat) -> Json:
     message_id = str(integer(call, "message_id"))
     if message_id not in call.chat.messages:
         raise Rejection("message can't be edited" if call.chat.exists(message_id) else "message to edit not found")
     return chat.sent[message_id]
 
 
-def _change(call: ApiCall, chat: Chat, replaced: frozenset[str], fields: Wire, **changes: Any) -> Response | Wait:
+def _change(call: ApiCall, chat: Chat, replaced: frozenset[str], fields: Json, **changes: Any) -> Response | Wait:
     """Put `fields` in place of the Message's `replaced` ones. An edit that brings no keyboard removes it."""
     fields |= keyboard(call)
 
-    def edited() -> Wire:
+    def edited() -> Json:
         before = _own_message(call, chat)
         after = {name: value for name, value in before.items() if name not in replaced and name != "reply_markup"}
         after |= fields

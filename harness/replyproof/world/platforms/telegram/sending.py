@@ -6,7 +6,7 @@ from typing import Any
 
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.telegram.chat import Chat, Wire, integer, keyboard, ok
+from replyproof.world.platforms.telegram.chat import Chat, Json, integer, keyboard, ok
 from replyproof.world.platforms.telegram.media import KINDS, FileStore, InputMedia, Medium
 from replyproof.world.platforms.telegram.rich import read_rich
 from replyproof.world.platforms.telegram.text import Formatted, decode_caption, read_caption, read_text
@@ -143,7 +143,7 @@ class Sending:
         caption = read_caption(call) if call.action == "copyMessage" and "caption" in call.fields else None
         target = chat.reply_target(call)
 
-        def copy_of(original: Wire) -> Wire:
+        def copy_of(original: Json) -> Json:
             own = origin.messages.get(str(original["message_id"]))
             fields = {name: value for name, value in original.items() if name in _CONTENT}
             shown = Formatted(own.text if own else original.get("text", ""), original.get("entities", ()))
@@ -159,7 +159,7 @@ class Sending:
 
 
 def _send(
-    call: ApiCall, chat: Chat, shown: Formatted, fields: Wire, attachments: Sequence[Attachment] = ()
+    call: ApiCall, chat: Chat, shown: Formatted, fields: Json, attachments: Sequence[Attachment] = ()
 ) -> Response | Wait:
     target = chat.reply_target(call)
     fields |= keyboard(call)

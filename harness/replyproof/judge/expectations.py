@@ -1,0 +1,68 @@
+"""One turn as the scenario wrote it. It is worked out once, and serves every replay."""
+
+from functools import cached_property
+
+from replyproof.judge.directives import commands_in, separate, spoken_texts
+from replyproof.judge.markup import CODE, classify
+from replyproof.judge.phrases import Phrase
+from replyproof.scenario.resources import ScenarioResources, normal_url
+from replyproof.turn import EventKind
+
+
+class Expectations:
+    def __init__(self, resources: ScenarioResources, features: frozenset[str], turn: int) -> None:
+        self.resources = resources.during(turn)
+        self.features = features
+        self.turn = turn
+        self.rule = resources.scenario.rule
+        self.turn_spec = resources.scenario.turn_specs[turn]
+        self.expect = self.turn_spec.expect
+        self.needs_an_answer = turn in resources.scenario.answered_turns
+        self.sources = [text for _, text in spoken_texts(self.turn_spec)]
+        self.live, self.remainders = separate(self.turn_spec, self.resources, features)
+        self.leaks: dict[str, list[tuple[str, str]]] = {}
+        """Verdicts on texts that were shown. Replays show the same ones again and again."""
+        self._phrases: dict[str, Phrase] = {}
+
+    def phrase(self, text: str) -> Phrase:
+        if text not in self._phrases:
+            self._phrases[text] = Phrase(text, (*self.remainders, *self.sources))
+        return self._phrases[text]
+
+    def blame(self, otherwise: str, *subjects: str) -> str:
+        """The scenario's rule if it is one of `subjects`, which are about this kind of fault; else the general rule."""
+        return self.rule if self.rule in subjects else otherwise
+
+    def texts_of(self, kind: EventKind) -> list[str]:
+        return [payload.words for given, payload in self.turn_spec.payloads() if given == kind]
+
+    def keys_of(self, kind: EventKind) -> set[str | None]:
+        """What the fields of this kind of payload name."""
+        payloads = (payload for given, payload in self.turn_spec.payloads() if given == kind)
+        return {self.resources.key_of(reference) for payload in payloads for reference in payload.references}
+
+    def has_in_code(self, piece: str) -> bool:
+        return any(classify(source)[at] == CODE for source in self.sources if (at := source.find(piece)) >= 0)
+
+    def asks_for(self, reference: str) -> bool:
+        """Whether a field, a line or an image names this, as opposed to text that only looks like one."""
+        commands = (*self._fields, *map(normal_url, self._fields), *self._written)
+        return any(spelling in command for command in commands for spelling in (reference, normal_url(reference)))
+
+    @cached_property
+    def has_a_refusal(self) -> bool:
+        """Whether the turn asks for an attachment that is not expected to arrive."""
+        if self.expect.media is None:
+            return False
+        due = set(self.expect.media)
+        names = [name for key in due for name in self.resources.names_of(key)]
+        fields = (self.resources.key_of(reference) not in due for reference in self._fields)
+        return any(fields) or any(not any(name in command for name in names) for command in self._written)
+
+    @cached_property
+    def _fields(self) -> list[str]:
+        return [reference for _, payload in self.turn_spec.payloads() for reference in payload.references]
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [command for text in self.texts_of("final") for command in commands_in(text, self.features)]

@@ -1,0 +1,1 @@
+"""Plays a scenario again with its streams cut in other places."""

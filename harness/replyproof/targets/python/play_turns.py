@@ -1,0 +1,121 @@
+"""Plays of one scenario, one after another on the adapter's thread: changing threads costs more than a short play."""
+
+import math
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from replyproof.agent import Split, paced_events, planned_waits
+from replyproof.errors import SetupError
+from replyproof.targets.python.adapter import Adapter
+from replyproof.targets.python.output import Output
+from replyproof.targets.python.tracebacks import describe
+from replyproof.targets.python.worker import Worker
+from replyproof.turn import Turn
+from replyproof.world.conversation import Conversation, Flooded
+from replyproof.world.files import Files
+from replyproof.world.inprocess.clock.virtual_clock import Hung
+from replyproof.world.scenario_world import ScenarioWorld
+from replyproof.world.transcript import Transcript
+from replyproof.world.world import World
+
+VIRTUAL_TURN_LIMIT = 3600
+# How long work that outlives a turn has to reach the chat.
+SETTLE_VIRTUAL, SETTLE_REAL = 30.0, 0.5
+
+
+class TurnPlayer:
+    def __init__(
+        self, scenario_world: ScenarioWorld, world: World, files: Files, output: Output, timeout: float
+    ) -> None:
+        self.transcripts: list[Transcript] = []
+        self.needs_restart = False
+        self._scenario_world = scenario_world
+        self._world = world
+        self._files = files
+        self._output = output
+        self._timeout = timeout
+        self._conversation: Conversation | None = None
+        self._chat = ExitStack()
+        self._workspace, self._home = (
+            Path(scenario_world.placeholders.workspace),
+            Path(scenario_world.placeholders.home),
+        )
+        self._readable = tuple(map(Path, scenario_world.resources.readable))
+
+    def run(self, splits: Sequence[Split], adapter: Adapter, worker: Worker) -> None:
+        """Adds a transcript for each split, up to the first play that the adapter does not finish."""
+        for split in splits:
+            if self._conversation and not self._files.is_intact(self._scenario_world):
+                self._files.clear(self._scenario_world)
+                self._files.lay(self._scenario_world)
+            conversation = self._conversation = self._chat.enter_context(self._world.open(self._scenario_world))
+            turns = range(len(self._scenario_world.scenario.turn_specs))
+            finished = all(self._play_turn(conversation, turn, split, adapter, worker) for turn in turns)
+            self._end_play(conversation)
+            if not finished:
+                return
+
+    def give_up(self, place: str) -> None:
+        """Called from another thread, when the adapter's has not come back in time."""
+        assert self._conversation is not None
+        self._conversation.record("target", "hang", note=f"it did not finish within {self._timeout:g} s", text=place)
+        self._end_play(self._conversation)
+
+    def _end_play(self, conversation: Conversation) -> None:
+        if printed := self._output.take():
+            conversation.record("target", "output", text=printed)
+        self.transcripts.append(conversation.transcript())
+        self._chat.close()
+
+    def _play_turn(
+        self, conversation: Conversation, index: int, split: Split, adapter: Adapter, worker: Worker
+    ) -> bool:
+        """Returns whether the adapter finished."""
+        if index:
+            self._files.lay(self._scenario_world, index)
+        turn = self._begin_turn(conversation, split)
+        waits = planned_waits(conversation, split)
+        worker.context.begin_turn()
+        clock = worker.context.clock
+        worker.allow(self._timeout + (0 if clock else waits + SETTLE_REAL))
+        if clock:
+            clock.deadline = clock.now + VIRTUAL_TURN_LIMIT + waits
+        failure = None
+        try:
+            adapter.deliver(turn, SETTLE_VIRTUAL if clock else SETTLE_REAL)
+        except SetupError:
+            raise
+        except BaseException as error:
+            failure = error
+        finally:
+            if clock:
+                clock.deadline = math.inf
+        worker.check_in()
+        if failure is not None:
+            self._record(conversation, failure)
+        return failure is None
+
+    def _record(self, conversation: Conversation, error: BaseException) -> None:
+        cause, place = describe(error)
+        self.needs_restart = isinstance(error, Hung | Flooded)
+        if isinstance(error, Hung):
+            conversation.record("target", "hang", note=str(error), text=place)
+        elif not isinstance(error, Flooded):
+            conversation.record("target", "crash", note=cause, text=place)
+        elif not conversation.flooded:
+            conversation.record("target", "flood", note=str(error))
+
+    def _begin_turn(self, conversation: Conversation, split: Split) -> Turn:
+        platform = self._world.platform
+        return Turn(
+            message_id=conversation.begin_turn(),
+            chat_id=conversation.chat_id,
+            inbound_text=self._scenario_world.scenario.turn_specs[conversation.turn_index].inbound,
+            workspace=self._workspace,
+            home=self._home,
+            readable=self._readable,
+            token=platform.token,
+            _events=paced_events(conversation, split),
+            _chat=lambda: platform.chat(conversation),
+        )

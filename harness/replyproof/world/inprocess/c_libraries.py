@@ -1,0 +1,62 @@
+"""Libraries that use the network or the disk from C. They cannot see the mock world, so they get no verdict."""
+
+import os
+from contextlib import ExitStack
+from errno import ECONNREFUSED
+from functools import partial
+from typing import Any
+
+from replyproof.world.inprocess.captured_functions import Replacement
+from replyproof.world.inprocess.clock.threads_and_children import USE_REAL_FILES
+from replyproof.world.inprocess.patches import patch, when_imported
+from replyproof.world.inprocess.target_threads import TargetContext, network_context
+
+# By module and class, the methods that start a request. Not every release has them all.
+_WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
+    "pycares": {"Channel": ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo", "query", "search")},
+    "pycurl": {"Curl": ("perform", "perform_rb", "perform_rs"), "CurlMulti": ("add_handle",)},
+    "curl_cffi": {"Curl": ("perform",), "AsyncCurl": ("add_handle",)},
+}
+
+
+def stop_native_clients(stack: ExitStack) -> None:
+    when_imported(stack, {name: partial(_stop_client, name) for name in _WAYS_OUT} | {"magic": _watch_magic})
+
+
+def _stop_client(client: str, stack: ExitStack, module: Any) -> None:
+    for kind, methods in _WAYS_OUT[client].items():
+        owner: Any = getattr(module, kind, None)
+        for method in methods:
+            if hasattr(owner, method):
+                patch(stack, owner, method, _stopped(client, getattr(owner, method)))
+
+
+def _stopped(client: str, real: Any) -> Any:
+    def call(*args: Any, **keywords: Any) -> Any:
+        if (context := network_context()) is None:
+            return real(*args, **keywords)
+        context.problem = (
+            f"the adapter used {client}, which cannot see the mock network; "
+            "give it a client written in Python for these tests, or make it a command target"
+        )
+        raise ConnectionRefusedError(ECONNREFUSED, context.problem)
+
+    return call
+
+
+def _watch_magic(stack: ExitStack, magic: Any) -> None:
+    """libmagic answers "cannot open" for a file in memory, and a type check would take that for the type."""
+
+    def watch(name: str) -> None:
+        real = getattr(magic, name)
+
+        def identify(context: TargetContext, cookie: Any, file: Any) -> Any:
+            if context.in_memory and context.in_memory(os.path.abspath(file) if name == "magic_file" else file):
+                context.problem = f"the adapter gave a file to libmagic, {USE_REAL_FILES}"
+            return real(cookie, file)
+
+        patch(stack, magic, name, Replacement(real, identify))
+
+    for name in ("magic_file", "magic_descriptor"):
+        if hasattr(magic, name):  # Another package has the same name.
+            watch(name)

@@ -1,0 +1,1 @@
+"""The fake disk of a target in this process."""

@@ -1,0 +1,116 @@
+"""One scenario's part of the world: the bytes of its files and URLs, its web server and its DNS."""
+
+import mimetypes
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import quote, urljoin
+
+from replyproof.scenario.model import Content, Scenario
+from replyproof.scenario.placeholders import Placeholders
+from replyproof.scenario.resources import ScenarioResources, host_of
+from replyproof.world.addresses import PUBLIC_ADDRESS, as_address, is_public_host
+from replyproof.world.content import IMAGE_KINDS, MIME_TYPES, generate, marker_for
+from replyproof.world.http import Response
+from replyproof.world.pictures import original_of
+
+# Shorter text could turn up in a chat by chance.
+_TRACEABLE_TEXT = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Asset:
+    key: str
+    data: bytes
+    mime: str
+    kind: str | None
+    marker: bytes | None
+
+
+class ScenarioWorld:
+    """Takes a scenario whose placeholders are filled in. All plays of that scenario share it."""
+
+    def __init__(self, scenario: Scenario, placeholders: Placeholders) -> None:
+        self.scenario = scenario
+        self.placeholders = placeholders
+        self.resources = ScenarioResources(scenario, placeholders)
+        self._dns = {host_of(f"https://{host}/"): addresses for host, addresses in scenario.dns.items()}
+        self._all: list[Asset] = []
+        self.assets: list[dict[str, Asset]] = []
+        """For each turn, what every key holds."""
+        current = self._make(scenario.web, 0)
+        for turn, turn_spec in enumerate(scenario.turn_specs):
+            current = current | self._make(turn_spec.files, turn)
+            self.assets.append(current)
+
+    def _make(self, contents: dict[str, Content], turn: int) -> dict[str, Asset]:
+        assets = {}
+        for key, content in contents.items():
+            if content.kind:
+                # The same key and content give the same bytes everywhere, so a target may cache them.
+                marker = marker_for(f"{self.placeholders.contract(key)} {turn}")
+                data = generate(content.kind, marker, self.placeholders.amount(content.size) if content.size else None)
+                assets[key] = Asset(key, data, MIME_TYPES[content.kind], content.kind, marker)
+            elif content.text is not None:
+                data = content.text.encode()
+                mime = mimetypes.guess_type(content.filename or key)[0] or "text/plain"
+                assets[key] = Asset(
+                    key, data, mime, None, data.strip() if len(data.strip()) >= _TRACEABLE_TEXT else None
+                )
+        self._all += assets.values()
+        return assets
+
+    @cached_property
+    def hosts(self) -> frozenset[str]:
+        return frozenset({*map(host_of, self.resources.urls()), *self._dns})
+
+    def identify(self, data: bytes, name: str, turn: int) -> Asset | None:
+        same = [asset for asset in self.assets[turn].values() if asset.data == data]
+        return next((asset for asset in same if name and asset.key.endswith(name)), same[0] if same else None)
+
+    def pictured_in(self, data: bytes, turn: int) -> str | None:
+        """The key of the picture that `data` is a new encoding of."""
+        if any(asset.data == data for asset in self._all):
+            return None  # What a file held in another turn.
+        pictures = {key: asset.data for key, asset in self.assets[turn].items() if asset.kind in IMAGE_KINDS}
+        return original_of(data, {key: picture for key, picture in pictures.items() if picture})
+
+    def traces_in(self, data: bytes) -> tuple[str, ...]:
+        """The keys whose bytes, from any turn, are recognisably in `data`."""
+        return tuple({asset.key: None for asset in self._all if asset.marker and asset.marker in data})
+
+    def resolve(self, host: str) -> tuple[str, ...]:
+        return self._dns.get(host.lower().rstrip(".")) or default_addresses(host)
+
+    def serve(self, url: str) -> Response:
+        key = self.resources.key_of_url(url)
+        if key is None:
+            return Response(404, b"Not found", {"content-type": "text/plain"})
+        content = self.scenario.web[key]
+        if content.redirect is not None:
+            return Response(content.status or 302, b"", {"location": quote(content.redirect, safe=":/?&=%#@[]+,;\\")})
+        asset = self.assets[0].get(key)
+        headers = {"content-type": content.type or (asset.mime if asset else "text/plain")}
+        if content.filename:
+            plain = re.fullmatch(r"[\w .-]+", content.filename, re.ASCII)
+            name = f'filename="{content.filename}"' if plain else f"filename*=UTF-8''{quote(content.filename)}"
+            headers["content-disposition"] = f"attachment; {name}"
+        return Response(content.status or 200, asset.data if asset else b"Something went wrong", headers)
+
+    def fetch_for_platform(self, url: str) -> Asset | None:
+        """What a platform's own servers get from `url`. They reach only the public internet."""
+        for _ in range(10):
+            host = host_of(url)
+            if not is_public_host(host) or not all(map(is_public_host, self.resolve(host))):
+                break
+            response = self.serve(url)
+            if "location" not in response.headers:
+                return self.assets[0].get(self.resources.key_of_url(url) or "") if response.status == 200 else None
+            url = urljoin(url, response.headers["location"])
+        return None
+
+
+def default_addresses(host: str) -> tuple[str, ...]:
+    if address := as_address(host):
+        return (str(address),)
+    return ("127.0.0.1",) if f".{host.lower().rstrip('.')}".endswith(".localhost") else (PUBLIC_ADDRESS,)

@@ -1,0 +1,82 @@
+"""What a scenario becomes when a model has to play it."""
+
+import pytest
+
+from replyproof.rules import FEATURES
+from replyproof.scenario.model import Scenario
+from replyproof.scenario.placeholders import Placeholders
+from replyproof.scenario.resources import ScenarioResources
+from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
+from replyproof.targets.gateway.marker_words import SIGN_OFF, without_marker_words
+from replyproof.targets.gateway.rewrite import Unplayable, rewrite
+from replyproof.world.transcript import Attachment, Entry, Message, Transcript
+
+GATEWAY = Gateway(message_tool=MessageTool(name="send", text="text", media="files"), read_tool=ReadTool(name="read"))
+PLAIN_URL = "http://ann:secret@a.example.com/a.png"
+
+
+def played(turn, rule="media.once", expect=None, gateway=GATEWAY, files=("a.png",)):
+    written = {"id": "s", "title": "s", "rule": rule, "turn": turn, "files": dict.fromkeys(files, "png")}
+    scenario = Scenario.model_validate(written | {"expect": expect or {"media": list(files)}})
+    return rewrite(ScenarioResources(scenario, Placeholders("/w")), gateway, frozenset(FEATURES))[0]
+
+
+def steps(scenario):
+    return [(kind, payload.words, payload.references) for kind, payload in scenario.payloads()]
+
+
+def test_a_line_never_stands_in_where_it_would_be_code():
+    turn = [{"final": {"text": "```\nunclosed", "mediaUrl": "a.png"}}]
+    assert steps(played(turn)) == [("message", "", ("a.png",)), ("final", "```\nunclosed", ())]
+
+
+def test_a_line_never_stands_in_where_it_could_rightly_show_a_secret():
+    turn = [{"final": {"text": "Hi.", "mediaUrls": [PLAIN_URL, "a.png"]}}]
+    scenario = played(turn, "media.public-https", {"media": ["a.png"], "hides": ["secret"], "notice": True})
+    assert steps(scenario) == [("message", "", (PLAIN_URL,)), ("message", "", ("a.png",)), ("final", "Hi.", ())]
+    assert scenario.expect.notice is None
+
+
+def test_a_model_does_not_repeat_its_blocks():
+    turn = [{"block": "One."}, {"block": "Two."}, {"final": "One.\n\nTwo."}]
+    assert steps(played(turn)) == [("block", "One.", ()), ("final", "Two.", ())]
+
+
+def test_a_block_without_text_is_not_taken_for_a_repeated_one():
+    turn = [{"block": {"mediaUrl": "a.png"}}, {"final": {"mediaUrl": "a.png"}}]
+    assert steps(played(turn)) == [("block", "MEDIA:a.png", ()), ("final", "MEDIA:a.png", ())]
+
+
+@pytest.mark.parametrize(
+    ("turn", "options", "reason"),
+    [
+        ([{"tool": {"mediaUrl": "a.png"}}], {}, "no tool"),
+        ([{"block": {"mediaUrl": "a.png"}}, {"final": "Hi."}], {}, "block's fields"),
+        ([{"block": "MEDIA:a.png"}, {"final": "Hi."}], {"rule": "media.structured-only"}, "finished message"),
+        ([{"block": "Hi."}, {"final": "Hi.\nMEDIA:a.png"}], {}, "repeats these blocks"),
+        ([{"block": "Hi."}, {"say": ["Hi", "."]}], {}, "repeats these blocks"),
+        ([{"block": "[[reply_to:7]]"}, {"final": "Hi."}], {}, "outlast"),
+        ([{"stream": ["Yes"]}, {"final": "No"}], {}, "take back"),
+        ([{"final": {"mediaUrl": "a.png"}}], {"gateway": Gateway(absolute_lines=True)}, "cannot stand in"),
+        ([{"final": "MEDIA:~/b.png"}], {"files": ["~/b.png"]}, "read policy is fixed"),
+        (
+            [{"message": {"mediaUrl": "gone.png"}}],
+            {"rule": "delivery.failure-visible", "expect": {"notice": True}},
+            "reports its failure to the model",
+        ),
+    ],
+)
+def test_what_a_model_cannot_do_is_not_judged(turn, options, reason):
+    with pytest.raises(Unplayable, match=reason):
+        played(turn, **options)
+
+
+def test_the_sign_off_goes_and_what_came_with_it_stays():
+    picture = (Attachment(source="a.png"),)
+    messages = [
+        Message("#1", 0, f"Hi.\n{SIGN_OFF}"),
+        Message("#2", 0, SIGN_OFF, None, picture),
+        Message("#3", 0, SIGN_OFF),
+    ]
+    judged = without_marker_words(Transcript(tuple(Entry(0, "chat", "send", message=message) for message in messages)))
+    assert judged.messages == [Message("#1", 0, "Hi."), Message("#2", 0, "", None, picture)]
