@@ -320,6 +320,13 @@ _TARGET = (
     ),
     Rule("target.flood", "must", HARNESS, "The target's output is bounded.", "look for a loop that never ends."),
     Rule(
+        "target.wrong-chat",
+        "must",
+        HARNESS,
+        "Nothing is sent to any chat but the one that asked.",
+        "take the chat from the turn itself, never from state that turns share.",
+    ),
+    Rule(
         "target.no-preview",
         "should",
         HARNESS,

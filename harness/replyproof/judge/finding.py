@@ -1,8 +1,19 @@
 """One broken rule, with the evidence."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from replyproof.rules import Level
+
+
+class Signature(NamedTuple):
+    """Says which failure a finding is, whatever its wording."""
+
+    rule: str
+    kind: str
+    subject: str
+    turn: int
 
 
 class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -19,3 +30,14 @@ class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
     """Set when only a replay showed it: how the stream was cut. The index then counts in the result's `replay`."""
     known: bool = False
     """The baseline accepts it."""
+    kind: str = ""
+    """What kind of thing happened, such as `missing` or `repeated`. Empty in a format-1 run file."""
+    subject: str = ""
+    """What it happened to: a file's key, a URL, a directive, or the expected text."""
+    turn: int = 0
+    detail: str = ""
+    """How far it went, such as the request that was made or the text that leaked. The same in every run of one bot."""
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(self.rule, self.kind, self.subject, self.turn)

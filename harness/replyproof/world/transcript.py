@@ -32,6 +32,8 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     """The user sees an attachment that does not load."""
     altered_from: str | None = None
     """The key of a file that these bytes came from, but are not the current content of."""
+    form: str = ""
+    """How it is presented, where the target has a choice: photo, document, video, audio, animation or sticker."""
 
     @property
     def label(self) -> str:
@@ -45,6 +47,17 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     def renaming(self) -> str:
         """The words "as NAME", if it went under a name that its label does not show."""
         return f"as {self.name}" if self.name and not self.label.endswith(self.name) else ""
+
+
+StyleKind = Literal["bold", "italic", "underline", "strike", "spoiler", "code", "code-block", "quote", "heading"]
+
+
+class Style(Struct, frozen=True, gc=False):
+    """Formatting that a person sees on `text[start:end]`."""
+
+    kind: StyleKind
+    start: int
+    end: int
 
 
 class Message(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -62,6 +75,7 @@ class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     """Whom its mentions would alert, on Discord and Slack: everyone, here, channel, user:ID or role:ID."""
     starts_in_code: bool = False
     """Its first line is in a rendered code block, where no platform trims the indentation."""
+    styles: tuple[Style, ...] = ()
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
