@@ -34,6 +34,8 @@ class Conversation:
         """The target's messages that still stand, by the platform's id."""
         self.user_messages = {scenario_world.placeholders.earlier: "An earlier message."}
         """The text of the user's messages, by the platform's id."""
+        self.reactions: set[tuple[str, str]] = set()
+        """Each message id and emoji that the target has reacted with, also if it took the reaction away again."""
         self.state: dict[str, Any] = {}
         """For a platform's own bookkeeping about this chat."""
         self.entries: list[Entry] = []
@@ -104,6 +106,7 @@ class Conversation:
         self._carried += traces
         return Attachment(
             name=file.name if named else "",
+            hidden_name="" if named else file.name,
             source=source,
             mime=file.mime,
             size=len(file.data),
@@ -153,6 +156,10 @@ class Conversation:
     def draft(self, action: str, text: str, links: Iterable[str] = ()) -> None:
         """Show a preview that is no message, and goes away by itself."""
         self.log(action, message=Message(DRAFT, self.turn_index, text, links=tuple(links)))
+
+    def react(self, message_id: str, emoji: str) -> None:
+        """The target reacts to a message. Some gateways mark the end of a turn so."""
+        self.reactions.add((message_id, emoji))
 
     def refuse(self, action: str, status: int, reason: str, *, text: str = "", retry_after: float = 0) -> None:
         """Record a call that the platform turned down. `text` is what it would have shown."""

@@ -34,6 +34,10 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     """The key of a file that these bytes came from, but are not the current content of."""
     form: str = ""
     """How it is presented, where the target has a choice: photo, document, video, audio, animation or sticker."""
+    hidden_name: str = ""
+    """The name that it was uploaded under, where the platform shows none."""
+    hidden_mime: str = ""
+    """The type that it was uploaded as, where the platform ignores that and goes by the content."""
 
     @property
     def label(self) -> str:
@@ -87,7 +91,8 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
       `note` say why the call was refused. `media` has the keys of the files that the call carried.
     - web: an HTTP method, `handed` for a URL given to the platform, or `connect`; with `url`, `address` and `status`.
     - file: `read`, with the path in `text`.
-    - guard: `unknown` for a request that nothing in the world serves, or `blocked`; explained in `note`.
+    - guard: `unknown` for a request that nothing in the world serves, or `blocked`; explained in `note`. Also
+      `wrong-chat`: `note` says where a call went, `text` what it would have shown, and `media` what it carried.
     - target: `crash`, `hang` or `flood`, with the cause in `note` and a traceback or stderr in `text`. Also `output`,
       for what it printed, and `note`.
     """

@@ -60,6 +60,10 @@ class Platform:
             "turn.chat exists only on generic and control-ui; here, use the platform's SDK with turn.token"
         )
 
+    def is_listening(self) -> bool:
+        """Whether a bot is ready for `receive`: it has polled, or connected. Gateways wait for this."""
+        return True
+
     def receive(self, conversation: Conversation, text: str) -> None:
         """Tell a bot that polls about the user's message, `conversation.inbound_id`. Gateways need this."""
         raise SetupError("this platform cannot pass a user's message to a gateway")

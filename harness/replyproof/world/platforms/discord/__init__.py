@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import unquote
 
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, Wait, json_response
@@ -34,8 +35,10 @@ def _typing(call: ApiCall, channel_id: str) -> Response:
     return NO_CONTENT
 
 
-def _react(call: ApiCall, channel_id: str, message_id: str, _emoji: str) -> Response:
+def _react(call: ApiCall, channel_id: str, message_id: str, emoji: str) -> Response:
     Channel.named(call, channel_id).get(message_id)
+    if call.request.method == "PUT":
+        call.chat.react(message_id, unquote(emoji))
     return NO_CONTENT
 
 

@@ -18,6 +18,8 @@ _IDENTITY = {"url": "https://replyproof.slack.com/", "team": "replyproof", "user
 def _react(call: ApiCall) -> Response:
     if not enter(call).exists(call.string("timestamp")):
         raise Rejection("message_not_found")
+    if call.action == "reactions.add":
+        call.chat.react(call.string("timestamp"), call.string("name"))
     return ok()
 
 

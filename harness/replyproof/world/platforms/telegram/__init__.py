@@ -38,9 +38,10 @@ class Telegram(ApiPlatform):
         """Any bot that polls gets it."""
         self._updates.add(conversation, text)
 
-    def has_polled(self) -> bool:
-        """Whether any bot has asked for updates yet."""
+    def is_listening(self) -> bool:
         return self._updates.has_polled()
+
+    has_polled = is_listening
 
     def handle(self, request: Request) -> Response | Wait:
         route = _ROUTE.fullmatch(request.path)

@@ -72,9 +72,9 @@ class Housekeeping:
         Chat.named_by(call)
         if not call.chat.exists(message_id := str(integer(call, "message_id"))):
             raise Rejection("message to react not found")
-        # Some gateways mark the end of a turn with a reaction, which they soon take away again.
-        reactions = call.nested("reaction", list[dict[str, str]]) or []
-        call.chat.state.setdefault("reacted", set()).update((message_id, item.get("emoji")) for item in reactions)
+        for item in call.nested("reaction", list[dict[str, str]]) or ():
+            call.chat.react(message_id, item.get("emoji", ""))
+        call.chat.state["reacted"] = call.chat.reactions
         return ok()
 
     def new_topic(self, call: ApiCall) -> Response:
