@@ -42,6 +42,10 @@ class Result(Struct, frozen=True, gc=False):
     seconds: float = 0
     test: str | None = None
     """Its pytest node id, if the target exists only in test code."""
+    input_hash: str = ""
+    """Of what the scenario plays. Empty if replyproof 0.1 wrote this, which recorded no styles, forms or places."""
+    ruled_out_by: tuple[str, ...] = ()
+    """Features of the target that the scenario is not for."""
 
     def evidence_for(self, finding: Finding) -> Transcript:
         """The transcript in which the finding's `entry` counts."""
