@@ -19,9 +19,10 @@ _HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "N
 
 def replay_command(result: Result, target: str) -> str:
     if result.test:
-        return shlex.join(["pytest", result.test])
-    files = [] if result.bundled else [result.file]
-    return shlex.join(["replyproof", "run", *files, "--target", target, "-k", result.id])
+        return shlex.join(["pytest", result.test, *result.options])
+    files = [] if result.bundled else [f"./{result.file}" if result.file.startswith("-") else result.file]
+    which = [f"--id={result.id}"] if result.id.startswith("-") else ["--id", result.id]
+    return shlex.join(["replyproof", "run", *files, "--target", target, *which, *result.options])
 
 
 def describe_entry(entry: Entry) -> str:

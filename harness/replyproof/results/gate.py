@@ -85,7 +85,8 @@ def compare(
     sorter = _Sorter(old, new, level or new.level, fail_on_change)
     before = {result.id: result for result in old.results}
     after = {result.id: result for result in new.results}
-    names = after | before
+    left_out = _left_out(old, new) | _left_out(new, old)
+    names = [name for name in after | before if name not in left_out]
     found = [difference for name in names if (difference := sorter.sort(name, before.get(name), after.get(name)))]
     found = [_excused(difference, given_up) for difference in found]
     found.sort(key=lambda difference: (KINDS.index(difference.kind), not difference.blocks))
@@ -93,6 +94,11 @@ def compare(
     blocking = {(one.id, finding.rule) for one in found if one.blocks for finding in one.gained}
     notes += tuple(near_misses(blocking, new.target.name, baseline) if baseline else ())
     return Comparison(old, new, tuple(found), len(names) - len(found), problems, notes)
+
+
+def _left_out(run: Run, other: Run) -> set[str]:
+    """A bundled scenario that a quick run did not load is neither missing nor new."""
+    return {result.id for result in other.results if result.bundled} - set(run.suite) if run.quick else set()
 
 
 class _Sorter:

@@ -19,6 +19,9 @@ def problems_between(old: Run, new: Run) -> Iterator[str]:
 def notes_between(old: Run, new: Run) -> Iterator[str]:
     if not any(result.outcome in JUDGED for result in new.results):
         yield "Nothing in NEW was judged, so the gate cannot pass."
+    for name, run in (("OLD", old), ("NEW", new)):
+        if run.quick:
+            yield f"{name} is a quick run, so only its scenarios are compared."
     if old.filtered:
         yield "OLD was filtered, so the scenarios that it left out are not compared."
     if new.splits and not old.splits:

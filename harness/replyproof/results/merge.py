@@ -17,6 +17,7 @@ _MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "number of shards": lambda run: run.shard and run.shard[1],
     "--level": lambda run: run.level,
     "--no-splits": lambda run: not run.splits,
+    "--quick": lambda run: run.quick,
     "--allow-not-run": lambda run: run.allow_not_run,
 }
 

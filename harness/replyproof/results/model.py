@@ -46,6 +46,8 @@ class Result(Struct, frozen=True, gc=False):
     """Of what the scenario plays. Empty if replyproof 0.1 wrote this, which recorded no styles, forms or places."""
     ruled_out_by: tuple[str, ...] = ()
     """Features of the target that the scenario is not for."""
+    options: tuple[str, ...] = ()
+    """The options of `replyproof run`, or of pytest if it has a `test`, that it needs to fail again."""
 
     def evidence_for(self, finding: Finding) -> Transcript:
         """The transcript in which the finding's `entry` counts."""
@@ -104,12 +106,15 @@ class Run(Struct, frozen=True):
     stale: tuple[Stale, ...] = ()
     mend: str = ""
     """The command that drops the stale entries."""
+    quick: bool = False
+    """Only the quick selection of the bundled scenarios was loaded, so `suite` lacks the others."""
 
     @property
     def limits(self) -> list[str]:
         """Sentences on what this run leaves out, for whoever reads only a report."""
         said = {
             "Only some scenarios were selected.": self.filtered,
+            "This is a quick run.": self.quick,
             "This is shard {}/{}.".format(*self.shard or (1, 1)): self.shard and self.shard[1] > 1,
             "Streams were played only as written.": not self.splits,
             "Only MUST findings count.": self.level == "must",
@@ -119,4 +124,4 @@ class Run(Struct, frozen=True):
     @property
     def whole(self) -> bool:
         """Whether every scenario that was loaded has a result."""
-        return self.complete and not self.filtered and (self.shard is None or self.shard[1] == 1)
+        return self.complete and not (self.filtered or self.quick) and (self.shard is None or self.shard[1] == 1)
