@@ -5,12 +5,14 @@ import gc
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 _ABSENT = object()
 _IN_FORCE: dict[object, tuple[Any, str, Any, Any]] = {}
+_AUDITED: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}
 
 
 def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
@@ -25,6 +27,23 @@ def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
     _IN_FORCE[undo] = (owner, name, getattr(owner, name, _ABSENT), replacement)
     _assign(owner, name, replacement)
     stack.callback(undo)
+
+
+def on_audit(stack: ExitStack, handlers: Mapping[str, Callable[[str, tuple[Any, ...]], None]]) -> None:
+    """Call each handler on its audit event. All share one hook, since Python calls every hook on every event."""
+    _add_audit_hook()
+    _AUDITED.update(handlers)
+    for event in handlers:
+        stack.callback(_AUDITED.pop, event)
+
+
+@cache
+def _add_audit_hook() -> None:
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _AUDITED:
+            _AUDITED[event](event, arguments)
+
+    sys.addaudithook(hook)  # It cannot be removed.
 
 
 def mend_patches() -> None:
