@@ -2,15 +2,19 @@
 
 import re
 import zlib
+from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import yaml
 from msgspec import Struct
 
 from replyproof.errors import InputError, unknown
 from replyproof.rules import Level
 from replyproof.scenario.loader import BUNDLED, Case, load_cases
 from replyproof.targets.config import Project
+
+QUICK_FILE = Path(__file__).with_name("quick.yaml")
 
 
 class Options(Struct, frozen=True):
@@ -20,6 +24,26 @@ class Options(Struct, frozen=True):
     update_snapshots: bool = False
     require_snapshots: bool = False
     allow_not_run: bool = False
+    quick: bool = False
+    baseline: str | None = None
+    no_baseline: bool = False
+
+
+def options_of(typed: Namespace, folder: Path) -> Options:
+    """From the arguments that `flags` declares, as they were typed in `folder`."""
+    if typed.replyproof_baseline and typed.replyproof_no_baseline:
+        raise InputError("name a baseline or ask for none, not both")
+    return Options(
+        level=typed.replyproof_level,
+        shard=_parse_shard(typed.replyproof_shard),
+        splits=not typed.replyproof_no_splits,
+        update_snapshots=getattr(typed, "update_snapshots", False),
+        require_snapshots=typed.replyproof_require_snapshots,
+        allow_not_run=typed.replyproof_allow_not_run,
+        quick=typed.replyproof_quick,
+        baseline=typed.replyproof_baseline and str(folder / typed.replyproof_baseline),
+        no_baseline=typed.replyproof_no_baseline,
+    )
 
 
 def load_suite(project: Project, paths: Sequence[Path] = ()) -> list[Case]:
@@ -31,7 +55,13 @@ def load_suite(project: Project, paths: Sequence[Path] = ()) -> list[Case]:
     )
 
 
-def parse_shard(text: str | None) -> tuple[int, int] | None:
+def quick_part(cases: Iterable[Case]) -> list[Case]:
+    """A project's own scenarios all stay."""
+    chosen = set(yaml.safe_load(QUICK_FILE.read_bytes())["scenarios"])
+    return [case for case in cases if case.id in chosen or not case.bundled]
+
+
+def _parse_shard(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text.strip())
@@ -71,7 +101,7 @@ def select(cases: Sequence[Case], keyword: str | None = None, ids: Iterable[str]
 def _matcher(keyword: str, *, is_id: bool) -> Callable[[str], bool]:
     if is_id or not re.search(r"[\s()]", keyword):
         return lambda names: keyword.lower() in names
-    from _pytest.mark.expression import Expression
+    from _pytest.mark.expression import Expression  # It has no public name, so pytest's version is bounded.
 
     try:
         expression = Expression.compile(keyword)

@@ -4,20 +4,23 @@ from typing import Any
 
 import pytest
 
-SUITE = "replyproof_suite"
-"""The attribute by which a test function says that `conformance` made it."""
+from replyproof.flags import add_flags
+from replyproof.testing import SUITE
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("replyproof").addoption
-    add("--require-snapshots", action="store_true", help="fail a conformance scenario that has no snapshot")
-    add("--allow-not-run", action="store_true", help="skip conformance scenarios that cannot run on this machine")
-    add("--replyproof-level", choices=["must", "should"], default="should", help="with must, SHOULD findings xfail")
-    add("--replyproof-shard", metavar="I/N", help="run the Ith of N parts of the scenarios")
-    add("--replyproof-no-splits", action="store_true", help="play each stream only as it is written")
-    add("--replyproof-baseline", metavar="FILE", help="the known failures, instead of the project's baseline")
-    add("--replyproof-no-baseline", action="store_true", help="accept no failure as known")
+    add_flags(add, pytest=True)
     add("--replyproof-out", metavar="FILE", help="the run file; {target} in it is replaced by the target's name")
+
+
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    # This early, because a conftest.py or a test file that cannot be imported also ends the run.
+    typed = early_config.known_args_namespace
+    if typed.replyproof_out and not (typed.collectonly or typed.help):
+        from replyproof.outputs import set_aside_if_a_run
+
+        set_aside_if_a_run(early_config.invocation_params.dir / typed.replyproof_out)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

@@ -59,7 +59,7 @@ def test_workers_agree_with_one_process(bot_repository, read_run):
     for out, words in (("one.json", ()), ("two.json", ("-n", "2"))):
         result = bot_repository.run(*REPLYPROOF, "run", "cases.yaml", "-t", "echo", "--out", out, *words)
         assert result.ret == 1
-        result.stdout.fnmatch_lines(["  again: replyproof run cases.yaml --target echo -k tagged"])
+        result.stdout.fnmatch_lines(["  again: replyproof run cases.yaml --target echo --id tagged"])
     one, two = ([{**result, "seconds": 0} for result in read_run(out)["results"]] for out in ("one.json", "two.json"))
     assert one == two
 

@@ -119,7 +119,7 @@ def test_a_run_without_conformance_tests_imports_next_to_nothing(pytester):
         import sys
         def test_modules():
             ours = {name for name in sys.modules if name.startswith("replyproof")}
-            assert ours == {"replyproof", "replyproof.pytest_plugin"}
+            assert ours == {"replyproof", "replyproof.pytest_plugin", "replyproof.flags", "replyproof.testing"}
         """
     )
     pytester.runpytest_subprocess().assert_outcomes(passed=1)

@@ -4,12 +4,9 @@ import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from replyproof.errors import InputError
-
-if TYPE_CHECKING:
-    from replyproof.results.model import Run
+from replyproof.outputs import replacing
 
 _BY_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "markdown", ".xml": "junit"}
 
@@ -22,23 +19,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replyproof.results.runfile import read_run, refuse_to_overwrite, write_atomically
+    from replyproof.results.runfile import write_atomically
 
     out: Path | None = arguments.out
     kind = arguments.format or (_BY_SUFFIX.get(out.suffix.lower()) if out else "markdown")
     if kind is None:
         raise InputError(f"{out} does not end in .html, .md or .xml, so give --format html, markdown or junit")
     if out:
-        refuse_to_overwrite(out, arguments.runs)
-    data = _render(kind, [read_run(path) for path in arguments.runs]).encode()
-    if out:
-        write_atomically(out, data)
+        with replacing(out, arguments.runs):
+            write_atomically(out, _render(kind, arguments.runs).encode())
     else:
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.write(_render(kind, arguments.runs).encode())
     return 0
 
 
-def _render(kind: str, runs: Sequence["Run"]) -> str:
+def _render(kind: str, files: Sequence[Path]) -> str:
+    from replyproof.results.runfile import read_run
+
+    runs = [read_run(path) for path in files]
     if kind == "html":
         from replyproof.results.reports.page import as_html
 

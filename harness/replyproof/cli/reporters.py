@@ -14,8 +14,8 @@ from replyproof.results.recorder import Recorder
 from replyproof.results.summary import closing_lines, rule_lines
 from replyproof.results.visible import visible
 
-# After this many failures of one rule, more of the same would only bury the other rules.
-_IN_FULL_PER_RULE = 3
+# After this many failures of one rule and kind, more of the same would only bury the others.
+_IN_FULL = 3
 
 
 class Terminal:
@@ -24,7 +24,7 @@ class Terminal:
         self._verbose = verbose
         self._progress = Progress()
         self._outcomes: Counter[str] = Counter()
-        self._causes: Counter[str] = Counter()
+        self._alike: Counter[object] = Counter()
         self._progress.update(f"Starting {recorder.header.target.name}")
 
     def result(self, result: Result) -> None:
@@ -32,10 +32,12 @@ class Terminal:
         target = self._recorder.header.target.name
         if result.outcome in ("failed", "error", "not-run"):
             self._progress.clear()
-            cause = next((finding.rule for finding in result.findings if not finding.known), result.outcome)
-            self._causes[cause] += 1
+            first = next((finding.signature for finding in result.findings if not finding.known), None)
+            # The subject and the turn differ from one scenario to the next, though the fault is the same.
+            kind = first._replace(subject="", turn=0) if first else result.outcome
+            self._alike[kind] += 1
             heading, _, body = describe_result(result, target).partition("\n")
-            in_full = self._verbose or self._causes[cause] <= _IN_FULL_PER_RULE
+            in_full = self._verbose or self._alike[kind] <= _IN_FULL
             show([("bad", heading), ("plain", body + "\n" if in_full else body.partition("\n")[0] + "\n")])
         elif self._verbose:
             self._progress.clear()
@@ -46,7 +48,7 @@ class Terminal:
     def finish(self, run: Run) -> None:
         self._progress.clear()
         show(rule_lines(run))
-        if not self._verbose and max(self._causes.values(), default=0) > _IN_FULL_PER_RULE:
+        if not self._verbose and max(self._alike.values(), default=0) > _IN_FULL:
             show([("quiet", "Repeated failures were shortened; -v shows them all, and so does `replyproof tui`.")])
         show([("quiet", visible(f"Run file: {os.path.relpath(self._recorder.out)}")), *closing_lines(run)])
 

@@ -1,10 +1,17 @@
-"""`replyproof run`."""
+"""`replyproof run`, here or on pytest-xdist workers."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from replyproof.cli.baseline import add_baseline_arguments
-from replyproof.cli.common import add_target_arguments
+from replyproof.cli.common import add_target_arguments, project_of
+from replyproof.errors import InputError
+from replyproof.flags import add_flags
+from replyproof.outputs import refuse_inputs, set_aside_if_a_run
+
+if TYPE_CHECKING:
+    from replyproof.results.model import Result
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,19 +24,74 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-x", "--exitfirst", action="store_true", help="stop at the first failure")
     add("-n", dest="workers", metavar="N", help="use N pytest-xdist workers, or auto")
     add("--tx", action="append", default=[], metavar="SPEC", help="add a pytest-xdist worker, such as socket=HOST:PORT")
-    add("--shard", metavar="I/N", help="run the Ith of N parts; `replyproof merge` joins them")
-    add("--level", choices=["must", "should"], default="should", help="with must, only MUST findings fail the run")
-    add_baseline_arguments(parser)
-    add("--no-splits", action="store_true", help="play each stream only as it is written")
-    add("--snapshot-update", action="store_true", help="record the chats of the scenarios that run")
-    add("--require-snapshots", action="store_true", help="fail a scenario that has no snapshot")
-    add("--allow-not-run", action="store_true", help="accept scenarios that cannot run on this machine")
+    add_flags(add, pytest=False)
+    # Under pytest this option is syrupy's.
+    add("--snapshot-update", dest="update_snapshots", action="store_true", help="record the chats that are played")
     add("--out", type=Path, metavar="FILE", help="the run file (default: .replyproof/runs/TARGET.json)")
     add("-v", "--verbose", action="store_true", help="list every scenario, and show every failure in full")
     add("--jsonl", action="store_true", help='for programs: print {"planned": [ids]}, then each result, as JSON lines')
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replyproof.cli.running import run_suite
+    if arguments.out:
+        set_aside_if_a_run(arguments.out)
 
-    return run_suite(arguments)
+    from replyproof.cli.reporters import JsonLines, Terminal
+    from replyproof.plan import options_of, select
+    from replyproof.results.runfile import default_run_file
+    from replyproof.results.verdict import verdict_of
+    from replyproof.suite_run import SuiteRun, recorder_of
+
+    project = project_of(arguments)
+    target = project.target(arguments.target)
+    out = arguments.out or default_run_file(project.root, target.name)
+    set_aside_if_a_run(out)
+    run = SuiteRun(project, target, options_of(arguments, Path.cwd()))
+    selected = select(run.load(arguments.paths), arguments.keyword, _ids(arguments))
+    cases = run.share_of(selected)
+    refuse_inputs(out, filter(None, {arguments.ids_from, *(Path(case.file) for case in run.suite if not case.bundled)}))
+    header = run.header(filtered=len(selected) < len(run.suite))
+    recorder = recorder_of(project, run.options, header, (case.id for case in cases), out)
+    reporter = JsonLines(recorder) if arguments.jsonl else Terminal(recorder, verbose=arguments.verbose)
+
+    def take(result: "Result") -> bool:
+        """Returns whether to go on."""
+        result = run.conclude(result)
+        recorder.add(result)
+        reporter.result(result)
+        return not (arguments.exitfirst and run.fails(result))
+
+    with suppress(KeyboardInterrupt):
+        if arguments.tx or arguments.workers not in (None, "0", "1"):
+            from replyproof.testing.workers import run_on_workers
+
+            run_on_workers(run, recorder, _worker_arguments(arguments), take)
+        else:
+            with run.start() as runner:
+                recorder.name_version(runner.version)
+                all(map(take, runner.run(cases)))
+    finished = recorder.finish()
+    reporter.finish(finished)
+    stopped_as_asked = arguments.exitfirst and any(one.findings and run.fails(one) for one in finished.results)
+    return 1 if stopped_as_asked else verdict_of(finished).status
+
+
+def _ids(arguments: argparse.Namespace) -> list[str]:
+    from replyproof.inputs.files import read_bytes
+
+    if arguments.ids_from is None:
+        return list(arguments.ids)
+    lines = read_bytes(arguments.ids_from).decode("utf-8-sig", errors="replace").splitlines()
+    if not (listed := [line.strip() for line in lines if line.strip()]):
+        raise InputError(f"{arguments.ids_from}: no ids in this file")
+    return [*arguments.ids, *listed]
+
+
+def _worker_arguments(arguments: argparse.Namespace) -> list[str]:
+    workers = arguments.workers
+    if workers is not None and workers != "auto" and not workers.isdecimal():
+        raise InputError(f"-n takes a number or auto, not {workers!r}")
+    if not arguments.tx:
+        return ["-n", workers]
+    local = ["popen"] * (int(workers) if workers and workers != "auto" else 0)
+    return ["--dist=load", *(f"--tx={spec}" for spec in (*arguments.tx, *local))]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from replyproof.outputs import drop_earlier, set_aside_if_a_run
 from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.model import Result, Run
 from replyproof.results.runfile import write_run
@@ -19,6 +20,7 @@ class Recorder:
         self, header: Run, planned: Iterable[str], snapshots: Snapshots, out: Path, baseline: Baseline | None = None
     ) -> None:
         """`header` is the run without results, and `planned` the ids that should get one."""
+        set_aside_if_a_run(out)
         self.header = header
         self.planned = dict.fromkeys(planned)
         self.out = out
@@ -49,5 +51,6 @@ class Recorder:
             run = replace(run, baseline=os.path.relpath(self._baseline.file), stale=self._baseline.stale_in(run))
             run = replace(run, mend=mend_command(run, self.out))
         write_run(run, self.out)
+        drop_earlier(self.out)
         self._snapshots.write(result for result in results if result.snapshot == "written")
         return run

@@ -1,1 +1,4 @@
-"""The pytest side of the harness, loaded only by tests that ask for it."""
+"""The pytest side of the harness. Its modules are loaded only by tests that ask for them."""
+
+SUITE = "replyproof_suite"
+"""The attribute by which a test function says that `conformance` made it."""

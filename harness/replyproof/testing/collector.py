@@ -7,15 +7,15 @@ import msgspec
 import pytest
 
 from replyproof.errors import ReplyproofError
+from replyproof.plan import options_of
 from replyproof.results.model import Run
 from replyproof.results.recorder import Recorder
 from replyproof.results.runfile import default_run_file
-from replyproof.results.snapshots import Snapshots
 from replyproof.results.summary import Tone, closing_lines, rule_lines
 from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible
+from replyproof.suite_run import recorder_of
 from replyproof.targets.config import Project, find_project
-from replyproof.testing.known import baseline_of
 from replyproof.testing.messages import Opening, ReportPayload
 
 _COLLECTOR = pytest.StashKey["Collector"]()
@@ -29,7 +29,14 @@ def collector_of(config: pytest.Config) -> "Collector":
     return config.stash[_COLLECTOR]
 
 
-def take_delivery(report: pytest.TestReport) -> ReportPayload:
+def run_file_of(config: pytest.Config, root: Path, target: str) -> Path:
+    pattern: str | None = config.option.replyproof_out
+    if not pattern:
+        return default_run_file(root, target)
+    return config.invocation_params.dir / pattern.replace("{target}", target)
+
+
+def take_payload(report: pytest.TestReport) -> ReportPayload:
     # pytest keeps every report to the end; it need not keep this too.
     return msgspec.json.decode(report.__dict__.pop("replyproof"), type=ReportPayload)
 
@@ -41,23 +48,24 @@ class Collector:
         self._lines: list[tuple[Tone, str]] = []
 
     def take(self, report: pytest.TestReport) -> None:
-        delivery = take_delivery(report)
-        if delivery.target not in self._recorders and delivery.opening:
-            self._recorders[delivery.target] = self._recorder(delivery.opening)
-        self._recorders[delivery.target].add(delivery.result)
+        payload = take_payload(report)
+        if payload.target not in self._recorders and payload.opening:
+            try:
+                self._recorders[payload.target] = self._recorder(payload.opening)
+            except ReplyproofError as error:
+                pytest.exit(visible(str(error)))
+        self._recorders[payload.target].add(payload.result)
 
     def _recorder(self, opening: Opening) -> Recorder:
         root = Path(os.path.normpath(self._config.rootpath / opening.project))
         project = find_project(root)
         project = project if project.root == root else Project(root)
         name = opening.header.target.name
-        out = default_run_file(root, name)
-        if pattern := self._config.option.replyproof_out:
-            out = self._config.invocation_params.dir / pattern.replace("{target}", name)
-            if any(other.out == out for other in self._recorders.values()):
-                out = out.with_stem(f"{out.stem}-{name}")
-        snapshots = Snapshots(project.snapshot_file(name))
-        return Recorder(opening.header, opening.planned, snapshots, out, baseline_of(self._config, project))
+        out = run_file_of(self._config, root, name)
+        if any(other.out == out for other in self._recorders.values()):
+            out = out.with_stem(f"{out.stem}-{name}")
+        options = options_of(self._config.option, self._config.invocation_params.dir)
+        return recorder_of(project, options, opening.header, opening.planned, out)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         for recorder in self._recorders.values():

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from replyproof.inputs.validation import validate
-from replyproof.pytest_plugin import SUITE
 from replyproof.targets.config import Project, Target, TargetSettings
+from replyproof.testing import SUITE
 
 Subject = str | Callable[..., Any] | None
 

@@ -16,8 +16,8 @@ from replyproof.errors import SetupError
 from replyproof.plan import Options
 from replyproof.results.model import Result
 from replyproof.results.recorder import Recorder
-from replyproof.targets.config import Project
-from replyproof.testing.collector import take_delivery
+from replyproof.suite_run import SuiteRun
+from replyproof.testing.collector import take_payload
 
 ORDER = "replyproof_order"
 
@@ -32,13 +32,11 @@ class Order(msgspec.Struct, frozen=True):
     options: Options
 
 
-def run_on_workers(
-    project: Project, recorder: Recorder, options: Options, xdist: Sequence[str], take: Callable[[Result], bool]
-) -> None:
-    header = recorder.header
-    config = os.path.relpath(project.file) if project.file else None
-    unsharded = msgspec.structs.replace(options, shard=None)
-    order = Order(config, header.target.name, header.paths, tuple(recorder.planned), unsharded)
+def run_on_workers(run: SuiteRun, recorder: Recorder, xdist: Sequence[str], take: Callable[[Result], bool]) -> None:
+    config = os.path.relpath(run.project.file) if run.project.file else None
+    # The shard is already chosen, and the baseline is applied here.
+    options = msgspec.structs.replace(run.options, shard=None, no_baseline=True)
+    order = Order(config, run.target.name, recorder.header.paths, tuple(recorder.planned), options)
     arguments = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "no:cacheprovider", "--noconftest"]
     arguments += [
         f"--config-file={os.devnull}",
@@ -75,11 +73,11 @@ class _Controller:
         if not hasattr(report, "replyproof"):
             return
         self.heard = True
-        delivery = take_delivery(report)
-        if delivery.opening:
-            self._recorder.name_version(delivery.opening.header.target.version)
+        payload = take_payload(report)
+        if payload.opening:
+            self._recorder.name_version(payload.opening.header.target.version)
         with redirect_stdout(self._stdout):
-            if not self._take(delivery.result):
+            if not self._take(payload.result):
                 pytest.exit("stopped at the first failure")
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
