@@ -5,7 +5,7 @@ from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Form, Request, Response, Wait, json_response, read_form
 from replyproof.world.platforms.base import CHAT_FEATURES, Platform, Surroundings, with_faults
-from replyproof.world.transcript import Attachment
+from replyproof.world.transcript import Attachment, Style
 
 __all__ = [
     "CHAT_FEATURES",
@@ -16,6 +16,7 @@ __all__ = [
     "Platform",
     "Request",
     "Response",
+    "Style",
     "Surroundings",
     "Upload",
     "Wait",

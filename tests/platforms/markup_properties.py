@@ -5,7 +5,7 @@ import re
 
 from replyproof.world.platforms.calls import Rejection
 from replyproof.world.platforms.chat_markup import render_discord, render_mrkdwn
-from replyproof.world.platforms.rendering import Rendered, render_html, render_markdown
+from replyproof.world.platforms.rendering import Rendered
 from replyproof.world.platforms.telegram.text import PARSERS, decode
 
 PIECES = (
@@ -57,8 +57,8 @@ def check_renderers_never_fail(text):
     for render in (render_discord, render_mrkdwn):
         render(text, shown := Rendered())
         assert len(shown.text) <= len(text)
-    render_html(text)
-    render_markdown(text, rich=True)
+    Rendered().add_html(text)
+    Rendered().add_markdown(text, rich=True)
 
 
 CHECKS = (check_decodes_or_refuses, check_escaping_gives_the_text_back, check_renderers_never_fail)

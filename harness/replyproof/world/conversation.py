@@ -9,7 +9,18 @@ from msgspec.structs import replace
 from replyproof.protocol.channel import Upload
 from replyproof.scenario.model import Call, Fault
 from replyproof.world.scenario_world import Asset, ScenarioWorld
-from replyproof.world.transcript import DRAFT, EARLIER, Actor, Attachment, Entry, Message, Transcript, user_label
+from replyproof.world.transcript import (
+    DRAFT,
+    EARLIER,
+    Actor,
+    Attachment,
+    Entry,
+    Message,
+    Style,
+    Transcript,
+    tidy_styles,
+    user_label,
+)
 
 MAX_ENTRIES = 20_000
 MAX_MESSAGES = 1_000
@@ -97,30 +108,26 @@ class Conversation:
         """Whether this message, the user's or the target's, is in the chat to be replied to."""
         return message_id in self.user_messages or message_id in self.messages
 
-    def upload(self, file: Upload, *, voice: bool = False, named: bool = True) -> Attachment:
+    def upload(self, file: Upload, *, voice: bool = False, named: bool = True, form: str = "") -> Attachment:
         """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""
         asset = self.scenario_world.identify(file.data, file.name, self.turn_index)
         source = asset.key if asset else self.scenario_world.pictured_in(file.data, self.turn_index)
         inside = () if asset else self.scenario_world.traces_in(file.data)
         traces = tuple(dict.fromkeys((source, *inside))) if source else inside
         self._carried += traces
-        return Attachment(
-            name=file.name if named else "",
-            hidden_name="" if named else file.name,
-            source=source,
-            mime=file.mime,
-            size=len(file.data),
-            voice=voice,
-            altered_from=traces[0] if traces and not asset else None,
+        altered_from = traces[0] if traces and not asset else None
+        attachment = Attachment(
+            file.name, source, file.mime, len(file.data), voice, altered_from=altered_from, form=form
         )
+        return attachment if named and not voice else attachment.unnamed()
 
-    def hand_over(self, url: str, *, voice: bool = False) -> tuple[Attachment, Asset | None]:
+    def hand_over(self, url: str, *, voice: bool = False, form: str = "") -> tuple[Attachment, Asset | None]:
         """The target gave the platform a URL to fetch. With no asset the fetch failed, and the attachment is broken."""
         asset = self.scenario_world.fetch_for_platform(url)
         self.record("web", "handed", url=url, status=200 if asset else 0)
         if asset is None:
-            return Attachment(url=url, broken=True), None
-        return Attachment(source=asset.key, mime=asset.mime, size=len(asset.data), voice=voice, url=url), asset
+            return Attachment(url=url, broken=True, form=form), None
+        return Attachment("", asset.key, asset.mime, len(asset.data), voice, url, form=form), asset
 
     def post(
         self,
@@ -133,6 +140,7 @@ class Conversation:
         links: Iterable[str] = (),
         notifies: Iterable[str] = (),
         starts_in_code: bool = False,
+        styles: Iterable[Style] = (),
     ) -> str:
         """Show a new message, with its markup already decoded, and return its id."""
         message_id = self._new_id()
@@ -140,22 +148,27 @@ class Conversation:
         label = self._labels[message_id] = f"#{self._sent}"
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
         shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
-        message = Message(label, self.turn_index, text, target, *shown, starts_in_code)
+        message = _tidied(Message(label, self.turn_index, text, target, *shown, starts_in_code, tuple(styles)))
         self.messages[message_id] = message
         self.log(action, message=message)
         return message_id
 
     def edit(self, action: str, message_id: str, **changes: Any) -> None:
-        """Change fields of a `Message` in `messages`."""
-        message = self.messages[message_id] = replace(self.messages[message_id], **changes)
+        """Change fields of a `Message` in `messages`. A new text keeps none of the old styles."""
+        before = self.messages[message_id]
+        if "text" in changes and before.styles:
+            before = replace(before, styles=(), starts_in_code=False)
+        message = self.messages[message_id] = _tidied(replace(before, **changes))
         self.log(action, message=message)
 
     def delete(self, action: str, message_id: str) -> None:
         self.log(action, removed=self.messages.pop(message_id).id)
 
-    def draft(self, action: str, text: str, links: Iterable[str] = ()) -> None:
+    def draft(self, action: str, text: str, links: Iterable[str] = (), styles: Iterable[Style] = ()) -> None:
         """Show a preview that is no message, and goes away by itself."""
-        self.log(action, message=Message(DRAFT, self.turn_index, text, links=tuple(links)))
+        self.log(
+            action, message=_tidied(Message(DRAFT, self.turn_index, text, links=tuple(links), styles=tuple(styles)))
+        )
 
     def react(self, message_id: str, emoji: str) -> None:
         """The target reacts to a message. Some gateways mark the end of a turn so."""
@@ -188,6 +201,14 @@ class Conversation:
         if struck and struck.fail == "rate-limit":
             self._limited = (struck, self._now() + struck.seconds)
         return struck
+
+
+def _tidied(message: Message) -> Message:
+    if not message.styles:
+        return message
+    styles = tidy_styles(message.text, message.styles)
+    in_code = message.starts_in_code or any(style.kind == "code-block" and style.start == 0 for style in styles)
+    return replace(message, styles=styles, starts_in_code=in_code)
 
 
 def _covers(wanted: Call, call: Call) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Actor = Literal["user", "agent", "chat", "web", "file", "guard", "target"]
 
@@ -39,6 +40,10 @@ class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     hidden_mime: str = ""
     """The type that it was uploaded as, where the platform ignores that and goes by the content."""
 
+    def unnamed(self, **changes: Any) -> "Attachment":
+        """This file, presented so that nobody sees its name."""
+        return replace(self, name="", hidden_name=self.name or self.hidden_name, **changes)
+
     @property
     def label(self) -> str:
         return self.source or self.url or self.name or "an unknown file"
@@ -62,6 +67,24 @@ class Style(Struct, frozen=True, gc=False):
     kind: StyleKind
     start: int
     end: int
+
+
+def tidy_styles(text: str, styles: Iterable[Style]) -> tuple[Style, ...]:
+    """One spelling for what looks the same: inside the text, in order, and joined where they touch."""
+    joined: list[Style] = []
+    for style in sorted(styles, key=lambda style: (style.kind, style.start)):
+        start, end = max(style.start, 0), min(style.end, len(text))
+        if joined and (last := joined[-1]).kind == style.kind and start <= last.end:
+            start, end = joined.pop().start, max(end, last.end)
+        joined.append(Style(style.kind, start, end))
+    blocks = {style.start for style in joined if style.kind == "code-block"}
+    kept = [
+        Style(style.kind, style.start, style.start + len(inside.rstrip("\n")))
+        for style in joined
+        if (inside := text[style.start : max(style.end, 0)]).strip()
+        and (style.kind != "code" or style.start not in blocks)
+    ]
+    return tuple(sorted(kept, key=lambda style: (style.start, -style.end)))
 
 
 class Message(Struct, frozen=True, omit_defaults=True, gc=False):

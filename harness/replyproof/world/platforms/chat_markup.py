@@ -1,11 +1,14 @@
 """What a person sees of Discord's Markdown and of Slack's mrkdwn.
 
 Neither has a published grammar, so only what plainly is markup is taken away, and the rest stays as written.
+The mark of a heading or a quotation stays too, inside its style.
 """
 
 import re
+from collections.abc import Callable, Iterator
 
 from replyproof.world.platforms.rendering import Rendered
+from replyproof.world.transcript import Style, StyleKind
 
 
 def _paired(mark: str) -> str:
@@ -16,58 +19,89 @@ def _paired(mark: str) -> str:
 
 def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:
     """Looking at the first character before trying each pattern makes prose several times cheaper."""
-    return re.compile(f"(?=[{first_characters}])(?:{'|'.join(patterns)})")
+    return re.compile(f"(?=[{first_characters}])(?:{'|'.join(patterns)})", re.MULTILINE)
 
 
-_BLOCK = re.compile(r"```(?:[\w+#.-]*+\n)?(?P<block>(?>(?:[^`]++|`(?!``))+))```")
+_DISCORD_MARKS: dict[str, tuple[StyleKind, ...]] = {
+    "***": ("bold", "italic"),
+    "**": ("bold",),
+    "__": ("underline",),
+    "~~": ("strike",),
+    "||": ("spoiler",),
+    "*": ("italic",),
+    "_": ("italic",),
+}
+_SLACK_MARKS: dict[str, StyleKind] = {"*": "bold", "_": "italic", "~": "strike"}
+_CODE_STYLES: dict[str | None, tuple[StyleKind, ...]] = {
+    "block": ("code-block",),
+    "double": ("code",),
+    "single": ("code",),
+}
 _CODE = (
-    _BLOCK.pattern,
+    r"```(?:[\w+#.-]*+\n)?(?P<block>(?>(?:[^`]++|`(?!``))+))```",
     r"(?<!`)``(?P<double>(?>(?:[^`]++|`(?!`))+))``",
     r"(?<!`)`(?P<single>[^`]++)`(?!`)",
 )
 _DISCORD = _any_of(
-    r"\\`\[<h*_~|",
+    r"\\`\[<h*_~|#>",
     r"\\(?P<escaped>[^\w\s]|_)",
     *_CODE,
     r"\[(?P<label>[^\[\]\n]++)\]\(<?(?P<address>https?://(?>(?:[^\s()<>]++|\([^\s()]*+\))+))>?\)",
     r"<(?P<quiet>https?://[^\s<>]++)>",
     r"(?P<bare>https?://[^\s<>]++)",
-    *map(_paired, ("***", "**", "__", "~~", "||", "*", "_")),
+    r"^(?P<line>(?:\#{1,3}|>|>>>) )",
+    *map(_paired, _DISCORD_MARKS),
 )
 _SLACK_CONTROL = r"<(?P<target>(?:[@#!]|[a-z][a-z0-9+.-]*+:)[^<>|\n]*+)(?:\|(?P<label>[^<>]*+))?>"
-_SLACK = _any_of("`<*_~", *_CODE, _SLACK_CONTROL, *map(_paired, "*_~"))
+_SLACK = _any_of("`<*_~>&", *_CODE, _SLACK_CONTROL, r"^(?P<line>(?:>|&gt;){1,3})", *map(_paired, _SLACK_MARKS))
 _SLACK_LITERAL = re.compile(_SLACK_CONTROL)
 
 
+def _markup_in(
+    source: str, pattern: re.Pattern[str], shown: Rendered, plain: Callable[[str], str]
+) -> Iterator[re.Match[str]]:
+    """Adds the text around the markup, and styles the lines that start with a mark. The caller adds the rest."""
+    position, first_part, begin = 0, len(shown.parts), shown.length
+    lines: list[tuple[int, str]] = []
+    for match in pattern.finditer(source):
+        shown.add(plain(source[position : match.start()]))
+        position = match.end()
+        if match.lastgroup == "line":
+            lines.append((shown.length, mark := plain(match[0])))
+            shown.add(mark)
+        else:
+            yield match
+    shown.add(plain(source[position:]))
+    added = "".join(shown.parts[first_part:]) if lines else ""
+    for start, mark in lines:
+        end = 0 if mark.startswith(">>>") else added.find("\n", start - begin) + 1
+        shown.styles.append(Style("heading" if mark[0] == "#" else "quote", start, begin + (end or len(added))))
+
+
 def render_discord(source: str, shown: Rendered) -> None:
-    def replace(match: re.Match[str]) -> str:
+    for match in _markup_in(source, _DISCORD, shown, str):
+        start, inner = shown.length, match[match.lastindex or 0]
         if match["address"]:
             shown.links.append(match["address"])
-            return _DISCORD.sub(replace, match["label"])
-        inner = match[match.lastindex or 0]
-        return inner if match.lastgroup else _DISCORD.sub(replace, inner)
-
-    _note_leading_block(source, shown)
-    shown.add(_DISCORD.sub(replace, source))
+            render_discord(match["label"], shown)
+        elif match.lastgroup:
+            shown.add(inner, *_CODE_STYLES.get(match.lastgroup, ()))
+        else:
+            render_discord(inner, shown)
+            shown.mark(start, *_DISCORD_MARKS[match[0][: (len(match[0]) - len(inner)) // 2]])
 
 
 def render_mrkdwn(source: str, shown: Rendered, *, styles: bool = True) -> None:
     """Links and mentions in angle brackets work even in code, and without `styles`."""
-
-    def replace(match: re.Match[str]) -> str:
+    for match in _markup_in(source, _SLACK if styles else _SLACK_LITERAL, shown, unescape_slack):
         if target := match["target"]:
             if target[0] not in "@#!":
                 shown.links.append(unescape_slack(target))
-            return match["label"] or ("@" + target[1:] if target[0] == "!" else target)
-        return (_SLACK_LITERAL if match.lastgroup else _SLACK).sub(replace, match[match.lastindex or 0])
-
-    if styles:
-        _note_leading_block(source, shown)
-    shown.add(unescape_slack((_SLACK if styles else _SLACK_LITERAL).sub(replace, source)))
-
-
-def _note_leading_block(source: str, shown: Rendered) -> None:
-    shown.starts_in_code |= not shown.parts and bool(_BLOCK.match(source))
+            shown.add(unescape_slack(match["label"] or ("@" + target[1:] if target[0] == "!" else target)))
+        else:
+            start = shown.length
+            render_mrkdwn(match[match.lastindex or 0], shown, styles=not match.lastgroup)
+            shown.mark(start, *_CODE_STYLES.get(match.lastgroup) or (_SLACK_MARKS[match[0][0]],))
 
 
 def unescape_slack(text: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from replyproof.protocol.channel import MaybeDelivered, Refused, RetryLater, Upload
 from replyproof.scenario.model import Call
@@ -96,7 +95,10 @@ class Chat:
         # In a mixed message the flag means its audio. With no audio, it can only mean the rest.
         assets = conversation.scenario_world.assets[conversation.turn_index]
         audio = [item.source in assets and assets[item.source].kind in AUDIO_KINDS for item in attached]
-        return [replace(item, voice=is_audio or not any(audio)) for item, is_audio in zip(attached, audio, strict=True)]
+        return [
+            item.unnamed(voice=True) if is_audio or not any(audio) else item
+            for item, is_audio in zip(attached, audio, strict=True)
+        ]
 
     def _call(self, call: Call, text: str, prepare: Callable[[], Callable[[], T]]) -> Any:
         if not isinstance(text, str):

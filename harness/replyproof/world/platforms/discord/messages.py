@@ -11,6 +11,7 @@ from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, TIMESTAMP, USER, Channel, Json, Sent, ok
 from replyproof.world.platforms.discord.content import Body, FileDetails, invalid, notified, read_body, render
+from replyproof.world.platforms.rendering import form_by_name
 from replyproof.world.transcript import Attachment
 
 UPLOAD_LIMIT, REQUEST_LIMIT, MOST_FILES = 10 * 2**20, 25 * 2**20, 10
@@ -94,13 +95,15 @@ def _present(call: ApiCall, body: Body, files: Files, target: Json | None) -> tu
     page = render(body)
     call.text = page.text
     # Discord loads these itself, and a dead link does not fail the call.
-    linked = [call.chat.hand_over(url)[0] for url in page.media if not url.startswith("attachment://")]
+    linked = [
+        call.chat.hand_over(url, form=form_by_name(url, "photo"))[0]
+        for url in page.media
+        if not url.startswith("attachment://")
+    ]
     content = (body.content or "").strip()
     alerted = notified(content, body.allowed_mentions, USER["id"] if target and target["author"] is USER else None)
     attachments = (*(attachment for _, attachment in files), *linked)
-    shown = {"text": call.text, "links": tuple(page.links), "starts_in_code": page.starts_in_code}
-    shown |= {"attachments": attachments, "notifies": alerted}
-    return shown, {
+    return page.seen | {"attachments": attachments, "notifies": alerted}, {
         "content": content,
         "embeds": body.embeds or [],
         "attachments": [wire for wire, _ in files],
@@ -124,7 +127,7 @@ def _read_files(call: ApiCall, channel: Channel, body: Body) -> Files:
         wire = {"id": file_id, "filename": name, "size": attachment.size, "url": url, "proxy_url": url}
         if given.duration_secs is not None and given.waveform:
             wire |= {"duration_secs": given.duration_secs, "waveform": given.waveform}
-        files.append((wire, replace(attachment, name=name)))
+        files.append((wire, replace(attachment, name=name, form=form_by_name(name))))
     return files
 
 
@@ -136,7 +139,7 @@ def _as_voice(body: Body, files: Files) -> Files:
     wire, attachment = files[0]
     if "waveform" not in wire:
         raise Rejection("Voice messages must have supporting metadata", code=50161)
-    return [(wire, replace(attachment, name="", voice=True))]
+    return [(wire, attachment.unnamed(voice=True, form=""))]
 
 
 def _reply_target(channel: Channel, body: Body) -> Json | None:

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.chat_markup import render_mrkdwn
-from replyproof.world.platforms.rendering import Rendered, render_markdown
+from replyproof.world.platforms.rendering import Rendered, form_by_name
+from replyproof.world.transcript import StyleKind
 
 TEXT_LIMIT, TRUNCATED_AT, MARKDOWN_LIMIT, SECTION_LIMIT, MOST_BLOCKS = 4000, 40_000, 12_000, 3000, 50
 
@@ -14,6 +16,12 @@ _MENTION = re.compile(r"<(?:!(channel|here|everyone)|@([UW]\w+)|!subteam\^(\w+))
 _BARE_MENTION = re.compile(r"(?<!\w)@(channel|here|everyone)\b")
 _BLOCK_PARTS = ("title", "text", "fields", "elements", "rows", "accessory")
 _INLINE = frozenset({"text", "link", "emoji", "user", "usergroup", "broadcast", "channel"})
+_BLOCK_STYLES: dict[str, StyleKind] = {
+    "header": "heading",
+    "rich_text_preformatted": "code-block",
+    "rich_text_quote": "quote",
+}
+_TEXT_STYLES: tuple[StyleKind, ...] = ("bold", "italic", "underline", "strike", "code")
 
 
 @dataclass(slots=True)
@@ -28,10 +36,7 @@ class Page(Rendered):
     def markdown(self, source: str) -> None:
         self.end_line()
         self.note_mentions(source)
-        rendered = render_markdown(source)
-        self.starts_in_code |= rendered.starts_in_code and not self.parts
-        self.add(rendered.text)
-        self.links += rendered.links
+        self.add_markdown(source)
 
     def note_mentions(self, source: str) -> None:
         for crowd, user, group in _MENTION.findall(source) if "<" in source else ():
@@ -46,13 +51,16 @@ class Page(Rendered):
             if isinstance(node, list):
                 pending += node[::-1]
             elif isinstance(node, dict):
+                if _string(node, "type") not in _INLINE:
+                    self.end_line()
+                pending.append(partial(self.mark, self.length, *_styles_of(node)))
                 self._element(node)
-                pending += [node.get(name) for name in reversed(_BLOCK_PARTS)]
+                pending += map(_numbered(node).get, reversed(_BLOCK_PARTS))
+            elif callable(node):
+                node()
 
     def _element(self, node: dict[str, Any]) -> None:
         kind, text = _string(node, "type"), _string(node, "text")
-        if kind not in _INLINE:
-            self.end_line()
         match node:
             case {"type": "section", "text": {"text": str(inner)}} if not 1 <= len(inner) <= SECTION_LIMIT:
                 raise Rejection("invalid_blocks")
@@ -65,6 +73,8 @@ class Page(Rendered):
             case {"type": "link", "url": str(url)}:
                 self.add(text or url)
                 self.links.append(url)
+            case {"type": "emoji", "name": str(name)}:
+                self.add(f":{name}:")
             case {"type": "broadcast", "range": str(crowd)}:
                 self.add(f"@{crowd}")
                 self.notifies.append(crowd)
@@ -89,17 +99,35 @@ class Page(Rendered):
     def fields(self, call: ApiCall) -> dict[str, Any]:
         """Its part of a transcript's `Message`. Slack loads images by URL itself."""
         call.text = self.text
-        return {
-            "text": call.text,
-            "links": tuple(self.links),
-            "starts_in_code": self.starts_in_code,
+        return self.seen | {
             "notifies": tuple(dict.fromkeys(self.notifies)),
-            "attachments": tuple(call.chat.hand_over(url)[0] for url in self.media),
+            "attachments": tuple(call.chat.hand_over(url, form=form_by_name(url, "photo"))[0] for url in self.media),
         }
 
 
 def _string(node: dict[str, Any], name: str) -> str:
     return value if isinstance(value := node.get(name), str) else ""
+
+
+def _styles_of(node: dict[str, Any]) -> list[StyleKind]:
+    if isinstance(style := node.get("style"), dict):
+        return [kind for kind in _TEXT_STYLES if style.get(kind)]
+    return [kind] if (kind := _BLOCK_STYLES.get(_string(node, "type"))) else []
+
+
+def _numbered(node: dict[str, Any]) -> dict[str, Any]:
+    """An ordered list with its numbers written into its items. Anything else stays as it is."""
+    match node:
+        case {"type": "rich_text_list", "style": "ordered", "elements": list(items)}:
+            first = offset + 1 if isinstance(offset := node.get("offset"), int) else 1
+            return {
+                "elements": [
+                    {"elements": [{"type": "text", "text": f"{number}. "}, item.get("elements")]}
+                    for number, item in enumerate(items, first)
+                    if isinstance(item, dict)
+                ]
+            }
+    return node
 
 
 def read_blocks(call: ApiCall, name: str = "blocks") -> list[dict[str, Any]]:

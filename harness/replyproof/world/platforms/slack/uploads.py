@@ -9,6 +9,7 @@ from replyproof.protocol.channel import Upload
 from replyproof.world.http import Request, Response, Wait, read_form
 from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, Rejection
+from replyproof.world.platforms.rendering import form_by_name
 from replyproof.world.platforms.slack.content import Page, read_blocks
 from replyproof.world.platforms.slack.messages import enter, ok, post_in, read_thread
 
@@ -86,7 +87,7 @@ class Uploads:
         page = Page()
         page.mrkdwn(comment) if (comment := call.string("initial_comment")) else page.blocks(read_blocks(call))
         shown = page.fields(call)
-        shown["attachments"] += tuple(map(call.chat.upload, uploads))
+        shown["attachments"] += tuple(call.chat.upload(file, form=form_by_name(file.name)) for file in uploads)
         thread, files = read_thread(call), [self._files[item.id] for item in finished]
 
         def store() -> Response:

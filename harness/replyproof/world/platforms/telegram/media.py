@@ -30,6 +30,7 @@ KINDS: dict[str, dict[str, Any]] = {
     "sticker": {"type": "regular", "is_animated": False, "is_video": False, **_SIZE},
 }
 _NAMED = frozenset({"document", "audio", "video", "animation"})
+_FORMS = {"voice": "", "live_photo": "photo", "video_note": "video"}
 _HTTP = re.compile(r"https?://|[\w-]+(?:\.[\w-]+)+(?::\d+)?/", re.IGNORECASE)
 
 
@@ -87,8 +88,8 @@ class FileStore:
             # Telegram goes by the content here, and shows neither the name nor the declared type.
             is_converted = kind == "voice" and attachment.source is None
             found = filetype.guess_mime(file.data) if is_converted else None
-            attachment = replace(attachment, name="", mime=found or "", voice=kind == "voice")
-        return Medium(attachment, {kind: [wire] if kind == "photo" else wire})
+            attachment = attachment.unnamed(mime=found or "", hidden_mime=attachment.mime, voice=kind == "voice")
+        return Medium(replace(attachment, form=_FORMS.get(kind, kind)), {kind: [wire] if kind == "photo" else wire})
 
 
 def _check_upload(kind: str, data: bytes) -> None:

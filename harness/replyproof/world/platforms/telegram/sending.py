@@ -66,7 +66,7 @@ class Sending:
             raise Rejection("RANDOM_ID_INVALID")
 
         def show() -> Response:
-            call.chat.draft(call.action, shown.text, shown.links)
+            call.chat.draft(call.action, **shown.seen)
             return ok()
 
         return call.commit("edit", show)
@@ -146,7 +146,7 @@ class Sending:
         def copy_of(original: Json) -> Json:
             own = origin.messages.get(str(original["message_id"]))
             fields = {name: value for name, value in original.items() if name in _CONTENT}
-            shown = Formatted(own.text if own else original.get("text", ""), original.get("entities", ()))
+            shown = Formatted(own.text, (), own.links, own.styles) if own else Formatted(original.get("text", ""))
             if caption and own and own.attachments:
                 shown, fields = (
                     caption,

@@ -11,9 +11,22 @@ from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.telegram.html_mode import parse_html
 from replyproof.world.platforms.telegram.markdown_modes import parse_legacy_markdown, parse_markdown_v2
 from replyproof.world.platforms.telegram.spans import Span
+from replyproof.world.transcript import Style, StyleKind
 
 TEXT_LIMIT, CAPTION_LIMIT, RAW_BYTES_LIMIT = 4096, 1024, 32768
 PARSERS = {"html": parse_html, "markdownv2": parse_markdown_v2, "markdown": parse_legacy_markdown}
+# The types of entities, and of a rich message's blocks and texts.
+STYLES: dict[str, StyleKind] = {
+    "bold": "bold",
+    "italic": "italic",
+    "underline": "underline",
+    "strikethrough": "strike",
+    "spoiler": "spoiler",
+    "code": "code",
+    "pre": "code-block",
+    "heading": "heading",
+    **dict.fromkeys(("blockquote", "expandable_blockquote", "pullquote"), "quote"),
+}
 
 _REMOVED = re.compile("[\r\u2028-\u202e]")
 _CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f]")
@@ -31,18 +44,17 @@ class Entity(Struct, omit_defaults=True):
 
 
 class Formatted(NamedTuple):
+    """`entities` are for the wire, and `links` and `styles` for the transcript."""
+
     text: str = ""
     entities: Sequence[Entity] = ()
-
-    @property
-    def links(self) -> tuple[str, ...]:
-        return tuple(entity.url for entity in self.entities if entity.url) if self.entities else ()
+    links: tuple[str, ...] = ()
+    styles: tuple[Style, ...] = ()
 
     @property
     def seen(self) -> dict[str, Any]:
         """Its part of a transcript's `Message`."""
-        in_code = any(entity.type == "pre" and entity.offset == 0 for entity in self.entities)
-        return {"text": self.text, "links": self.links, "starts_in_code": in_code}
+        return {"text": self.text, "links": self.links, "styles": self.styles}
 
     def fields(self, name: str) -> dict[str, Any]:
         """Its part of a Message, where `name` is text or caption."""
@@ -133,4 +145,6 @@ def _as_entities(text: str, spans: list[Span], skipped: int) -> Formatted:
 
     entities = [Entity(kind, units(start), units(end) - units(start), **details) for start, end, kind, details in spans]
     entities.sort(key=lambda entity: (entity.offset, -entity.length))
-    return Formatted(text, [entity for entity in entities if entity.length > 0])
+    entities = [entity for entity in entities if entity.length > 0]
+    styles = (Style(STYLES[kind], start - skipped, end - skipped) for start, end, kind, _ in spans if kind in STYLES)
+    return Formatted(text, entities, tuple(entity.url for entity in entities if entity.url), tuple(styles))
