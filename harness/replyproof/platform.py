@@ -3,14 +3,17 @@
 from replyproof.protocol.channel import Upload
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
-from replyproof.world.http import Form, Request, Response, Wait, json_response, read_form
+from replyproof.world.http import Disconnected, Form, Request, Response, Wait, json_response, read_form
 from replyproof.world.platforms.base import CHAT_FEATURES, Platform, Surroundings, with_faults
 from replyproof.world.transcript import Attachment, Style
+from replyproof.world.webhooks import Webhook
+from replyproof.world.websocket import WebSocket
 
 __all__ = [
     "CHAT_FEATURES",
     "Attachment",
     "Conversation",
+    "Disconnected",
     "Form",
     "Limits",
     "Platform",
@@ -20,6 +23,8 @@ __all__ = [
     "Surroundings",
     "Upload",
     "Wait",
+    "WebSocket",
+    "Webhook",
     "json_response",
     "read_form",
     "with_faults",

@@ -1,5 +1,6 @@
 """A platform fake on its own, reached through httpx with no runner, clock or patches around it."""
 
+import json
 from contextlib import ExitStack
 
 import httpx
@@ -91,3 +92,40 @@ class TelegramBench(Bench):
         assert response.json()["error_code"] == response.status_code == 400
         assert self.seen.messages == before
         return response.json()["description"].removeprefix("Bad Request: ")
+
+
+class DiscordBench(Bench):
+    def __init__(self, **keys):
+        super().__init__("discord", **keys)
+
+    def request(self, method, path="/messages", files=(), channel=None, **payload):
+        url = f"https://discord.com/api/v10/channels/{channel or self.chat.chat_id}{path}"
+        parts = {f"files[{index}]": file for index, file in enumerate(files)}
+        body = {"data": {"payload_json": json.dumps(payload)}, "files": parts} if files else {"json": payload}
+        return self.client.request(method, url, headers={"authorization": "Bot x"}, **body)
+
+    def send(self, **payload):
+        return self.request("POST", **payload).json()
+
+    def edit(self, message, **payload):
+        return self.request("PATCH", f"/messages/{message['id']}", **payload).json()
+
+
+class SlackBench(Bench):
+    def __init__(self, **keys):
+        super().__init__("slack", **keys)
+
+    def call(self, method, encoding="json", **fields):
+        body = {encoding: {"channel": self.chat.chat_id, **fields}}
+        response = self.client.post(f"https://slack.com/api/{method}", headers={"authorization": "Bearer x"}, **body)
+        assert response.status_code == 200
+        return response.json()
+
+    def post(self, **fields):
+        return self.call("chat.postMessage", **fields)
+
+    def upload(self, key, multipart=False):
+        name, data, _ = self.file(key)
+        slot = self.call("files.getUploadURLExternal", "data", filename=name, length=len(data))
+        self.client.post(slot["upload_url"], **({"files": {"file": data}} if multipart else {"content": data}))
+        return {"id": slot["file_id"]}

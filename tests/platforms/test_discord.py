@@ -1,32 +1,13 @@
-import json
-
 import pytest
 
-from platforms.bench import MIB, Bench, sized
+from platforms.bench import MIB, DiscordBench, sized
 
 VOICE = {"flags": 8192, "attachments": [{"id": 0, "duration_secs": 1, "waveform": "gA=="}]}
 
 
-class Bot(Bench):
-    def __init__(self, **keys):
-        super().__init__("discord", **keys)
-
-    def request(self, method, path="/messages", files=(), channel=None, **payload):
-        url = f"https://discord.com/api/v10/channels/{channel or self.chat.chat_id}{path}"
-        parts = {f"files[{index}]": file for index, file in enumerate(files)}
-        body = {"data": {"payload_json": json.dumps(payload)}, "files": parts} if files else {"json": payload}
-        return self.client.request(method, url, headers={"authorization": "Bot x"}, **body)
-
-    def send(self, **payload):
-        return self.request("POST", **payload).json()
-
-    def edit(self, message, **payload):
-        return self.request("PATCH", f"/messages/{message['id']}", **payload).json()
-
-
 @pytest.fixture
 def bot():
-    return Bot()
+    return DiscordBench()
 
 
 @pytest.mark.parametrize(

@@ -2,32 +2,12 @@ import json
 
 import pytest
 
-from platforms.bench import Bench
-
-
-class Bot(Bench):
-    def __init__(self, **keys):
-        super().__init__("slack", **keys)
-
-    def call(self, method, encoding="json", **fields):
-        body = {encoding: {"channel": self.chat.chat_id, **fields}}
-        response = self.client.post(f"https://slack.com/api/{method}", headers={"authorization": "Bearer x"}, **body)
-        assert response.status_code == 200
-        return response.json()
-
-    def post(self, **fields):
-        return self.call("chat.postMessage", **fields)
-
-    def upload(self, key, multipart=False):
-        name, data, _ = self.file(key)
-        slot = self.call("files.getUploadURLExternal", "data", filename=name, length=len(data))
-        self.client.post(slot["upload_url"], **({"files": {"file": data}} if multipart else {"content": data}))
-        return {"id": slot["file_id"]}
+from platforms.bench import SlackBench
 
 
 @pytest.fixture
 def bot():
-    return Bot()
+    return SlackBench()
 
 
 def section(text):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from platforms import test_discord, test_slack
-from platforms.bench import Bench, TelegramBench
+from platforms.bench import Bench, DiscordBench, SlackBench, TelegramBench
 from replyproof.platform import Style, Upload
 
 ALL = [("bold", "a"), ("italic", "b"), ("strike", "c"), ("code", "d"), ("quote", "e"), ("code-block", "  f")]
@@ -62,7 +61,7 @@ def test_telegram_in_a_draft_a_message_a_copy_and_an_edit(fields):
 
 
 def test_discord():
-    bot = test_discord.Bot()
+    bot = DiscordBench()
     bot.send(content=MARKDOWN + "\n# g\n__h__ ||i|| ***j***\n\\> k `\n> l`")
     more = [("heading", "g"), ("underline", "h"), ("spoiler", "i"), ("bold", "j"), ("italic", "j"), ("code", "\n> l")]
     assert styled(bot.last) == ALL + more
@@ -88,13 +87,13 @@ def test_discord():
     ],
 )
 def test_slack(fields):
-    bot = test_slack.Bot()
+    bot = SlackBench()
     bot.post(**fields)
     assert styled(bot.last) == ALL
 
 
 def test_rich_text_that_starts_in_code_says_so():
-    telegram, slack = TelegramBench(), test_slack.Bot()
+    telegram, slack = TelegramBench(), SlackBench()
     for rich in (
         {"markdown": "```\n  f\n```"},
         {"html": "<pre>  f</pre>"},
@@ -108,7 +107,7 @@ def test_rich_text_that_starts_in_code_says_so():
 
 
 def test_a_list_keeps_its_numbers():
-    telegram, slack = TelegramBench(), test_slack.Bot()
+    telegram, slack = TelegramBench(), SlackBench()
     items = [{"value": number, "blocks": [{"type": "paragraph", "text": text}]} for number, text in enumerate("ab", 3)]
     for rich in (
         {"markdown": "3. a\n4. b"},
@@ -136,7 +135,7 @@ def test_each_form_and_the_names_that_nobody_sees():
 
 
 def test_discord_presents_a_file_by_its_name():
-    bot = test_discord.Bot()
+    bot = DiscordBench()
     bot.send(files=[bot.file("a.png"), bot.file("c.pdf")], embeds=[{"image": {"url": "https://cdn.example.com/b.jpg"}}])
     assert [item.form for item in bot.last.attachments] == ["photo", "document", "photo"]
 

@@ -17,6 +17,7 @@ from replyproof.world.http import Request, Response, Wait
 from replyproof.world.platforms.base import Platform
 from replyproof.world.scenario_world import ScenarioWorld, default_addresses
 from replyproof.world.transcript import Actor
+from replyproof.world.webhooks import Webhooks
 
 
 class World:
@@ -32,6 +33,7 @@ class World:
         )
         """Host name to handler, for the hosts that are not part of a scenario's web."""
         self.lock = threading.RLock()
+        self.webhooks = Webhooks(self.lock)
         self._now = now
         self._open: dict[str, Conversation] = {}
         self._chats = itertools.count(1)

@@ -9,12 +9,17 @@ from replyproof.scenario.model import Call, Fault
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
+from replyproof.world.webhooks import Webhooks
 
 CHAT_FEATURES = frozenset(FEATURES) - {"markdown-images", "embeds"}
 
 
 class Surroundings(Protocol):
     """What a platform may ask of the world."""
+
+    @property
+    def webhooks(self) -> Webhooks:
+        """`webhooks.send(Webhook(...))` calls a listener of the target."""
 
     def conversation(self, chat_id: str) -> Conversation | None:
         """The chat with this id, while its scenario plays."""
