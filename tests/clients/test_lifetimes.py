@@ -114,3 +114,16 @@ def test_clients_that_are_first_imported_during_a_turn_work_and_leave_with_the_r
         print(requests.utils.os is os)
     """)
     assert printed == "True"
+
+
+def test_a_patch_of_httpx_that_ends_before_the_target_does_not_come_back():
+    code = """
+        import httpx
+        real = httpx.HTTPTransport.handle_request
+        httpx.HTTPTransport.handle_request = lambda *_: None
+        with Probe() as probe:
+            probe(lambda _: None)
+            httpx.HTTPTransport.handle_request = real
+        print(httpx.HTTPTransport.handle_request is real)
+    """
+    assert in_a_new_process(code) == "True"

@@ -1,4 +1,4 @@
-"""The server's side of one HTTP/1.1 connection, as bytes in and bytes out. It does no I/O."""
+"""The syntax of HTTP/1.1, on the server's side."""
 
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -24,7 +24,22 @@ class BadRequest(Exception):
         self.reply = head.encode() + body
 
 
+def headers_of(response: Response) -> list[tuple[bytes, bytes]]:
+    headers = [
+        (name.encode(), value.encode()) for name, value in response.headers.items() if name.lower() not in _FRAMING
+    ]
+    if isinstance(response.body, bytes) and response.status != 204:
+        headers.append((b"content-length", b"%d" % len(response.body)))
+    return headers
+
+
+def has_body(method: str, status: int) -> bool:
+    return method != "HEAD" and status not in (204, 304)
+
+
 class Wire:
+    """Turns bytes into requests, and responses into bytes."""
+
     def __init__(self, scheme: str, host: str, port: int | None, max_body: int = MAX_BODY) -> None:
         self._peer = (scheme, host, port)
         self._max_body = max_body
@@ -36,6 +51,11 @@ class Wire:
     @property
     def reusable(self) -> bool:
         return self._http.our_state not in (h11.MUST_CLOSE, h11.CLOSED, h11.ERROR)
+
+    @property
+    def unread(self) -> bytes:
+        """What came after the last request."""
+        return self._http.trailing_data[0]
 
     def feed(self, data: bytes) -> None:
         self._http.receive_data(data)
@@ -63,14 +83,9 @@ class Wire:
         return self._http.send(h11.InformationalResponse(status_code=100, headers=[], reason=b"Continue"))
 
     def encode(self, response: Response) -> Iterator[bytes]:
-        body, status = response.body, response.status
-        headers = [
-            (name.encode(), value.encode()) for name, value in response.headers.items() if name.lower() not in _FRAMING
-        ]
-        if isinstance(body, bytes) and status != 204:
-            headers.append((b"content-length", b"%d" % len(body)))
+        body, status, headers = response.body, response.status, headers_of(response)
         head = self._http.send(h11.Response(status_code=status, headers=headers, reason=_PHRASES.get(status, "")))
-        if self._method == "HEAD" or status in (204, 304):
+        if not has_body(self._method, status):
             yield head
         elif isinstance(body, bytes):
             yield head + self._http.send(h11.Data(body))

@@ -1,27 +1,27 @@
-"""Listeners on loopback, with a thread for each connection. Nothing here ever opens a connection of its own."""
+"""Listeners on loopback, with a thread for each connection. It connects only to deliver a webhook."""
 
 import select
+import selectors
 import socket
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from replyproof.world.connection import Connection
 from replyproof.world.conversation import Flooded
-from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
 from replyproof.world.loopback.authority import Authority
-from replyproof.world.wire import MAX_BODY, BadRequest, Wire
+from replyproof.world.webhooks import Route
+from replyproof.world.wire import MAX_BODY
 from replyproof.world.world import World
 
 Listen = Callable[[int], socket.socket]
 
 _HOST = "127.0.0.1"
 _TLS_HANDSHAKE = b"\x16"
-_POLL = 0.01
 _GRACE = 0.5
 _RESET_ON_CLOSE = b"\1\0\0\0\0\0\0\0"
 
@@ -66,6 +66,22 @@ class Server:
     def listen(self, listener: socket.socket) -> None:
         """Serve on a socket that is already listening, at whichever addresses it takes. The server closes it."""
         self._spawn(partial(self._accept, listener, direct=True))
+
+    def deliver_webhooks(self, new_socket: Callable[[], socket.socket]) -> None:
+        """`new_socket` makes a socket in the target's namespace, where any listener is the target's or ours."""
+
+        def connect(port: int) -> socket.socket:
+            if self._closed.is_set():
+                raise ConnectionAbortedError
+            connection = new_socket()
+            try:
+                connection.connect((_HOST, port))
+            except OSError:
+                connection.close()
+                raise
+            return connection
+
+        self._world.webhooks.use(Route(connect, self._spawn, self.errors.append))
 
     def close(self) -> None:
         self._closed.set()
@@ -114,80 +130,55 @@ class Server:
                 if direct:
                     self._world.connected(host, port)
                 if not self._closed.is_set():
-                    self._serve_requests(connection, handle, host, port)
+                    self._serve(connection, handle, host, port)
             finally:
                 self._sockets.discard(handle)
 
-    def _serve_requests(self, connection: socket.socket, handle: socket.socket, host: str, port: int | None) -> None:
-        secure = handle.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE
-        if secure:
-            connection = self._authority.context(host).wrap_socket(connection, server_side=True)
-        wire = Wire("https" if secure else "http", host, port, self._max_body)
-        with connection:
-            while wire.reusable and (request := _receive(connection, wire)):
-                if request.method == "CONNECT":
-                    if self._origin_of(request) is None:
-                        self._world.connected(request.host, request.port)
-                    connection.sendall(b"HTTP/1.1 200 Connection established\r\n\r\n")
-                    return self._serve_requests(connection, handle, request.host, request.port)
-                try:
-                    _send(connection, wire, self._answer(request, handle))
-                except Disconnected:
-                    return None
-                except Unreachable:
-                    # The request has been read by now. A reset is as near as a listener can come to a refusal.
-                    return handle.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
-        return None
+    def _serve(self, stream: socket.socket, handle: socket.socket, host: str, port: int) -> None:
+        def wake() -> None:
+            with suppress(OSError):
+                waker.send(b"!", socket.MSG_DONTWAIT)
 
-    def _origin_of(self, request: Request) -> str | None:
-        return self._origins.get(request.port or 0) if request.host in (_HOST, "localhost") else None
-
-    def _answer(self, request: Request, handle: socket.socket) -> Response:
-        if host := self._origin_of(request):
-            request = replace(request, host=host)
-        try:
-            answer = self._world.handle(request)
-            while isinstance(answer, Wait):
-                self._wait(answer, handle)
-                answer = answer.then()
-        except (Disconnected, Unreachable):
-            raise
-        except Exception as error:
-            self.errors.append(error)
-            return Response(500, f"replyproof's handler failed: {error!r}".encode())
-        return answer
-
-    def _wait(self, wait: Wait, handle: socket.socket) -> None:
-        end = time.monotonic() + wait.seconds
-        while (left := end - time.monotonic()) > 0 and not (wait.until and wait.until()):
-            # A poll that its client gave up on must not take the next update. A slow send still lands.
-            if self._closed.wait(min(left, _POLL) if wait.until else left) or (wait.until and _hung_up(handle)):
-                raise Disconnected
+        connection = Connection(
+            self._world,
+            host,
+            port,
+            failed=self.errors.append,
+            wake=wake,
+            in_process=False,
+            origins=self._origins,
+            max_body=self._max_body,
+        )
+        woken, waker = socket.socketpair()
+        with woken, waker, closing(connection), selectors.PollSelector() as selector, ExitStack() as streams:
+            for source in (handle, woken, self._stop_reader):
+                selector.register(source, selectors.EVENT_READ)
+            while not connection.ended:
+                ready = [key.fileobj for key, _ in selector.select(connection.delay)]
+                if self._closed.is_set():
+                    return
+                if woken in ready:
+                    woken.recv(2**16)
+                if handle not in ready:
+                    connection.advance()
+                elif connection.is_fresh and handle.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
+                    context = self._authority.context(connection.host)
+                    stream = streams.enter_context(context.wrap_socket(stream, server_side=True))
+                    connection.start_tls()
+                else:
+                    if not (data := _read(stream)):
+                        selector.unregister(handle)
+                    connection.receive(data)
+                while data := connection.output():
+                    stream.sendall(data)
+            connection.abandon()
+        if connection.refused:
+            # The request has been read by now. A reset is as near as a listener can come to a refusal.
+            handle.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
 
 
-def _receive(connection: socket.socket, wire: Wire) -> Request | None:
-    try:
-        while (request := wire.next_request()) is None:
-            if interim := wire.interim():
-                connection.sendall(interim)
-            if not (data := connection.recv(2**18)):
-                break
-            wire.feed(data)
-    except BadRequest as error:
-        connection.sendall(error.reply)
-        return None
-    return request
-
-
-def _send(connection: socket.socket, wire: Wire, response: Response) -> None:
-    try:
-        for chunk in wire.encode(response):
-            connection.sendall(chunk)
-    finally:
-        if isinstance(response.body, Generator):
-            response.body.close()
-
-
-def _hung_up(handle: socket.socket) -> bool:
-    # A client that awaits an answer sends nothing but the end of the stream, or TLS's notice of it.
-    return bool(select.select([handle], [], [], 0)[0])
+def _read(stream: socket.socket) -> bytes:
+    """A client that gives up may reset the connection. A slow call of its own still lands."""
+    with suppress(OSError):
+        return stream.recv(2**18)
+    return b""
