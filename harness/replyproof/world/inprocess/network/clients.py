@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from replyproof.world.inprocess.captured_functions import Replacement, substitute
+from replyproof.world.inprocess.network.listeners import take_over_listeners
 from replyproof.world.inprocess.network.memory_connection import NeverSent
 from replyproof.world.inprocess.network.routes import PROXIES
 from replyproof.world.inprocess.patches import patch, when_imported
@@ -21,6 +22,7 @@ Refusal = Callable[[Any, NeverSent], Exception]
 
 def adjust_clients(stack: ExitStack) -> None:
     _drop_proxies(stack)
+    take_over_listeners(stack)
     for owner in (asyncio, asyncio.events):
         patch(stack, owner, "new_event_loop", _standard_loop(owner.new_event_loop))
     when_imported(

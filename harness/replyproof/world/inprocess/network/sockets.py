@@ -37,7 +37,7 @@ def is_tcp(connection: socket.socket) -> bool:
     return connection.family in INTERNET and connection.type == socket.SOCK_STREAM
 
 
-def convert(connection: socket.socket, kind: type["WorldSocket"]) -> Any:
+def convert(connection: socket.socket, kind: type[socket.socket]) -> Any:
     """Change the socket in place, since its client already holds it."""
     if not isinstance(connection, kind):
         connection.__class__ = _combined(kind, type(connection))  # type: ignore[arg-type]
