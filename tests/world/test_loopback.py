@@ -95,7 +95,8 @@ def test_a_client_that_pinned_an_address_gets_a_certificate_for_the_name(world, 
     ):
         secure.sendall(b"GET /a HTTP/1.1\r\nHost: cdn.example.com\r\n\r\n")
         assert secure.recv(1000).endswith(b"hello")
-    assert [(entry.url, entry.address) for entry in conversation.entries] == [("https://cdn.example.com/a", "10.0.0.5")]
+    entries = conversation.transcript().entries
+    assert [(entry.url, entry.address) for entry in entries] == [("https://cdn.example.com/a", "10.0.0.5")]
 
 
 def test_a_listener_records_a_handshake_that_fails(world, server):
@@ -112,7 +113,8 @@ def test_a_listener_that_is_handed_in_tells_the_address_from_the_name(world, ser
     with chat(world, web={"http://cdn.example.com/a": {"text": "hello"}}) as conversation:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/a"
         assert httpx.get(url, headers={"host": "cdn.example.com"}, trust_env=False).text == "hello"
-    assert [(entry.url, entry.address) for entry in conversation.entries] == [("http://cdn.example.com/a", "127.0.0.1")]
+    entries = conversation.transcript().entries
+    assert [(entry.url, entry.address) for entry in entries] == [("http://cdn.example.com/a", "127.0.0.1")]
 
 
 def test_a_streamed_body_arrives_chunk_by_chunk(world, client):

@@ -11,6 +11,7 @@ Failed = Callable[[Exception], None]
 
 _POLL = 0.01
 _VIRTUAL_POLL = 0.25
+_FAILURE = Response(500, b"replyproof's handler failed")
 
 
 class Answer:
@@ -46,7 +47,7 @@ class Answer:
                 self._ask(self._latest.then)
 
     def _ask(self, handler: Callable[[], Response | Wait]) -> None:
-        self._latest: Response | Wait = Response(500, b"replyproof's handler failed")
+        self._latest: Response | Wait = _FAILURE
         try:
             answer = handler()
             if not isinstance(answer, Response | Wait):

@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -29,7 +29,7 @@ _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"})
 _TARGET = re.compile(rb"/[!-~]*")
 _HEADER_NAME = re.compile(rb"[-\w]+")
 _HEADER_VALUE = re.compile(rb"[!-~]([ -~]*[!-~])?")
-_CONNECTION_HEADERS = frozenset({"transfer-encoding", "upgrade", "expect"})
+_CONNECTION_HEADERS = frozenset({b"transfer-encoding", b"upgrade", b"expect"})
 _POOL_POLL = 0.05
 _PATCHED = ((httpx.HTTPTransport, "handle_request"), (httpx.AsyncHTTPTransport, "handle_async_request"))
 
@@ -91,13 +91,15 @@ class _PlatformMocker(Mocker):
 
 def _plain_call(transport: Any, sent: httpx.Request) -> "_Call | None":
     """None unless a connection could add nothing."""
-    context, url, pool = own_context(), sent.url, getattr(transport, "_pool", None)
-    if context is None or url.scheme not in ("http", "https") or not _is_plain_pool(pool):
+    context, pool = own_context(), getattr(transport, "_pool", None)
+    if context is None or not _is_plain_pool(pool) or not _has_plain_options(sent):
         return None
-    if not _has_plain_options(sent) or (headers := _plain_headers(sent)) is None:
+    url, headers = sent.url, _plain_headers(sent)
+    scheme, host, port, target = url.scheme, url.host, url.port, url.raw_path
+    if headers is None or scheme not in ("http", "https") or not _TARGET.fullmatch(target):
         return None
-    if url.host in context.world.services:
-        is_served = headers["host"] == url.netloc.decode() and "sni_hostname" not in sent.extensions
+    if host in context.world.services:
+        is_served = headers["host"] == (f"{host}:{port}" if port else host) and "sni_hostname" not in sent.extensions
     else:
         is_served = _is_plainly_public(context, sent, headers["host"])
     # httpx's own streams of a known length can be read twice, so a connection can still take the request.
@@ -107,24 +109,28 @@ def _plain_call(transport: Any, sent: httpx.Request) -> "_Call | None":
     body = b"".join(stream)
     if headers.get("content-length", "0") != str(len(body)) or len(body) > MAX_BODY:
         return None
-    request = Request(sent.method, url.scheme, url.host, url.port, url.raw_path.decode(), headers, body)
+    request = Request(sent.method, scheme, host, port, target.decode(), headers, body)
     return _Call(context, pool, request, sent.extensions.get("timeout", {}))
 
 
 def _is_plain_pool(pool: Any) -> bool:
     """httpcore's own, with no proxy. If these private names change, every request goes through a connection."""
-    return (
-        type(pool).__name__ in ("ConnectionPool", "AsyncConnectionPool")
-        and all(type(part).__module__.startswith("httpcore") for part in (pool, vars(pool).get("_network_backend")))
-        and [vars(pool).get(name, ...) for name in ("_http1", "_uds", "_local_address")] == [True, None, None]
-        and "_max_connections" in vars(pool)
-    )
+    try:
+        options = (pool._http1, pool._uds, pool._local_address, pool._max_connections > 0)
+        return options == (True, None, None, True) and _are_plain(type(pool), type(pool._network_backend))
+    except AttributeError:
+        return False
+
+
+@lru_cache
+def _are_plain(pool: type, backend: type) -> bool:
+    is_direct = pool.__name__ in ("ConnectionPool", "AsyncConnectionPool")
+    return is_direct and all(part.__module__.startswith("httpcore") for part in (pool, backend))
 
 
 def _has_plain_options(sent: httpx.Request) -> bool:
     return (
         sent.method in _METHODS
-        and _TARGET.fullmatch(sent.url.raw_path) is not None
         and sent.extensions.keys() <= {"timeout", "sni_hostname"}
         and all(seconds is None or seconds > 0 for seconds in sent.extensions.get("timeout", {}).values())
     )
@@ -132,11 +138,15 @@ def _has_plain_options(sent: httpx.Request) -> bool:
 
 def _plain_headers(sent: httpx.Request) -> dict[str, str] | None:
     raw = sent.headers.raw
-    if not all(_HEADER_NAME.fullmatch(name) and _HEADER_VALUE.fullmatch(value) for name, value in raw):
-        return None
-    headers = {name.decode().lower(): value.decode() for name, value in raw}
-    is_plain = len(headers) == len(raw) and "host" in headers and _CONNECTION_HEADERS.isdisjoint(headers)
-    return headers if is_plain else None
+    headers = dict(filter(None, map(_plain_header, raw)))
+    return headers if len(headers) == len(raw) and "host" in headers else None
+
+
+@lru_cache(maxsize=256)
+def _plain_header(header: tuple[bytes, bytes]) -> tuple[str, str] | None:
+    name, value = header[0].lower(), header[1]
+    is_plain = _HEADER_NAME.fullmatch(name) and _HEADER_VALUE.fullmatch(value) and name not in _CONNECTION_HEADERS
+    return (name.decode(), value.decode()) if is_plain else None
 
 
 def _is_plainly_public(context: TargetContext, sent: httpx.Request, host: str) -> bool:
