@@ -36,7 +36,10 @@ def test_recording_keeps_the_others_and_excuses_no_rule(file):
     recorded = Snapshots(file).compare(result("a", "media.once", text="New."), update=True)
     Snapshots(file).write([recorded])
     assert recorded.outcome == "failed"
-    assert Snapshots(file).stored == {"a": "message 1\n  | New.", "b": "message 1\n  | Hi."}
+    assert {name: snapshot.chat for name, snapshot in Snapshots(file).stored.items()} == {
+        "a": "message 1\n  | New.",
+        "b": "message 1\n  | Hi.",
+    }
 
 
 @pytest.mark.parametrize("data", [b"# serializer version: 2\n", b"something else", b"\xff\xfe#\0"])

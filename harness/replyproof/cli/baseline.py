@@ -1,4 +1,4 @@
-"""`replyproof baseline`, and the arguments by which other commands choose a baseline."""
+"""`replyproof baseline`."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from replyproof.cli.common import add_config_argument, project_of, show
 
 if TYPE_CHECKING:
-    from replyproof.results.baseline import Baseline, Key
+    from replyproof.results.baseline import Key
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("runs", nargs="+", type=Path, metavar="RUN", help="run files, of one target or of several")
     add("--out", "--baseline", type=Path, metavar="FILE", help="the baseline (default: replyproof-baseline.yaml)")
     add("--reason", default="", metavar="TEXT", help="the reason for each accepted failure that has none")
+    add("--flaky", action="store_true", help="mark the entries that this adds as failing only in some runs")
     add("--prune", action="store_true", help="only drop stale entries; accept no new failure")
     add("--check", action="store_true", help="write nothing, and exit with 1 if an entry would be added or dropped")
     add_config_argument(parser)
@@ -23,23 +24,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from replyproof.results.baseline_file import read_baseline, write_baseline
-    from replyproof.results.runfile import read_run
+    from replyproof.results.runfile import locked, read_run
     from replyproof.results.visible import visible
 
     file = arguments.out or Path(os.path.relpath(project_of(arguments).baseline_file))
-    baseline = read_baseline(file, missing_ok=not (arguments.prune and arguments.out))
-    before = set(baseline.entries)
+    reason = arguments.reason.encode(errors="replace").decode()
     lines = []
-    for path in arguments.runs:
-        run = read_run(path)
-        baseline.prune(run)
-        for result in () if arguments.prune else run.results:
-            baseline.add(run.target.name, result, arguments.reason.encode(errors="replace").decode())
-        if not run.whole:
-            lines.append(("quiet", f"{path} covers part of the suite; entries that it did not reach are kept."))
-    added, dropped = sorted(baseline.entries.keys() - before), sorted(before - baseline.entries.keys())
-    if not arguments.check and (dropped or not arguments.prune):
-        write_baseline(baseline)
+    widened: set[Key] = set()
+    with locked(file):
+        baseline = read_baseline(file, missing_ok=not (arguments.prune and arguments.out))
+        before = set(baseline.entries)
+        for path in arguments.runs:
+            run = read_run(path)
+            baseline.prune(run)
+            for result in () if arguments.prune else run.results:
+                widened.update(baseline.add(run.target.name, result, reason, flaky=arguments.flaky))
+            if not run.whole:
+                lines.append(("quiet", f"{path} covers part of the suite; entries that it did not reach are kept."))
+        added, dropped = sorted(widened & baseline.entries.keys()), sorted(before - baseline.entries.keys())
+        if not arguments.check and (dropped or not arguments.prune):
+            write_baseline(baseline)
     lines += [("warning", _change("+", key)) for key in added] + [("good", _change("-", key)) for key in dropped]
     counts = (
         f"{len(added)} to add, {len(dropped)} to drop"
@@ -55,18 +59,3 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _change(sign: str, key: "Key") -> str:
     return f"{sign} {key.target}  {key.rule:<26} {key.scenario}"
-
-
-def add_baseline_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_mutually_exclusive_group().add_argument
-    add("--baseline", type=Path, metavar="FILE", help="the known failures (default: replyproof-baseline.yaml)")
-    add("--no-baseline", action="store_true", help="accept no failure as known")
-
-
-def chosen_baseline(arguments: argparse.Namespace, default: Path) -> "Baseline | None":
-    """None if there is no file to go by."""
-    if arguments.no_baseline or not (arguments.baseline or default.exists()):
-        return None
-    from replyproof.results.baseline_file import read_baseline
-
-    return read_baseline(arguments.baseline or Path(os.path.relpath(default)))

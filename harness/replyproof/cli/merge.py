@@ -14,16 +14,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from msgspec.structs import replace
 
+    from replyproof.outputs import replacing
     from replyproof.results.baseline import mend_command
     from replyproof.results.merge import merge
-    from replyproof.results.runfile import read_run, refuse_to_overwrite, write_run
+    from replyproof.results.runfile import read_run, write_run
     from replyproof.results.verdict import verdict_of
     from replyproof.results.visible import visible
 
-    refuse_to_overwrite(arguments.out, arguments.runs)
-    run = merge([(path, read_run(path)) for path in arguments.runs])
-    run = replace(run, mend=mend_command(run, arguments.out))
-    write_run(run, arguments.out)
+    with replacing(arguments.out, arguments.runs):
+        run = merge([(path, read_run(path)) for path in arguments.runs])
+        run = replace(run, mend=mend_command(run, arguments.out))
+        write_run(run, arguments.out)
     joined = f"{arguments.out}: {len(arguments.runs)} shards of {run.target.name}: {verdict_of(run).summary}"
     show([("plain", visible(joined))])
     return 0

@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from replyproof.errors import InputError
+from replyproof.inputs.files import refuse_conflicts
 
 MAX_DEPTH = 32
 MAX_VALUES = 2_000_000
@@ -42,6 +43,8 @@ def line_of(value: Any, path: Sequence[str | int], line: int = 1) -> int:
 
 def load_yaml(data: bytes | str, name: str) -> list[Any]:
     """Each document in `data` that is not empty."""
+    encoded = data if isinstance(data, bytes) else data.encode(errors="replace")
+    refuse_conflicts(encoded, name)
     try:
         return _Builder(yaml.parse(data, yaml.CBaseLoader), name).documents()
     except yaml.MarkedYAMLError as error:
@@ -51,7 +54,7 @@ def load_yaml(data: bytes | str, name: str) -> list[Any]:
         line = mark.line + 1 if mark else 1
         raise InputError(f"{name}:{line}: not valid YAML: {_explain(error)}") from None
     except yaml.reader.ReaderError as error:
-        line = (data if isinstance(data, bytes) else data.encode())[: error.position].count(b"\n") + 1
+        line = encoded[: error.position].count(b"\n") + 1
         raise InputError(f"{name}:{line}: not text that YAML allows ({error.reason}); save it as UTF-8") from None
 
 

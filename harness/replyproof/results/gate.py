@@ -7,11 +7,13 @@ from fnmatch import fnmatchcase
 from typing import Literal, get_args
 
 from replyproof.judge.finding import Finding
-from replyproof.results.baseline import Baseline, holds
+from replyproof.results.baseline import Baseline, Key, holds
+from replyproof.results.conduct import conduct_of
 from replyproof.results.diffs import diff_lines
 from replyproof.results.gate_notes import near_misses, notes_between, problems_between
-from replyproof.results.model import FOR_TARGETS_WITHOUT, JUDGED, Result, Run
-from replyproof.results.snapshots import render_chat
+from replyproof.results.model import JUDGED, Result, Run
+from replyproof.results.severity import was_hidden_by_silence, worsened
+from replyproof.results.snapshot_text import render_chat
 from replyproof.results.verdict import counts_at
 from replyproof.rules import Level
 
@@ -37,11 +39,7 @@ class Difference:
     @property
     def diff(self) -> list[str]:
         """Of the settled chats, as `diff_lines` gives it. A run that did not play the case has no lines."""
-        old, new = (
-            render_chat(result.transcript) if result and result.outcome in JUDGED else ""
-            for result in (self.old, self.new)
-        )
-        return diff_lines(old, new)
+        return diff_lines(*chats_of(self.old, self.new))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +66,16 @@ class Comparison:
         return ", ".join([*parts, f"{self.unchanged} unchanged"])
 
 
+def chats_of(old: Result | None, new: Result | None) -> tuple[str, str]:
+    """The two settled chats, in the terms that both runs recorded."""
+    format_1 = any(result and not result.input_hash for result in (old, new))
+    before, after = (
+        render_chat(result.transcript, format_1=format_1) if result and result.outcome in JUDGED else ""
+        for result in (old, new)
+    )
+    return before, after
+
+
 def compare(
     old: Run,
     new: Run,
@@ -82,7 +90,7 @@ def compare(
     `given_up` are ids or rules, perhaps with wildcards, of cases that may be missing.
     """
     new = baseline.apply_to_run(new) if baseline else new
-    sorter = _Sorter(old, new, level or new.level, fail_on_change)
+    sorter = _Sorter(old, new, baseline, level or new.level, fail_on_change)
     before = {result.id: result for result in old.results}
     after = {result.id: result for result in new.results}
     left_out = _left_out(old, new) | _left_out(new, old)
@@ -102,7 +110,8 @@ def _left_out(run: Run, other: Run) -> set[str]:
 
 
 class _Sorter:
-    def __init__(self, old: Run, new: Run, level: Level, fail_on_change: bool) -> None:
+    def __init__(self, old: Run, new: Run, baseline: Baseline | None, level: Level, fail_on_change: bool) -> None:
+        self._entries = baseline.entries if baseline else {}
         self._old, self._new = old, new
         self._level = level
         self._fail_on_change = fail_on_change
@@ -118,6 +127,9 @@ class _Sorter:
         elif old.hash != new.hash:
             why = f"the scenario itself changed, so the target is not blamed; was {_state(old)}, now {_state(new)}"
             found = ("edited", False, why)
+        elif gained and self._is_only_judged_anew(old, new):
+            why = f"the target did the same, but replyproof changed; was {_state(old)}, now {_state(new)}"
+            found = ("edited", False, why)
         else:
             found = self._worse(old, gained) if gained else self._no_worse(old, new)
         return Difference(name, *found, old, new, gained) if found else None
@@ -127,13 +139,28 @@ class _Sorter:
 
     def _gained(self, old: Result | None, new: Result) -> tuple[Finding, ...]:
         rules = new.broken.keys() - (old.broken if old else ())
-        further = _further(old, new) if old and old.findings else set()
+        further = set(worsened(old, new)) if old and old.findings else set()
         # If OLD made no replays, what only a replay shows may always have been there.
         compared = (finding for finding in new.findings if self._old.splits or not finding.split)
-        return tuple(finding for finding in compared if finding.rule in rules or finding in further)
+        gained = (finding for finding in compared if finding.rule in rules or finding in further)
+        return tuple(finding for finding in gained if not (old and was_hidden_by_silence(finding, old)))
+
+    def _is_only_judged_anew(self, old: Result, new: Result) -> bool:
+        if self._old.replyproof == self._new.replyproof and bool(old.input_hash) == bool(new.input_hash):
+            return False
+        before, after = (
+            [conduct_of(transcript) for transcript in (result.transcript, result.replay) if transcript]
+            for result in (old, new)
+        )
+        return old.outcome in JUDGED and before == after and len(set(chats_of(old, new))) == 1
+
+    def _is_accepted(self, old: Result, finding: Finding) -> bool:
+        """An entry that lists no findings accepts a rule as it was broken, and is no leave to get worse."""
+        entry = self._entries.get(Key(self._new.target.name, old.id, finding.rule))
+        return finding.known and (finding.rule not in old.broken or bool(entry and (entry.failures or entry.flaky)))
 
     def _worse(self, old: Result, gained: tuple[Finding, ...]) -> _Sorted:
-        unknown = [finding for finding in gained if not finding.known]
+        unknown = [finding for finding in gained if not self._is_accepted(old, finding)]
         rules = dict.fromkeys(finding.rule for finding in unknown or gained)
         why = "now breaks " + ", ".join(rule + " in a further way" * (rule in old.broken) for rule in rules)
         if not unknown:
@@ -147,7 +174,7 @@ class _Sorter:
             return "new", False, f"was {_state(old)}, now {_state(new)}"
         if mended := [rule for rule in old.broken if holds(rule, new, splits=self._new.splits)]:
             return "fixed", False, f"no longer breaks {', '.join(mended)}"
-        if old.transcript != new.transcript and render_chat(old.transcript) != render_chat(new.transcript):
+        if old.transcript != new.transcript and len(set(chats_of(old, new))) > 1:
             return "changed", self._fail_on_change, "the chat differs, and breaks no further rule"
         return None
 
@@ -161,7 +188,7 @@ class _Sorter:
             return "missing", passed, f"{was}; {cause}"
         if new.outcome != "not-applicable":
             return "missing", passed or new.outcome == "error", f"{was}, now {_state(new)}"
-        if (new.reason or "").startswith(FOR_TARGETS_WITHOUT):
+        if new.ruled_out_by:
             return "missing", False, f"{was}; the target gained a feature, and this {new.reason}"
         if old.hash != new.hash and set(self._old.target.features) <= set(self._new.target.features):
             return "edited", False, f"the scenario itself changed, and is now {_state(new)}"
@@ -175,24 +202,6 @@ def _excused(difference: Difference, given_up: Sequence[str]) -> Difference:
     if any(name == pattern or fnmatchcase(name, pattern) for pattern in given_up for name in (old.id, old.rule)):
         return replace(difference, blocks=False, why=f"{difference.why}; --allow-missing accepts that")
     return difference
-
-
-def _further(old: Result, new: Result) -> set[Finding]:
-    """More findings under a rule that was broken already.
-
-    A finding that is only worded differently ("twice" for "3 times") is not one more. Nor are those whose number
-    depends on timing, or on where a replay was cut.
-    """
-    further: set[Finding] = set()
-    fell_silent = bool(old.transcript.messages) and not new.transcript.messages
-    for rule in old.broken:
-        if not rule.startswith(("stream.", "target.")):
-            before = {found.message for found in old.findings if found.rule == rule and not found.split}
-            after = [found for found in new.findings if found.rule == rule and not found.split]
-            added = [found for found in after if found.message not in before]
-            if fell_silent or (len(after) > len(before) and len(added) < len(after)):
-                further.update(added)
-    return further
 
 
 def _state(result: Result | None) -> str:

@@ -13,7 +13,7 @@ FORMAT = 1
 Outcome = Literal["passed", "failed", "known", "not-applicable", "not-run", "error"]
 JUDGED: tuple[Outcome, ...] = ("passed", "failed", "known")
 FOR_TARGETS_WITHOUT = "is for targets without"
-"""How the reason starts when a feature that the target has rules a scenario out. The gate reads it in stored runs."""
+"""How replyproof 0.1 began the reason of a result that now has `ruled_out_by`."""
 
 
 class Result(Struct, frozen=True, gc=False):

@@ -2,14 +2,18 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from replyproof.errors import InputError
-from replyproof.inputs.files import read_bytes
-from replyproof.results.model import FORMAT, Run
+from replyproof.inputs.digest import digest
+from replyproof.inputs.files import read_bytes, refuse_conflicts
+from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run
 
 MAX_BYTES = 512 * 2**20
 STATE_FOLDER = ".replyproof"
@@ -36,10 +40,17 @@ def read_run(path: Path) -> Run:
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: not a replyproof run file: {error}") from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        refuse_conflicts(data, str(path))
         raise InputError(f"{path}: truncated, or not a replyproof run file (JSON in UTF-8): {error}") from None
     for flaw in _flaws(run):
         raise InputError(f"{path}: a damaged run file: {flaw}")
-    return run
+    return replace(run, results=tuple(map(_migrated, run.results)))
+
+
+def _migrated(result: Result) -> Result:
+    if result.input_hash or not result.reason or not result.reason.startswith(FOR_TARGETS_WITHOUT):
+        return result
+    return replace(result, ruled_out_by=tuple(result.reason.removeprefix(FOR_TARGETS_WITHOUT).strip().split(", ")))
 
 
 def _flaws(run: Run) -> Iterator[str]:
@@ -57,15 +68,20 @@ def _flaws(run: Run) -> Iterator[str]:
         seen.add(result.id)
 
 
-def refuse_to_overwrite(out: Path, inputs: Iterable[Path]) -> None:
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"{out} is one of this command's inputs, and would be overwritten")
-
-
 def write_run(run: Run, path: Path) -> None:
     write_atomically(path, msgspec.json.encode(run) + b"\n")
     if path.parent.parent.name == STATE_FOLDER:
         (path.parent.parent / ".gitignore").write_text("*\n")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold this from reading a file to writing it again. The lock lies outside the project, where nobody commits it."""
+    from filelock import FileLock
+
+    name = digest(os.fsencode(f"{Path.home()} {path.resolve()}"), 16)
+    with FileLock(Path(tempfile.gettempdir(), f"replyproof-{name}.lock")):
+        yield
 
 
 def write_atomically(path: Path, data: bytes) -> None:

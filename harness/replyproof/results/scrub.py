@@ -1,118 +1,135 @@
 """Keeps temporary paths and secrets out of what is stored and shown."""
 
-import json
-import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, get_args
-from urllib.parse import quote, quote_plus, unquote
 
 import msgspec
 from msgspec.structs import astuple, replace
 
-from replyproof.results.diffs import common_length
+from replyproof.judge.finding import Finding
+from replyproof.results.conduct import supplied_in
 from replyproof.results.model import Outcome, Result
+from replyproof.results.secrets import Secrets, secrets_in_environment
+from replyproof.results.unknown_requests import HIDDEN, UnknownRequests
 from replyproof.rules import FINDING_RULES
 from replyproof.scenario.placeholders import Placeholders
+from replyproof.world.transcript import Entry, Message, Style, Transcript
 
-T = TypeVar("T", bound=msgspec.Struct)
+T = TypeVar("T", Result, Transcript)
 
-_SURELY_SECRET = re.compile(r"(?:TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|API_?KEY)$", re.IGNORECASE)
-_SECRET_NAME = re.compile(
-    r"TOKEN|SECRET|PASS|KEY|CREDENTIAL|AUTH(?!OR_)|COOKIE|SESSION|PRIVATE|DSN|WEBHOOK|_PAT$", re.IGNORECASE
-)
-_URL_PASSWORD = re.compile(r"://[^/@\s]*:([^/@\s]+)@")
-_STOCK_VALUES = frozenset({"password", "changeme", "postgres", "placeholder", "disabled", "undefined"})
-# Shorter values, such as "true", would be found in ordinary text.
-_SHORTEST_SECRET = 8
-_SHORTEST_FRAGMENT = 12
 _OWN_WORDS = frozenset({*FINDING_RULES, *get_args(Outcome)})
+_OUTSIDE_THE_CHAT = ("web", "guard", "target")
+# The fields that no target wrote, and by which records are found and compared.
+_KEPT: dict[type, tuple[str, ...]] = {
+    Result: ("id", "rule", "hash", "input_hash"),
+    Finding: ("rule", "level", "kind"),
+    Entry: ("actor",),
+    Style: ("kind",),
+}
 
 
 class Scrubber:
     def __init__(self, placeholders: Placeholders | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
         """`environment` is the target's own table, where any name may hold a secret. This process's is added."""
         self._placeholders = placeholders
-        inherited = [
-            pair for pair in os.environ.items() if _SECRET_NAME.search(pair[0]) or _URL_PASSWORD.search(pair[1])
-        ]
-        found = (*inherited, *environment)
-        secrets = {secret: f"<${name}>" for name, value in found for secret in _secrets_in(name, value.strip())}
-        # A long key may reach a record in pieces: cut short in a finding, or split between two messages.
-        self._keys = {key: label for secret, label in secrets.items() for key in _keys_in(secret)}
-        if placeholders and placeholders.token:
-            secrets[placeholders.token] = "<token>"
-        spellings = {spelt: label for secret, label in secrets.items() for spelt in _spellings(secret)}
-        self._secrets = sorted(spellings.items(), key=lambda item: -len(item[0]))
-        pieces = [key[start : start + _SHORTEST_SECRET] for key in self._keys for start in _anchors(key)]
+        sure, likely = secrets_in_environment(environment)
+        self._sure = sure | ({placeholders.token: "<token>"} if placeholders and placeholders.token else {})
+        self._likely = likely
+        self._secrets = Secrets(likely | self._sure, whole_only=placeholders.token if placeholders else "")
         roots = [placeholders.root] if placeholders else []
-        self._needles = [msgspec.json.encode(text)[1:-1] for text in (*roots, *spellings, *pieces)]
+        self._needles = [msgspec.json.encode(text)[1:-1] for text in (*roots, *self._secrets.needles)]
 
     def text(self, text: str) -> str:
-        for secret, label in self._secrets:
-            text = text.replace(secret, label)
-        text = text.encode(errors="replace").decode()
-        text = self._placeholders.contract(text) if self._placeholders else text
-        for key, label in self._keys.items():
-            text = _without_fragments(text, key, label)
-        return text
+        return self._clean(UnknownRequests().hide(text), self._secrets)
 
     def scrub(self, record: T) -> T:
+        transcripts = (
+            (record,) if isinstance(record, Transcript) else (record.transcript, record.replay or Transcript())
+        )
+        requests = UnknownRequests(*transcripts)
+        hidden = _without_unknown_requests(record, requests)
+        if not requests.secrets and self._is_clean(hidden):
+            return hidden
+        # A setting such as a cookie's domain is no secret where the scenario itself says it.
+        supplied = "\n".join(map(supplied_in, transcripts))
+        likely = {secret: label for secret, label in self._likely.items() if secret not in supplied}
+        secrets = self._secrets
+        if len(likely) < len(self._likely):
+            secrets = Secrets(likely | self._sure, secrets.whole_only)
+        in_requests = Secrets(dict.fromkeys(requests.secrets, HIDDEN))
+        clean: T = _walk(hidden, lambda text: in_requests.replace(self._clean(text, secrets)))
+        return replace(clean, file=_encodable(record.file)) if isinstance(record, Result) else clean
+
+    def _is_clean(self, record: Result | Transcript) -> bool:
         try:
             encoded = msgspec.json.encode(record)
-            if not any(needle in encoded for needle in self._needles):
-                return record
         except UnicodeEncodeError:
-            pass  # A lone surrogate from the target, which `text` replaces.
-        clean: T = self._walk(record)
-        if isinstance(record, Result):
-            # A run, a baseline and a snapshot find a result by these, which no target wrote.
-            return replace(clean, id=record.id, file=record.file.encode(errors="replace").decode())
-        return clean
+            return False
+        return not any(needle in encoded for needle in self._needles)
 
-    def _walk(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return value if value in _OWN_WORDS else self.text(value)
-        if isinstance(value, msgspec.Struct):
-            return type(value)(*map(self._walk, astuple(value)))
-        if isinstance(value, list | tuple):
-            return (list if isinstance(value, list) else tuple)(map(self._walk, value))
-        if isinstance(value, dict):
-            return {self._walk(key): self._walk(item) for key, item in value.items()}
-        return value
+    def _clean(self, text: str, secrets: Secrets) -> str:
+        text = _encodable(text)
+        return secrets.replace(self._placeholders.contract(text) if self._placeholders else text)
 
 
-def _secrets_in(name: str, value: str) -> Iterator[str]:
-    passwords = _URL_PASSWORD.findall(value)
-    if _SURELY_SECRET.search(name) or not re.fullmatch(r"[a-z]{1,12}", value):
-        for secret in (value, *passwords, *map(unquote, passwords)):
-            if len(secret) >= _SHORTEST_SECRET and secret not in _STOCK_VALUES:
-                yield secret.encode(errors="replace").decode()
+def _encodable(text: str) -> str:
+    """Without the lone surrogates that a target may send."""
+    return text.encode(errors="replace").decode()
 
 
-def _spellings(secret: str) -> set[str]:
-    return {secret, quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1]}
+def _without_unknown_requests(record: T, requests: UnknownRequests) -> T:
+    """The chat is left as it is: a link there is what the user sees."""
+    hide = requests.hide
+    if isinstance(record, Transcript):
+        if not any(entry.actor in _OUTSIDE_THE_CHAT for entry in record.entries):
+            return record
+        return replace(record, entries=tuple(_hidden_in(entry, requests) for entry in record.entries))
+    return replace(
+        record,
+        transcript=_without_unknown_requests(record.transcript, requests),
+        replay=record.replay and _without_unknown_requests(record.replay, requests),
+        reason=record.reason and hide(record.reason),
+        findings=tuple(
+            replace(finding, message=hide(finding.message), subject=hide(finding.subject), detail=hide(finding.detail))
+            if not _is_in_the_chat(finding, record)
+            else finding
+            for finding in record.findings
+        ),
+    )
 
 
-def _keys_in(secret: str) -> list[str]:
-    """Its long runs of key-like characters. A file's path and a URL's host are none, and turn up innocently."""
-    if re.match(r"[/~][\w.]{0,12}/", secret):
-        return []
-    return re.findall(r"[\w+/=:-]{16,}", re.sub(r"\w+://[^/\s]*", " ", secret))
+def _is_in_the_chat(finding: Finding, result: Result) -> bool:
+    entries = result.evidence_for(finding).entries
+    if finding.entry is None or finding.entry >= len(entries):
+        return finding.split is None
+    return entries[finding.entry].actor not in _OUTSIDE_THE_CHAT
 
 
-def _anchors(key: str) -> list[int]:
-    return [*range(0, len(key) - _SHORTEST_SECRET, 4), len(key) - _SHORTEST_SECRET]
+def _hidden_in(entry: Entry, requests: UnknownRequests) -> Entry:
+    if entry.actor == "web":
+        return replace(entry, url=requests.hide(entry.url))
+    if entry.actor not in _OUTSIDE_THE_CHAT:
+        return entry
+    hide_note = requests.hide_routes if entry.action == "unknown" else requests.hide
+    return replace(entry, note=hide_note(entry.note), text=requests.hide(entry.text))
 
 
-def _without_fragments(text: str, key: str, label: str) -> str:
-    fragments = set()
-    for start in _anchors(key) if len(text) >= _SHORTEST_FRAGMENT else ():
-        for match in re.finditer(re.escape(key[start : start + _SHORTEST_SECRET]), text):
-            at = match.start()
-            before = common_length(key[:start][::-1], text[max(0, at - start) : at][::-1])
-            fragments.add(key[start - before : start + common_length(key[start:], text[at : at + len(key)])])
-    for fragment in sorted(fragments, key=lambda found: (-len(found), found)):
-        if len(fragment) >= _SHORTEST_FRAGMENT:
-            text = text.replace(fragment, label)
-    return text
+def _walk(value: Any, clean: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return value if value in _OWN_WORDS else clean(value)
+    if isinstance(value, msgspec.Struct):
+        kept = _KEPT.get(type(value), ())
+        fields = zip(value.__struct_fields__, astuple(value), strict=True)
+        walked = type(value)(*(item if name in kept else _walk(item, clean) for name, item in fields))
+        if isinstance(value, Message) and isinstance(walked, Message) and walked.text != value.text:
+            return replace(walked, styles=tuple(_moved(style, value.text, clean) for style in value.styles))
+        return walked
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(_walk(item, clean) for item in value)
+    if isinstance(value, dict):
+        return {_walk(key, clean): _walk(item, clean) for key, item in value.items()}
+    return value
+
+
+def _moved(style: Style, text: str, clean: Callable[[str], str]) -> Style:
+    return replace(style, start=len(clean(text[: style.start])), end=len(clean(text[: style.end])))

@@ -1,49 +1,23 @@
-"""Snapshots of the settled chat, in one syrupy file for each target.
+"""Snapshots of the settled chat, in one file for each target.
 
 They go through syrupy's serializer and not its fixture, so that pytest, the command line and the explorer share them,
 and so that a filtered run can never take the others for unused.
 """
 
-import json
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from replyproof.errors import InputError
+from replyproof.inputs.digest import digest
 from replyproof.judge.finding import Finding
+from replyproof.results.conduct import conduct_of
 from replyproof.results.model import JUDGED, Result
-from replyproof.results.visible import visible
-from replyproof.world.transcript import Attachment, Transcript
+from replyproof.results.snapshot_file import Snapshot, Stamp, merge_snapshots, read_snapshots
+from replyproof.results.snapshot_text import describe_attachment, render_chat, without_voice_names
 
-
-def render_chat(transcript: Transcript) -> str:
-    """The settled chat as lines that compare and diff well."""
-    messages = transcript.messages
-    numbers = {message.id: f"message {number}" for number, message in enumerate(messages, start=1)}
-    several_turns = any(entry.turn for entry in transcript.entries)
-    lines = []
-    for message in messages:
-        turn = f" (turn {message.turn + 1})" if several_turns else ""
-        target = numbers.get(message.reply_to or "", message.reply_to)
-        lines.append(numbers[message.id] + turn + (f", in reply to {target}" if target else ""))
-        lines += [f"  | {line}" if line else "  |" for line in message.text.split("\n") if message.text]
-        lines += [f"  link: {link}" for link in message.links]
-        lines += [f"  alerts: {whom}" for whom in message.notifies]
-        lines += [f"  {describe_attachment(item)}" for item in message.attachments]
-        lines += [f"  canvas: {json.dumps(block, ensure_ascii=False, sort_keys=True)}" for block in message.canvas]
-    # Editors strip a space at the end of a line.
-    return (
-        "\n".join(visible(line[:-1]) + "\\x20" if line.endswith(" ") else visible(line) for line in lines)
-        or "(nothing)"
-    )
-
-
-def describe_attachment(item: Attachment) -> str:
-    kind = "broken attachment" if item.broken else "voice note" if item.voice else "attachment"
-    facts = (item.renaming, "(by URL)" if item.url and not item.broken else "")
-    return " ".join([f"{kind}: {item.label}", *filter(None, facts)])
+__all__ = ["Snapshots", "describe_attachment", "finding_digest", "has_a_snapshot", "render_chat", "stamp_of"]
 
 
 class Snapshots:
@@ -51,54 +25,66 @@ class Snapshots:
         self.file = file
 
     @cached_property
-    def stored(self) -> dict[str, str]:
-        """Scenario id to rendered chat."""
-        if not self.file.exists():
-            return {}
-        from syrupy.extensions.amber.serializer import AmberDataSerializer, MalformedAmberFile
+    def stored(self) -> dict[str, Snapshot]:
+        """By scenario id."""
+        return read_snapshots(self.file)
 
-        try:
-            collection = AmberDataSerializer.read_file(str(self.file))
-        except (MalformedAmberFile, UnicodeDecodeError, OSError) as error:
-            raise InputError(f"{self.file}: not a readable snapshot file: {error}") from None
-        if collection.tainted:
-            raise InputError(f"{self.file}:1: this should read '# serializer version: 1', with nothing before it")
-        return {snapshot.name: str(snapshot.data) for snapshot in collection}
+    def difference(self, result: Result) -> tuple[str, str] | None:
+        """The stored chat and the result's, in the stored one's format, if there is one and they differ."""
+        if (snapshot := self.stored.get(result.id)) is None:
+            return None
+        actual = render_chat(result.transcript, format_1=not snapshot.stamp)
+        if snapshot.chat == actual:
+            return None
+        stored = snapshot.chat if snapshot.stamp else without_voice_names(snapshot.chat, actual)
+        return None if stored == actual else (stored, actual)
 
     def compare(self, result: Result, *, update: bool = False, require: bool = False) -> Result:
         """The result with its snapshot's state. Under `update`, nothing is stored until `write`."""
-        if result.outcome not in JUDGED or result.transcript.cut_short:
+        if not has_a_snapshot(result):
             return result
-        stored = self.stored.get(result.id)
-        actual = render_chat(result.transcript) if stored is not None else None
-        if stored is not None and stored == actual:
-            return replace(result, snapshot="same")
+        snapshot, difference = self.stored.get(result.id), self.difference(result)
         if update:
-            return replace(result, snapshot="written")
-        if stored is not None:
-            finding = Finding(
-                "snapshot.changed", "must", "The chat differs from its snapshot.", expected=stored, actual=actual
-            )
+            is_current = snapshot and (snapshot.stamp.input if snapshot.stamp else "") == result.input_hash
+            return replace(result, snapshot="same" if is_current and not difference else "written")
+        if difference:
+            finding = _finding("changed", "The chat differs from its snapshot.", *difference)
             return replace(result, snapshot="changed", outcome="failed", findings=(*result.findings, finding))
+        if snapshot:
+            return replace(result, snapshot="same")
         if require:
-            finding = Finding("snapshot.missing", "must", "This scenario has no snapshot.")
+            finding = _finding("missing", "This scenario has no snapshot.")
             return replace(result, snapshot="new", outcome="failed", findings=(*result.findings, finding))
         return replace(result, snapshot="new")
 
     def write(self, results: Iterable[Result]) -> None:
         """Store these results' chats, and keep every other snapshot."""
-        chats = {result.id: render_chat(result.transcript) for result in results}
-        if not chats:
-            return
-        from syrupy.data import Snapshot, SnapshotCollection
-        from syrupy.extensions.amber.serializer import AmberDataSerializer
+        if snapshots := {result.id: _snapshot_of(result) for result in results}:
+            merge_snapshots(self.file, snapshots)
+            self.stored.update(snapshots)
 
-        collection = SnapshotCollection(location=str(self.file))
-        for name, chat in chats.items():
-            collection.add(Snapshot(name=name, data=chat))
-        try:
-            self.file.parent.mkdir(parents=True, exist_ok=True)
-            AmberDataSerializer.write_file(collection, merge=True)
-        except OSError as error:
-            raise InputError(f"{self.file}: cannot be written: {error.strerror}") from None
-        self.stored.update(chats)
+
+def has_a_snapshot(result: Result) -> bool:
+    """A crash has none: the baseline entry that accepts it holds what was posted before it."""
+    return result.outcome in JUDGED and not result.transcript.cut_short
+
+
+def _snapshot_of(result: Result) -> Snapshot:
+    return Snapshot(render_chat(result.transcript, format_1=not result.input_hash), stamp_of(result))
+
+
+def stamp_of(result: Result) -> Stamp | None:
+    if not result.input_hash:
+        return None
+    findings = {finding_digest(finding) for finding in result.findings if finding.rule in result.broken}
+    return Stamp(result.input_hash, digest(conduct_of(result.transcript)), tuple(sorted(findings)))
+
+
+def finding_digest(finding: Finding) -> str:
+    return digest((finding.signature, finding.detail), 6)
+
+
+def _finding(what: str, message: str, expected: str | None = None, actual: str | None = None) -> Finding:
+    return Finding(
+        f"snapshot.{what}", "must", message, expected=expected, actual=actual, kind=f"snapshot-{what}", subject="chat"
+    )

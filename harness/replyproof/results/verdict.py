@@ -86,26 +86,25 @@ class RuleTally:
 
 
 def tally_rules(run: Run) -> list[RuleTally]:
-    """One tally for each rule that the run touched, in the order of the rule list."""
-    tallies: dict[str, RuleTally] = {}
+    """One tally for each rule that the run touched, and each level that it has there, in the rule list's order."""
+    tallies: dict[tuple[str, Level], RuleTally] = {}
     for result in run.results:
-        own = tallies.setdefault(result.rule, RuleTally(result.rule, result.level))
-        accepted: dict[str, bool] = {}
+        own = tallies.setdefault((result.rule, result.level), RuleTally(result.rule, result.level))
+        accepted: dict[tuple[str, Level], bool] = {}
         for finding in result.findings:
-            tally = tallies.setdefault(finding.rule, RuleTally(finding.rule, finding.level))
-            if finding.level == "must":  # A crash takes its scenario's level, so it may come with both.
-                tally.level = "must"
-            accepted[finding.rule] = accepted.get(finding.rule, True) and finding.known
-        for rule, known in accepted.items():
-            (tallies[rule].known if known else tallies[rule].failed).append(result.id)
-        if result.outcome in JUDGED and all(rule.startswith("snapshot.") for rule in accepted):
+            key = finding.rule, finding.level
+            accepted[key] = accepted.get(key, True) and finding.known
+        for key, known in accepted.items():
+            tally = tallies.setdefault(key, RuleTally(*key))
+            (tally.known if known else tally.failed).append(result.id)
+        if result.outcome in JUDGED and all(rule.startswith("snapshot.") for rule, _ in accepted):
             own.passed += 1
-        elif result.outcome != "not-applicable" and result.rule not in accepted:
+        elif result.outcome != "not-applicable" and (result.rule, result.level) not in accepted:
             own.unproven += 1
             own.unplayed += result.outcome not in JUDGED
-    return sorted(tallies.values(), key=lambda tally: position_of(tally.rule))
+    return sorted(tallies.values(), key=lambda tally: (position_of(tally.rule), tally.level))
 
 
 def position_of(rule: str) -> int:
-    """In the rule list. A rule of another release comes last."""
+    """In the rule list. A project's own rule, or one of another release, comes last."""
     return _POSITIONS.get(rule, len(_POSITIONS))

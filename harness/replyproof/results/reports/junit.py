@@ -29,6 +29,7 @@ def as_junit(runs: Sequence[Run]) -> str:
         group.set("tests", str(sum(1 for _ in group.iter("testcase"))))
         for attribute, tag in _COUNTED.items():
             group.set(attribute, str(sum(1 for _ in group.iter(tag))))
+    del root.attrib["skipped"]  # Jenkins's schema allows it only on a suite.
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -36,8 +37,6 @@ def as_junit(runs: Sequence[Run]) -> str:
 def _add_case(suite: Element, result: Result, run: Run) -> None:
     group = f"{run.target.name}.{result.rule}"
     case = _add(suite, "testcase", classname=group, name=result.id, time=f"{result.seconds:.3f}")
-    if result.file and not result.bundled:
-        case.attrib |= {"file": visible(result.file), "line": str(result.line)}
     reason = (result.reason or "").strip().rpartition("\n")[2]
     if fails(result, run.level):
         first = next(found for found in result.findings if not found.known and counts_at(run.level, found))

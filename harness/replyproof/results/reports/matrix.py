@@ -24,10 +24,11 @@ class Row:
 
 def matrix_of(runs: Sequence[Run]) -> list[Row]:
     """MUST rules first."""
-    rows: dict[str, Row] = {}
+    rows: dict[tuple[str, Level], Row] = {}
     for column, run in enumerate(runs):
         for tally in tally_rules(run):
-            rows.setdefault(tally.rule, Row(tally.rule, tally.level, [None] * len(runs))).cells[column] = tally
+            key = tally.rule, tally.level
+            rows.setdefault(key, Row(*key, [None] * len(runs))).cells[column] = tally
     return sorted(rows.values(), key=lambda row: (row.level, position_of(row.rule)))
 
 
