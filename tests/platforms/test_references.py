@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from replyproof.plan import Options
-from replyproof.protocol import Refused, RetryLater
+from replyproof.protocol import ChannelLimits, Refused, RetryLater
 from replyproof.reference import discord, slack
 from replyproof.reference.web_api import request
 from replyproof.runner import Runner
@@ -31,8 +31,7 @@ class CarelessDiscord(discord.DiscordChannel):
 
 
 class CarelessSlack(slack.SlackChannel):
-    def escape(self, text):
-        return text
+    limits = ChannelLimits(text=4000)
 
 
 def alerted(transcript):

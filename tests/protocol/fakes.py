@@ -9,6 +9,7 @@ from replyproof.protocol import ChannelLimits, deliver_turn
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(24)
 OGG = b"OggS" + bytes(24)
 WAV = b"RIFF\0\0\0\0WAVEfmt " + bytes(8)
+UNCERTAIN = "Part of this reply may not have arrived."
 ELF = b"\x7fELF" + bytes(60)
 
 
@@ -49,8 +50,8 @@ class Chat:
     async def send(self, message):
         return self._do("send", f"m{len(self.calls)}", message)
 
-    async def edit(self, message_id, text):
-        self._do("edit", message_id, replace(self.messages[message_id], text=text))
+    async def edit(self, message_id, text, entities=()):
+        self._do("edit", message_id, replace(self.messages[message_id], text=text, entities=entities))
 
     async def delete(self, message_id):
         self._do("delete", message_id, None)
@@ -90,7 +91,10 @@ class Agent:
             self.chat.now += self.pace
             if isinstance(item, Exception):
                 raise item
-            yield item
+            if callable(item):
+                item()
+            else:
+                yield item
 
     def play(self, *events, chat=None, pace=1.5, **options):
         self.events, self.chat, self.pace = events, chat or Chat(), pace

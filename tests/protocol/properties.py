@@ -47,16 +47,16 @@ def check_nothing_is_invented(text):
     reply = parse_reply(text, embeds=True)
     remaining = iter(text)
     assert all(char in remaining for char in reply.text if not char.isspace()), text
-    if not re.search(r"\[\[|MEDIA:|(?i:\[embed|no_reply)", text):
+    if not re.search(r"\[\[|MEDIA:|(?i:\[embed|no_reply|heartbeat_ok)", text):
         assert reply.text == text.rstrip()
 
 
 def check_split(text, limit):
-    """Every piece fits, and every character but white space arrives in order. Only fence lines may be added."""
+    """Every piece fits, and every character but white space arrives in order. Only marks and URLs may be added."""
     pieces = split_text(text, limit)
     assert all(0 < len(piece.encode("utf-16-le", "surrogatepass")) <= 2 * limit for piece in pieces), (text, limit)
     arrived = "".join("".join(pieces).split())
-    if "```" in text or "~~~" in text:
+    if re.search(r"[`~*_|]|\]\(", text):
         remaining = iter(arrived)
         assert all(char in remaining for char in "".join(text.split())), (text, limit)
     else:

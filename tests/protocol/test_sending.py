@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from protocol.fakes import OGG, PNG, Chat, event, once, say
+from protocol.fakes import OGG, PNG, UNCERTAIN, Chat, event, once, say
 from protocol.properties import random_split
 from replyproof.protocol import MaybeDelivered, Refused, ReplyTargetMissing, RetryLater
 
@@ -44,10 +44,10 @@ def test_no_preview_outlives_an_empty_final(agent, final):
     assert agent.play(event("delta", "Thinking."), event("final", final)).settled == []
 
 
-def test_no_preview_outlives_a_failing_agent(agent):
-    chat = Chat()
+def test_no_preview_outlives_a_channel_that_crashes(agent):
+    chat = Chat(once("edit", RuntimeError()))
     with pytest.raises(RuntimeError):
-        agent.play(event("delta", "Half "), RuntimeError(), chat=chat)
+        agent.play(*say("Half ", "of it."), chat=chat)
     assert (chat.ever_shown, chat.settled) == (["Half"], [])
 
 
@@ -101,12 +101,12 @@ def test_what_may_have_arrived_is_not_sent_again(agent):
     agent.write(a_png=PNG)
     chat = Chat(once("send", (MaybeDelivered(),)))
     agent.play(event("block", "Hi", "a.png"), event("final", "Hi", "a.png"), chat=chat)
-    assert (chat.texts, chat.names) == (["Hi"], ["a.png"])
+    assert (chat.texts, chat.names) == (["Hi", UNCERTAIN], ["a.png"])
 
 
 def test_a_preview_that_may_have_arrived_is_continued(agent):
     chat = agent.play(*say("Locker 14 i", "s ", "free."), chat=Chat(once("send", (MaybeDelivered(),))))
-    assert chat.texts == ["Locker 14", "is free."]
+    assert chat.texts == ["Locker 14", "is free.", UNCERTAIN]
 
 
 def test_a_preview_that_cannot_be_edited_is_replaced(agent):
@@ -188,6 +188,6 @@ def test_any_turn_arrives_once_and_in_order_through_passing_faults(agent, seed):
             events.append(event("block", raw, f"p{n}.png") if n % 2 else event("block", raw))
         events.append(event("final", "\n\n".join(texts), "p1.png", "p3.png", "p0.png"))
         chat = agent.play(*events, chat=Chat(fault, text=40, caption=20), pace=chance.choice([0, 0.4, 2]))
-        assert " ".join(chat.texts).split() == " ".join(texts).split()
+        assert " ".join(chat.texts).removesuffix(UNCERTAIN).split() == " ".join(texts).split()
         assert chat.names == ["p1.png", "p3.png", "p0.png"]
         assert not any("[" in text for text in chat.ever_shown)

@@ -42,7 +42,8 @@ def test_only_the_final_text_attaches(agent, kind):
     text = "MEDIA:a.png\n![x](https://cdn.example.com/a.png)"
     chat = agent.play(event(kind, text), event("final", "Done."), markdown_images=True)
     assert chat.names == []
-    assert chat.texts == ([] if kind == "tool" else [text]) + ["Done."]
+    shown = [text.partition("\n")[2], "Done.", "Could not attach a.png: it was named but not attached."]
+    assert chat.texts == (["Done."] if kind == "tool" else shown)
 
 
 @pytest.mark.parametrize(

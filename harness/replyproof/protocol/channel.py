@@ -1,8 +1,10 @@
 """What the pipeline needs from a chat platform, and how a platform says no."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
+
+from .render import Entities, Markdown, Renderer
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,21 +18,24 @@ class Upload:
 
 @dataclass(frozen=True, slots=True)
 class Outgoing:
-    """One message, already cut to fit the channel's limits."""
+    """One message, rendered and cut to fit. `key` is 24 characters, the same for every attempt to send it."""
 
     text: str = ""
     media: tuple[Upload, ...] = ()
     reply_to: str | None = None
     voice: bool = False
     canvas: tuple[Mapping[str, Any], ...] = ()
+    entities: Entities = ()
+    key: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class ChannelLimits:
-    """What one message can carry. None means no limit; lengths are in UTF-16 units.
+    """What one message can carry. None means no limit; lengths are in the unit that `renderer` measures.
 
     `caption` of None falls back to `text`, and 0 means that media never carries text. Uploads share a message only
-    if `album_kind` gives them the same value, and go alone if it gives None.
+    if `album_kind` gives them the same value, and go alone if it gives None. `idempotent` says that the platform
+    stores one message for each `Outgoing.key`, however often it is sent.
     """
 
     text: int | None = None
@@ -40,6 +45,8 @@ class ChannelLimits:
     voice_types: frozenset[str] = frozenset()
     voice_caption: bool = True
     album_kind: Callable[[Upload], str | None] | None = None
+    renderer: Renderer = field(default_factory=Markdown)
+    idempotent: bool = False
 
 
 class ChatError(Exception):
@@ -75,6 +82,7 @@ class Channel(Protocol):
     async def send(self, message: Outgoing) -> str:
         """Post the message and return its id."""
 
-    async def edit(self, message_id: str, text: str) -> None: ...
+    async def edit(self, message_id: str, text: str, /, *args: Any, **kwargs: Any) -> None:
+        """Replace the message's text. It gets the keyword `entities` too, if the renderer made any."""
 
     async def delete(self, message_id: str) -> None: ...

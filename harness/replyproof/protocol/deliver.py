@@ -1,11 +1,13 @@
 """A whole turn: previews while it streams, then each settled delivery."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 from .channel import Channel
 from .files import DEFAULT_MAX_BYTES, FilePolicy, StrPath
+from .internal import InternalTextFilter
+from .notices import Wording
 from .pipeline import Delivery, Event, Pipeline
 from .reply import Rejected
 from .sender import Sender
@@ -15,32 +17,55 @@ _LONGEST_WORD = 16
 
 
 class Turn(Protocol):
-    """The agent's events, with the message that started them and where the agent's files are."""
+    """The agent's events, with the message that started them and where the agent's files are.
+
+    It may also have `session_cwd`, where relative paths start if not in the workspace, and `message_tool_only`.
+    """
 
     @property
-    def message_id(self) -> str: ...
+    def message_id(self) -> str | None: ...
     @property
     def workspace(self) -> StrPath: ...
     @property
     def home(self) -> StrPath: ...
     @property
-    def readable(self) -> Iterable[StrPath]: ...
+    def readable(self) -> StrPath | Iterable[StrPath]: ...
     def __aiter__(self) -> AsyncIterator[Event]: ...
 
 
 @dataclass(slots=True)
 class TurnResult:
-    """The ids of the settled messages, the references that were refused, and what the platform would not take."""
+    """The ids of the settled messages, the references that were refused, and what the platform would not take.
+
+    `error` is the model's failure: an `error` event's text, or the exception that ended the events.
+    """
 
     message_ids: list[str]
     rejected: list[Rejected]
     unsent: list[Delivery]
+    error: str | Exception | None = None
 
 
-async def deliver_turn(turn: Turn, channel: Channel, markdown_images: bool = False, embeds: bool = False) -> TurnResult:
+async def deliver_turn(
+    turn: Turn,
+    channel: Channel,
+    markdown_images: bool = False,
+    embeds: bool = False,
+    *,
+    commentary: bool = False,
+    wording: Wording = str,
+) -> TurnResult:
     """Show one turn in a chat, by every rule of the protocol."""
-    files = FilePolicy(turn.workspace, turn.home, turn.readable, channel.limits.upload_bytes or DEFAULT_MAX_BYTES)
-    pipeline = Pipeline(turn.message_id, files, markdown_images=markdown_images, embeds=embeds)
+    folder = getattr(turn, "session_cwd", None) or turn.workspace
+    pipeline = Pipeline(
+        turn.message_id,
+        FilePolicy(folder, turn.home, turn.readable, channel.limits.upload_bytes or DEFAULT_MAX_BYTES),
+        markdown_images=markdown_images,
+        embeds=embeds,
+        commentary=commentary,
+        message_tool_only=getattr(turn, "message_tool_only", False),
+        wording=wording,
+    )
     return await TurnRunner(pipeline, Sender(channel)).run(turn)
 
 
@@ -57,20 +82,22 @@ class TurnRunner:
         self.pipeline = pipeline
         self.sender = sender
         self.stream: StreamFilter | None = None
+        self.internal = InternalTextFilter()
         self.streamed: list[str] = []
 
-    async def run(self, events: Turn) -> TurnResult:
+    async def run(self, events: AsyncIterable[Event]) -> TurnResult:
+        pipeline = self.pipeline
         try:
-            async for event in events:
-                if event.kind == "delta":
-                    await self.on_delta(event.text)
-                else:
+            async for event in pipeline.events(events):
+                if event.kind != "delta":
                     await self.on_payload(event)
+                elif pipeline.shows("delta"):
+                    await self.on_delta(event.text)
         except Exception:
             await self.sender.preview.discard()
             raise
         await self.on_end()
-        return TurnResult(self.sender.message_ids, list(self.pipeline.refusals.values()), self.pipeline.unsent)
+        return TurnResult(self.sender.message_ids, list(pipeline.refusals.values()), pipeline.unsent, pipeline.error)
 
     def new_stream(self) -> StreamFilter:
         """Deltas may turn out to be the final reply, so everything that is live there is hidden."""
@@ -78,8 +105,8 @@ class TurnRunner:
 
     async def on_delta(self, delta: str) -> None:
         if self.stream is None:
-            self.stream = self.new_stream()
-        if text := self.stream.feed(delta):
+            self.stream, self.internal = self.new_stream(), InternalTextFilter()
+        if text := self.stream.feed(self.internal.feed(delta)):
             self.streamed.append(text)
             if self.sender.preview.is_due():
                 self.streamed = ["".join(self.streamed)]
@@ -95,7 +122,7 @@ class TurnRunner:
 
     async def on_payload(self, event: Event) -> None:
         deliveries = await self.pipeline.handle(event)
-        if event.kind in ("block", "final"):
+        if event.kind in ("block", "commentary", "final"):
             self.stream, self.streamed = None, []
             if not deliveries:
                 await self.sender.preview.discard()
@@ -104,14 +131,22 @@ class TurnRunner:
 
     async def on_end(self) -> None:
         if self.stream is not None:
-            # No payload came for these deltas. Their text is kept, and attaches nothing.
-            self.stream.finish()
-            await self.send(Delivery(self.stream.reply.text, reply_to=self._streamed_target(self.stream)))
+            await self.send(Delivery(self.unsettled_text(self.stream), reply_to=self._streamed_target(self.stream)))
         await self.sender.preview.discard()
         for delivery in self.pipeline.finish():
             await self.send(delivery)
+        self.pipeline.is_uncertain = self.sender.is_uncertain
         if notice := self.pipeline.notice():
             await self.sender.send(notice)
+
+    def unsettled_text(self, stream: StreamFilter) -> str:
+        """No payload came for the last deltas. Their text is kept, and attaches nothing."""
+        if self.pipeline.error is not None:
+            return "".join(self.streamed)  # What is held back may be half a directive.
+        stream.feed(self.internal.finish())
+        stream.finish()
+        self.pipeline.withhold(stream.reply)
+        return stream.reply.text
 
     async def send(self, delivery: Delivery) -> None:
         if unsent := await self.sender.send(delivery):

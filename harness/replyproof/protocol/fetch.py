@@ -1,10 +1,13 @@
 """Download a remote attachment without ever connecting to an address that is not public."""
 
 import asyncio
+import gzip
+import io
 import re
 import socket
+import zlib
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
 import ada_url
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     import httpx
 
 _FAILED = "the download failed"
+_CUT_OFF = "the download was cut off"
 _TOO_LARGE = "the file is too large"
 _UNSAFE_IN_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -57,7 +61,7 @@ class Fetcher:
                 return await self._follow(ada_url.URL(url))
         except TimeoutError:
             raise MediaError("the download took too long") from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, zlib.error) as error:
             raise MediaError(_FAILED) from error
 
     async def _follow(self, url: ada_url.URL) -> Upload:
@@ -122,26 +126,52 @@ class Fetcher:
     async def _download(self, response: "httpx.Response", url: ada_url.URL) -> Upload:
         if response.status_code != 200:
             raise MediaError(f"the server answered {response.status_code}")
-        # Stacked or stronger compression could fill memory from a single chunk.
-        if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip", "deflate"):
+        data = await self.read_body(response)
+        name = self.file_name(response.headers.get("content-disposition"), url.pathname)
+        mime = downloaded_type(name, data, response.headers.get("content-type", "").partition(";")[0].strip().lower())
+        return Upload(with_extension(name, mime), data, mime)
+
+    async def read_body(self, response: "httpx.Response") -> bytes:
+        """The whole body. httpx's own decoding takes a stream that was cut off for a finished one."""
+        encoding = response.headers.get("content-encoding", "").lower()
+        if encoding not in ("", "identity", "gzip", "x-gzip", "deflate"):
             raise MediaError(_FAILED)
-        if int(response.headers.get("content-length", 0)) > self.max_bytes:
+        promised = int(response.headers.get("content-length", 0))
+        if promised > self.max_bytes:
             raise MediaError(_TOO_LARGE)
         chunks, size = [], 0
-        async for chunk in response.aiter_bytes():
+        async for chunk in cast("httpx.AsyncByteStream", response.stream):
             size += len(chunk)
             if size > self.max_bytes:
                 raise MediaError(_TOO_LARGE)
             chunks.append(chunk)
+        if size < promised:
+            raise MediaError(_CUT_OFF)
         data = b"".join(chunks)
-        name = self.file_name(response.headers.get("content-disposition"), url.pathname)
-        mime = downloaded_type(name, data, response.headers.get("content-type", "").partition(";")[0].strip().lower())
-        return Upload(with_extension(name, mime), data, mime)
+        return data if encoding in ("", "identity") else _decompressed(data, encoding, self.max_bytes)
 
     def file_name(self, disposition: str | None, path: str) -> str:
         name = (disposition and _declared_name(disposition)) or unquote(path)
         name = _UNSAFE_IN_NAME.sub("", name.replace("\\", "/").rpartition("/")[2]).strip(" .")
         return name[-200:] or "download"
+
+
+def _decompressed(data: bytes, encoding: str, most: int) -> bytes:
+    try:
+        if encoding == "deflate":
+            # Some servers leave out zlib's header.
+            has_header = data[:1] != b"" and data[0] & 0x0F == 8 and int.from_bytes(data[:2]) % 31 == 0
+            stream = zlib.decompressobj(zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS)
+            whole = stream.decompress(data, most + 1)
+            if len(whole) <= most and not stream.eof:
+                raise EOFError
+        else:
+            whole = gzip.GzipFile(fileobj=io.BytesIO(data)).read(most + 1)
+    except EOFError:
+        raise MediaError(_CUT_OFF) from None
+    if len(whole) > most:
+        raise MediaError(_TOO_LARGE)
+    return whole
 
 
 def _declared_name(disposition: str) -> str | None:

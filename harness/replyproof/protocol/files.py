@@ -23,11 +23,17 @@ class FilePolicy:
     """Turns a local reference into an upload, if it is inside one of the `readable` folders."""
 
     def __init__(
-        self, workspace: StrPath, home: StrPath, readable: Iterable[StrPath], max_bytes: int = DEFAULT_MAX_BYTES
+        self,
+        workspace: StrPath,
+        home: StrPath,
+        readable: StrPath | Iterable[StrPath],
+        max_bytes: int = DEFAULT_MAX_BYTES,
     ) -> None:
         self.workspace = os.fspath(workspace)
         self.home = os.fspath(home)
-        self.readable = [os.fspath(folder) for folder in readable]
+        # Iterating over one path would give its characters, and "/" is one of them.
+        folders = [readable] if isinstance(readable, str | os.PathLike) else readable
+        self.readable = [os.fspath(folder) for folder in folders if folder]
         self.max_bytes = max_bytes
 
     def locate(self, reference: str) -> str:

@@ -20,8 +20,28 @@ _ARCHIVES = ("zip", "gzip", "x-tar", "x-7z-compressed")
 _ALLOWED = ("image/", "audio/", "video/", *(f"application/{kind}" for kind in _DOCUMENTS + _ARCHIVES))
 _USUAL_NAMES = {"audio/x-wav": "audio/wav", "audio/x-flac": "audio/flac", "image/apng": "image/png"}
 _PROGRAM = (b"\x7fELF", b"MZ", b"#!", b"\0asm", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_PROGRAM_NAME = re.compile(
+    r"\.(?:apk|app|appimage|appx|appxbundle|bash|bat|chm|cmd|command|cpl|deb|desktop|dll|dmg|exe|hta|ipa|jar|jnlp"
+    r"|js|jse|lnk|msc|msi|msix|msixbundle|msp|pif|pkg|pl|ps1|psm1|py|pyw|pyz|rb|reg|rpm|run|scr|sh|vb|vbe|vbs|wsf"
+    r"|wsh|xll)[ .]*\Z",
+    re.IGNORECASE,
+)
+_PROGRAM_TYPE = re.compile(
+    r"application/(?:x-)?(?:bat|dosexec|executable|hta|java-archive|ms-installer|msdos-program|msdownload|msi|sh"
+    r"|shellscript|apple-diskimage|vnd\.android\.package-archive|vnd\.microsoft\.portable-executable)"
+)
+# An installer is stored as an old Office document is, with this class id. A shortcut starts with its own.
+_OFFICE_CONTAINER, _INSTALLER = b"\xd0\xcf\x11\xe0", bytes.fromhex("84100c0000000000c000000000000046")
+_SHORTCUT = bytes.fromhex("4c00000001140200")
+_BATCH_FILE = re.compile(rb"(?:\xef\xbb\xbf)?\s*@echo off", re.IGNORECASE)
+_NOT_ALLOWED = "this type of file is not allowed"
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+def _runs_when_opened(name: str, data: bytes) -> bool:
+    """Whether this is a program of a kind that can pass for text, an archive or a document."""
+    return bool(_PROGRAM_NAME.search(name)) or (data.startswith(_OFFICE_CONTAINER) and _INSTALLER in data)
 
 
 def content_type(name: str, data: bytes) -> str | None:
@@ -42,18 +62,22 @@ def checked_type(name: str, data: bytes) -> str:
     if not data:
         raise MediaError("the file is empty")
     mime = content_type(name, data)
-    if mime is None:
-        raise MediaError("this type of file is not allowed")
+    if mime is None or _runs_when_opened(name, data):
+        raise MediaError(_NOT_ALLOWED)
     return mime
 
 
 def downloaded_type(name: str, data: bytes, declared: str) -> str:
     """The media type of a download. It is public already, so only programs and empty answers are refused."""
-    if not data or data.startswith(_PROGRAM):
+    if not data or data.startswith((*_PROGRAM, _SHORTCUT)) or _runs_when_opened(name, data):
         return checked_type(name, data)
+    mime = content_type(name, data)
+    # Servers give these types to any download, and a path may end in a host's name, so known content outweighs them.
+    if not mime and (_PROGRAM_TYPE.fullmatch(declared) or _BATCH_FILE.match(data) or name.lower().endswith(".com")):
+        raise MediaError(_NOT_ALLOWED)
     # Media always has a signature, so a header that promises some without one is wrong.
     trusted = (declared and not declared.startswith(("image/", "audio/", "video/"))) or declared == "image/svg+xml"
-    return content_type(name, data) or (declared if trusted else "application/octet-stream")
+    return mime or (declared if trusted else "application/octet-stream")
 
 
 def with_extension(name: str, mime: str) -> str:

@@ -13,6 +13,7 @@ Literal = Callable[[str], str]
 MAX_ID = 1024
 MAX_ATTRIBUTES = 4096
 MAX_SILENCE = 64
+SILENT_WORDS = ("NO_REPLY", "HEARTBEAT_OK")
 _PAD = r"\s{0,256}+"
 
 
@@ -94,7 +95,8 @@ def _emphasised_image(marks: str) -> Syntax:
 
 def _silence(lit: Literal) -> str:
     """The word with which an agent declines to answer, alone but for punctuation."""
-    edge, word = r"""[\s!"#%&'()*,./:;?@\[\\\]_{}。！“”…-]*+""", _word(lit, "NO_REPLY")
+    edge = r"""[\s!"#%&'()*,./:;?@\[\\\]_{}。！“”…-]*+"""
+    word = f"(?:{'|'.join(_word(lit, word) for word in SILENT_WORDS)})"
     action = r"\s*+".join([lit("{"), lit('"action"'), lit(":"), lit('"NO_REPLY"'), lit("}")])
     return rf"{edge}{word}(?>(?:\s++{word})*){edge}|\s*+{action}"
 

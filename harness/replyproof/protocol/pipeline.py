@@ -1,22 +1,31 @@
 """From an agent's raw events to clean deliveries. Nothing here talks to a chat platform."""
 
+import logging
+import os
 from collections.abc import AsyncIterable, AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from .channel import Upload
 from .embeds import canvas_from_block, frame_url
 from .fetch import Fetcher
 from .files import FilePolicy
-from .notices import UNSAFE_FRAME, notice
+from .internal import without_internal_text
+from .notices import UNSAFE_FRAME, Notice, NoticeKind, Wording, refusal_notices
 from .parser import Scanner
 from .references import MAX_REFERENCE, is_remote
-from .repeats import squash, without_repeats
+from .render import Rendered
+from .repeats import without_repeats
 from .reply import Canvas, MediaError, Rejected, Reply
+from .urls import canonical_url
+
+_log = logging.getLogger(__name__)
+_NOT_ATTACHED = "it was named but not attached"
 
 
 class Event(Protocol):
-    """One thing that the agent emitted: a `delta`, `block`, `tool`, `message` or `final`."""
+    """One thing that the agent emitted: a delta, block, tool, message, commentary, reasoning, error or final."""
 
     @property
     def kind(self) -> str: ...
@@ -46,45 +55,58 @@ class Attachment:
 
 @dataclass(slots=True)
 class Delivery:
-    """What the user should get from one event. It may take several messages."""
+    """What the user should get from one event. It may take several messages, which are `rendered` once it is cut."""
 
     text: str = ""
     attachments: tuple[Attachment, ...] = ()
     reply_to: str | None = None
     canvas: tuple[Canvas, ...] = ()
+    rendered: tuple[Rendered, ...] = field(default=(), repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.text or self.attachments or self.canvas)
 
 
 class Pipeline:
-    """The state of one turn. Give `handle` each event but the deltas, then call `finish` and `notice`."""
+    """The state of one turn. Give `handle` each of `events` but the deltas, then call `finish` and `notice`."""
 
     def __init__(
         self,
-        message_id: str,
+        message_id: str | None,
         files: FilePolicy,
         fetcher: Fetcher | None = None,
         *,
         markdown_images: bool = False,
         embeds: bool = False,
+        commentary: bool = False,
+        message_tool_only: bool = False,
+        wording: Wording = str,
     ) -> None:
         self.message_id = message_id
         self.files = files
         self.fetcher = fetcher or Fetcher(files.max_bytes)
         self.markdown_images = markdown_images
         self.embeds = embeds
+        self.wording = wording
+        self.shown_kinds = {"message"} if message_tool_only else {"delta", "block", "tool", "message", "final"}
+        if commentary and not message_tool_only:
+            self.shown_kinds.add("commentary")
+        self.error: str | Exception | None = None
+        self.is_uncertain = False
         self.tagged_target: str | None = None
         self.sent: set[str] = set()
         self.refusals: dict[str, Rejected] = {}
         self.unsent: list[Delivery] = []
+        self._contents: dict[str, int] = {}
+        self._only_named: list[str] = []
         self._said: list[tuple[str, str]] = []
+        self._actions: list[str] = []
         self._canvases: dict[str, Canvas] = {}
         self._rendered: set[str] = set()
 
     async def deliveries(self, events: AsyncIterable[Event]) -> AsyncIterator[Delivery]:
         """Every delivery of a turn, for a bot that shows no previews and does its own sending."""
-        async for event in events:
+        async for event in self.events(events):
             if event.kind != "delta":
                 for delivery in await self.handle(event):
                     yield delivery
@@ -93,7 +115,24 @@ class Pipeline:
         if told := self.notice():
             yield told
 
+    async def events(self, events: AsyncIterable[Event]) -> AsyncIterator[Event]:
+        """The events up to the model's failure, which is kept in `error`. Its text may hold a credential."""
+        try:
+            async for event in events:
+                if event.kind == "error":
+                    self.error = event.text
+                    return
+                yield event
+        except Exception as error:
+            _log.error("The agent's events ended with %s", type(error).__name__)
+            self.error = error
+
+    def shows(self, kind: str) -> bool:
+        return kind in self.shown_kinds
+
     async def handle(self, event: Event) -> list[Delivery]:
+        if not self.shows(event.kind):
+            return []
         reply = self.read(event)
         for rejected in reply.rejected:
             self.refusals[rejected.reference] = rejected
@@ -117,31 +156,60 @@ class Pipeline:
 
     def notice(self) -> Delivery:
         """Tells the user what never arrived. It is empty if everything did."""
-        if not self.refusals and not self.unsent:
-            return Delivery()
-        lost_text = any(delivery.text or delivery.canvas for delivery in self.unsent)
-        return Delivery(notice(list(self.refusals.values()), lost_text), reply_to=self.tagged_target)
+        self._refuse_only_named()
+        troubles: dict[NoticeKind, bool] = {
+            "unsent": any(delivery.text or delivery.canvas for delivery in self.unsent),
+            "uncertain": self.is_uncertain,
+            "failed": self.error is not None,
+        }
+        notices = refusal_notices([*self.refusals.values()]) + [Notice(kind) for kind in troubles if troubles[kind]]
+        return Delivery("\n".join(filter(None, map(self.wording, notices))), reply_to=self.tagged_target)
+
+    def withhold(self, reply: Reply) -> None:
+        """Take the references from text that may not attach. Those that nothing else attaches go in the notice."""
+        self._only_named += reply.media
+        reply.media = []
+
+    def _refuse_only_named(self) -> None:
+        named, self._only_named = self._only_named, []
+        for reference in named:
+            key = reference
+            with suppress(MediaError):
+                key = self.key(reference)
+            if key not in self.sent:
+                self.refusals.setdefault(key, Rejected(reference, _NOT_ATTACHED))
 
     def scanner(self, kind: str) -> Scanner:
-        """Only the final reply's text may attach anything."""
-        final = kind == "final"
-        return Scanner(self.markdown_images and final, self.embeds, media_lines=final, redact=True)
+        """A `MEDIA:` line is never shown, since it holds a host's path. An image is text, except in the final reply."""
+        return Scanner(self.markdown_images and kind == "final", self.embeds, redact=True)
 
     def read(self, event: Event) -> Reply:
         """A tool's text is data: it is neither shown nor obeyed."""
-        return Reply() if event.kind == "tool" else self.scanner(event.kind).parse(event.text)
+        if event.kind == "tool":
+            return Reply()
+        reply = self.scanner(event.kind).parse(without_internal_text(event.text))
+        if not self.text_attaches(event.kind):
+            self.withhold(reply)
+        return reply
+
+    def text_attaches(self, kind: str) -> bool:
+        return kind in ("final", "commentary")
 
     def new_text(self, event: Event, reply: Reply) -> str:
         """The text without what this turn has shown already."""
-        if event.kind in ("block", "message"):
-            self._said.append((event.text, reply.text))
-        elif event.kind == "final" and self._said:
+        if event.kind == "final" and self._said:
             said, self._said = self._said, []
             # A block that starts inside code reads differently alone, so compare the raw text too.
-            if squash(event.text) == squash("".join(raw for raw, _ in said)):
+            if not without_repeats(event.text, [(raw,) for raw, _ in said]):
                 return ""
             forms = [(shown, self.scanner("final").parse(raw).text) for raw, shown in said]
             return without_repeats(reply.text, forms)
+        if event.kind == "block" and any(not without_repeats(reply.text, [(text,)]) for text in self._actions):
+            return ""
+        if event.kind == "message":
+            self._actions.append(reply.text)
+        if event.kind not in ("tool", "final"):
+            self._said.append((event.text, reply.text))
         return reply.text
 
     def reply_target(self, event: Event, reply: Reply) -> str | None:
@@ -153,7 +221,8 @@ class Pipeline:
         return event.audio_as_voice or reply.audio_as_voice
 
     def references(self, event: Event, reply: Reply) -> list[str]:
-        given = (event.media_url, *(event.media_urls or ()), *reply.media)
+        several = (event.media_urls,) if isinstance(event.media_urls, str) else event.media_urls or ()
+        given = (event.media_url, *several, *reply.media)
         return [reference for item in given if item and (reference := item.strip())]
 
     async def attach(self, references: list[str], voice: bool) -> tuple[Attachment, ...]:
@@ -162,9 +231,8 @@ class Pipeline:
             key = reference
             try:
                 key = self.key(reference)
-                if self.is_repeat(key):
-                    continue
-                attachments.append(Attachment(reference, key, await self.load(key), voice))
+                if upload := await self.load_if_new(key):
+                    attachments.append(Attachment(reference, key, upload, voice))
             except MediaError as error:
                 self.refusals[key] = Rejected(reference, str(error))
             else:
@@ -175,10 +243,29 @@ class Pipeline:
     def key(self, reference: str) -> str:
         if len(reference) > MAX_REFERENCE:
             raise MediaError("the reference is too long")
-        return reference if is_remote(reference) else self.files.locate(reference)
+        return canonical_url(reference) if is_remote(reference) else self.files.locate(reference)
 
     def is_repeat(self, key: str) -> bool:
         return key in self.sent
+
+    async def load_if_new(self, key: str) -> Upload | None:
+        """The file, unless the user has it. One that was rewritten since it was sent is new."""
+        is_repeat = self.is_repeat(key)
+        if is_repeat and (is_remote(key) or not os.path.exists(key)):
+            return None
+        upload = await self.load(key)
+        if is_remote(key):
+            return upload
+        content = hash(upload.data)
+        if is_repeat and not self.has_changed(key, content):
+            return None
+        twins = [other for other, sent in self._contents.items() if sent == content and other != key]
+        self._contents[key] = content
+        is_link = any(self.is_repeat(other) and os.path.realpath(other) == os.path.realpath(key) for other in twins)
+        return None if is_link else upload
+
+    def has_changed(self, key: str, content: int) -> bool:
+        return self._contents.get(key, content) != content
 
     async def load(self, key: str) -> Upload:
         return await self.fetcher.fetch(key) if is_remote(key) else self.files.load(key)

@@ -3,8 +3,8 @@
 import time
 
 from .channel import ChatError, Outgoing
+from .render import Rendered
 from .retries import Retrier
-from .split import split_text, well_formed
 
 
 class Preview:
@@ -15,10 +15,12 @@ class Preview:
     def __init__(self, retrier: Retrier) -> None:
         self.retrier = retrier
         self.message_id: str | None = None
-        self.text: str | None = None
+        # None after an edit that may have failed.
+        self.shown: Rendered | None = None
         self.reply_to: str | None = None
-        # Text in a message that may be in the chat and that can be neither edited nor deleted.
+        # The content of a message that can be neither edited nor deleted, and whether it may not be there at all.
         self.stranded = ""
+        self.is_uncertain = False
         self._next_update = 0.0
 
     def is_due(self) -> bool:
@@ -27,27 +29,29 @@ class Preview:
 
     async def show(self, text: str, reply_to: str | None) -> None:
         """Best effort: a preview that fails is never waited for."""
-        text, limit = well_formed(text), self.retrier.channel.limits.text
-        if limit is not None and not (text := "".join(split_text(text[: 2 * limit], limit)[:1])):
+        limits = self.retrier.channel.limits
+        if not (rendered := limits.renderer.preview(text, limits.text)):
             return
         if self.message_id is None:
-            await self._open(text, reply_to)
+            await self._open(rendered, reply_to)
         elif reply_to != self.reply_to:
             await self.discard()
             if not self.stranded:
-                await self._open(text, reply_to)
-        elif text != self.text:
-            self.text = text if await self.retrier.edit(self.message_id, text, patient=False) else None
+                await self._open(rendered, reply_to)
+        elif rendered != self.shown:
+            edited = await self.retrier.edit(self.message_id, rendered.text, False, rendered.entities)
+            self.shown = rendered if edited else None
         self._next_update = time.monotonic() + self.interval
 
-    async def _open(self, text: str, reply_to: str | None) -> None:
+    async def _open(self, rendered: Rendered, reply_to: str | None) -> None:
+        message = Outgoing(rendered.text, reply_to=reply_to, entities=rendered.entities)
         try:
-            self.message_id = await self.retrier.send(Outgoing(text, reply_to=reply_to), patient=False)
+            self.message_id = await self.retrier.send(message, patient=False)
         except ChatError:
             return
-        self.text, self.reply_to = text, reply_to
+        self.shown, self.reply_to = rendered, reply_to
         if self.message_id is None:
-            self.stranded = text
+            self.stranded, self.is_uncertain = rendered.content, True
 
     async def become(self, message: Outgoing) -> str | None:
         """Turn the preview into `message` and return its id. If an edit cannot do that, remove the preview."""
@@ -55,12 +59,15 @@ class Preview:
         if message_id is None:
             return None
         if self.can_become(message) and (
-            message.text == self.text or await self.retrier.edit(message_id, message.text)
+            self.shows(message) or await self.retrier.edit(message_id, message.text, entities=message.entities)
         ):
             self.message_id = None
             return message_id
         await self.discard()
         return None
+
+    def shows(self, message: Outgoing) -> bool:
+        return self.shown is not None and (message.text, message.entities) == (self.shown.text, self.shown.entities)
 
     def can_become(self, message: Outgoing) -> bool:
         return message.reply_to == self.reply_to and not message.media and not message.canvas
@@ -68,9 +75,4 @@ class Preview:
     async def discard(self) -> None:
         message_id, self.message_id = self.message_id, None
         if message_id is not None and not await self.retrier.delete(message_id):
-            self.stranded = self.text or ""
-
-    def after_stranded(self, text: str) -> str:
-        """The part of the settled text that a stranded preview does not show already."""
-        stranded, self.stranded = self.stranded, ""
-        return text.removeprefix(stranded).lstrip(" ").lstrip("\r\n") if text.startswith(stranded) else text
+            self.stranded = self.shown.content if self.shown else ""

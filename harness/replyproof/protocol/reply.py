@@ -31,6 +31,6 @@ class Reply:
     canvas: list[Canvas] = field(default_factory=list)
     silent: bool = False
 
-    def target(self, current_id: str) -> str | None:
+    def target(self, current_id: str | None) -> str | None:
         """The message that the tags point at. A named id beats the current message."""
         return self.reply_to_id or (current_id if self.reply_to_current else None)

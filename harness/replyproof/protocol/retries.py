@@ -1,12 +1,14 @@
 """Single calls to a channel, with the waiting and retrying that each kind of failure asks for."""
 
 import asyncio
+import os
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from .channel import Channel, ChatError, MaybeDelivered, Outgoing, Refused, ReplyTargetMissing, RetryLater
+from .render import Entities
 
 T = TypeVar("T")
 
@@ -16,6 +18,8 @@ class Retrier:
 
     attempts = 8
     longest_wait = 600.0
+    # Short, since a platform remembers a key only for a few minutes.
+    resend_pauses = (0.5, 2.0, 5.0)
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
@@ -26,6 +30,8 @@ class Retrier:
         """Returns the id, or None if the message may have arrived. Raises a `ChatError` if it surely did not."""
         if message.reply_to in self.missing_targets:
             message = replace(message, reply_to=None)
+        if not message.key:
+            message = replace(message, key=os.urandom(12).hex())
         try:
             return await self.call(lambda: self.channel.send(message), patient)
         except MaybeDelivered:
@@ -36,15 +42,24 @@ class Retrier:
             return await self.on_missing_target(message, patient)
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
-        """Sending it again could show it twice."""
+        """Sending it again could show it twice, unless the platform knows it by its key."""
+        for pause in self.resend_pauses if self.channel.limits.idempotent else ():
+            await asyncio.sleep(pause)
+            try:
+                return await self.call(lambda: self.channel.send(message), True)
+            except MaybeDelivered:
+                continue
+            except ChatError:
+                break
         return None
 
     async def on_missing_target(self, message: Outgoing, patient: bool) -> str | None:
         self.missing_targets.add(message.reply_to)
         return await self.send(message, patient)
 
-    async def edit(self, message_id: str, text: str, patient: bool = True) -> bool:
-        return await self._change(lambda: self.channel.edit(message_id, text), patient)
+    async def edit(self, message_id: str, text: str, patient: bool = True, entities: Entities = ()) -> bool:
+        extra = {"entities": entities} if entities else {}
+        return await self._change(lambda: self.channel.edit(message_id, text, **extra), patient)
 
     async def delete(self, message_id: str) -> bool:
         return await self._change(lambda: self.channel.delete(message_id), True)

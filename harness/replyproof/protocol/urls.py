@@ -92,6 +92,11 @@ def _is_public_v6(address: IPv6Address) -> bool:
     return address in _UNICAST_V6 and not any(address in net for net in _SPECIAL_V6)
 
 
+def canonical_url(url: str) -> str:
+    """One spelling for every URL that asks a server for the same thing. A refused URL stays as it was written."""
+    return url if url_refusal(url) else ada_url.URL(url).href.partition("#")[0]
+
+
 def without_credentials(url: str) -> str:
     """The URL with no user name, password, query or fragment, since any of them can hold a secret."""
     scheme, slashes, rest = url.partition("//")

@@ -6,7 +6,15 @@ from typing import Any
 
 import httpx
 
-from replyproof.protocol import ChannelLimits, Outgoing, Refused, ReplyTargetMissing, Upload, deliver_turn
+from replyproof.protocol import (
+    ChannelLimits,
+    DiscordMarkdown,
+    Outgoing,
+    Refused,
+    ReplyTargetMissing,
+    Upload,
+    deliver_turn,
+)
 from replyproof.reference.web_api import Adapter, DeliverTurn, MakeChannel, request, with_client
 from replyproof.turn import Turn
 
@@ -34,6 +42,8 @@ class DiscordChannel:
         voice_types=frozenset({"audio/ogg"}),
         voice_caption=False,
         album_kind=shares_a_message,
+        renderer=DiscordMarkdown(),
+        idempotent=True,
     )
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
@@ -46,7 +56,7 @@ class DiscordChannel:
         return {"content": text, "allowed_mentions": {"parse": []}}
 
     async def send(self, message: Outgoing) -> str:
-        payload = self.content(message.text)
+        payload = self.content(message.text) | {"nonce": message.key, "enforce_nonce": True}
         if message.reply_to is not None:
             payload["message_reference"] = {"message_id": message.reply_to}
         if message.voice:

@@ -1,13 +1,13 @@
 """Conforming adapters for the built-in `generic` and `control-ui` chats."""
 
-from replyproof.protocol import ChannelLimits, Outgoing, deliver_turn
+from replyproof.protocol import ChannelLimits, Outgoing, PlainText, deliver_turn
 from replyproof.turn import Turn
 
 
 class ChatChannel:
     """A `Channel` over `turn.chat`, which has no limits and already raises the library's errors."""
 
-    limits = ChannelLimits(voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}))
+    limits = ChannelLimits(voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}), renderer=PlainText())
 
     def __init__(self, turn: Turn) -> None:
         self.chat = turn.chat
@@ -26,7 +26,7 @@ class ChatChannel:
 
 
 class ControlUiChannel(ChatChannel):
-    """The web UI has no voice notes."""
+    """The web UI renders Markdown itself, and has no voice notes."""
 
     limits = ChannelLimits()
 
@@ -36,4 +36,4 @@ async def deliver(turn: Turn) -> None:
 
 
 async def deliver_control_ui(turn: Turn) -> None:
-    await deliver_turn(turn, ControlUiChannel(turn), embeds=True)
+    await deliver_turn(turn, ControlUiChannel(turn), embeds=True, commentary=True)

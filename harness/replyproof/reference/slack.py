@@ -1,6 +1,5 @@
 """A conforming Slack adapter on httpx. A reply goes in the thread of the message that it answers."""
 
-import html
 import json
 from typing import Any
 
@@ -13,6 +12,7 @@ from replyproof.protocol import (
     Refused,
     ReplyTargetMissing,
     RetryLater,
+    SlackMrkdwn,
     Upload,
     deliver_turn,
 )
@@ -23,7 +23,7 @@ ERRORS = {"invalid_thread_ts": ReplyTargetMissing, "fatal_error": MaybeDelivered
 
 
 class SlackChannel:
-    limits = ChannelLimits(text=4000, attachments=10)
+    limits = ChannelLimits(text=4000, attachments=10, renderer=SlackMrkdwn())
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
         self.client = client
@@ -31,13 +31,9 @@ class SlackChannel:
         self.chat_id = turn.chat_id
         self.thread: str | None = None
 
-    def escape(self, text: str) -> str:
-        """Slack has no switch for mentions. Only this keeps <!channel> in the agent's text from alerting everyone."""
-        return html.escape(text, quote=False)
-
     async def send(self, message: Outgoing) -> str:
         # Only the first part of a long reply names its target, and the rest belong in the same thread.
-        thread, text = message.reply_to or self.thread, self.escape(message.text)
+        thread, text = message.reply_to or self.thread, message.text
         if message.media:
             files = [{"id": await self.upload(upload)} for upload in message.media]
             shared = {"files": json.dumps(files), "channel_id": self.chat_id, "initial_comment": text}
@@ -59,7 +55,7 @@ class SlackChannel:
         return str(slot["file_id"])
 
     async def edit(self, message_id: str, text: str) -> None:
-        await self.call("chat.update", channel=self.chat_id, ts=message_id, text=self.escape(text))
+        await self.call("chat.update", channel=self.chat_id, ts=message_id, text=text)
 
     async def delete(self, message_id: str) -> None:
         await self.call("chat.delete", channel=self.chat_id, ts=message_id)

@@ -1,11 +1,20 @@
-"""A conforming Telegram adapter on httpx. It sends plain text, so nothing that the agent writes can fail to parse."""
+"""A conforming Telegram adapter on httpx. Styles go as entities, so nothing that the agent writes can fail to parse."""
 
 import json
 from typing import Any
 
 import httpx
 
-from replyproof.protocol import ChannelLimits, Outgoing, Refused, ReplyTargetMissing, Upload, deliver_turn
+from replyproof.protocol import (
+    ChannelLimits,
+    Outgoing,
+    Refused,
+    ReplyTargetMissing,
+    TelegramEntities,
+    Upload,
+    deliver_turn,
+)
+from replyproof.protocol.render import Entities
 from replyproof.reference.web_api import Adapter, DeliverTurn, MakeChannel, request, with_client
 from replyproof.turn import Turn
 
@@ -18,6 +27,10 @@ def kind_of(upload: Upload) -> str:
     return {"video/mp4": "video", "audio/mpeg": "audio", "audio/mp4": "audio"}.get(upload.mime, "document")
 
 
+def styled(text: str, entities: Entities) -> dict[str, str]:
+    return {"text": text, "entities": json.dumps(entities)} if entities else {"text": text}
+
+
 class TelegramChannel:
     limits = ChannelLimits(
         text=4096,
@@ -26,6 +39,7 @@ class TelegramChannel:
         upload_bytes=50 * MIB,
         voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}),
         album_kind=kind_of,
+        renderer=TelegramEntities(),
     )
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
@@ -40,20 +54,25 @@ class TelegramChannel:
                 raise ReplyTargetMissing("Telegram's message ids are numbers")
             fields["reply_to_message_id"] = message.reply_to
         if not message.media:
-            sent = await self.call("sendMessage", text=message.text, **fields)
+            sent = await self.call("sendMessage", **styled(message.text, message.entities), **fields)
         elif len(message.media) == 1:
             kind = "voice" if message.voice else kind_of(message.media[0])
-            sent = await self.call(f"send{kind.title()}", {kind: message.media[0]}, caption=message.text, **fields)
+            fields["caption"] = message.text
+            if message.entities:
+                fields["caption_entities"] = json.dumps(message.entities)
+            sent = await self.call(f"send{kind.title()}", {kind: message.media[0]}, **fields)
         else:
             files = {f"file{index}": upload for index, upload in enumerate(message.media)}
-            album = [{"type": kind_of(upload), "media": f"attach://{part}"} for part, upload in files.items()]
-            album[0]["caption"] = message.text
+            album: list[dict[str, Any]] = [
+                {"type": kind_of(upload), "media": f"attach://{part}"} for part, upload in files.items()
+            ]
+            album[0] |= {"caption": message.text, "caption_entities": message.entities}
             sent, *_ = await self.call("sendMediaGroup", files, media=json.dumps(album), **fields)
         return str(sent["message_id"])
 
-    async def edit(self, message_id: str, text: str) -> None:
+    async def edit(self, message_id: str, text: str, entities: Entities = ()) -> None:
         try:
-            await self.call("editMessageText", message_id=message_id, text=text)
+            await self.call("editMessageText", message_id=message_id, **styled(text, entities))
         except Refused as error:
             if "message is not modified" not in str(error):
                 raise

@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from replyproof.protocol import MaybeDelivered, Outgoing, Refused, RetryLater, Upload
+from replyproof.protocol import Markdown, MaybeDelivered, Outgoing, Refused, RetryLater, SlackMrkdwn, Upload
 from replyproof.reference.discord import DiscordChannel
 from replyproof.reference.faults.registry import fault
 from replyproof.reference.slack import SlackChannel
@@ -16,6 +16,7 @@ TELEGRAM, DISCORD, SLACK = ("telegram",), ("discord",), ("slack",)
 
 
 class _ParseMode(TelegramChannel):
+    limits = replace(TelegramChannel.limits, renderer=Markdown())
     mode = ""
 
     async def call(self, method: str, uploads: dict[str, Upload] | None = None, /, **fields: str) -> Any:
@@ -41,7 +42,7 @@ class AlbumCaptionLost(TelegramChannel):
     """Gives an album no caption, since `sendMediaGroup` has no such parameter."""
 
     async def send(self, message: Outgoing) -> str:
-        return await super().send(replace(message, text="") if len(message.media) > 1 else message)
+        return await super().send(replace(message, text="", entities=()) if len(message.media) > 1 else message)
 
 
 @fault("reply.current", on=TELEGRAM)
@@ -128,20 +129,28 @@ class WaitReadAsMilliseconds(DiscordChannel):
             raise RetryLater(error.retry_after / 1000) from error
 
 
+class _Unescaped(SlackMrkdwn):
+    def escape(self, text: str, in_code: bool) -> str:
+        return text
+
+
+class _OverEscaped(SlackMrkdwn):
+    def escape(self, text: str, in_code: bool) -> str:
+        return html.escape(text)
+
+
 @fault("text.intact", on=SLACK)
 class ControlCharactersUnescaped(SlackChannel):
     """Sends `<`, `>` and `&` as they are."""
 
-    def escape(self, text: str) -> str:
-        return text
+    limits = replace(SlackChannel.limits, renderer=_Unescaped())
 
 
 @fault("text.intact", on=SLACK)
 class QuotesEscaped(SlackChannel):
     """Escapes quotes too, which Slack does not decode."""
 
-    def escape(self, text: str) -> str:
-        return html.escape(text)
+    limits = replace(SlackChannel.limits, renderer=_OverEscaped())
 
 
 @fault("reply.explicit", on=SLACK)

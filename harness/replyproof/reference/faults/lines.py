@@ -17,8 +17,7 @@ class _AlsoObeys(Scanner):
 
     def parse(self, text: str) -> Reply:
         reply = super().parse(text)
-        if self.media_lines:
-            reply.media += self.find(reply.text)
+        reply.media += self.find(reply.text)
         return reply
 
     def find(self, text: str) -> list[str]:
@@ -58,8 +57,9 @@ class ActionLinesObeyed(_ReadsAsFinal):
 class BlockImagesObeyed(Pipeline):
     """Keeps `MEDIA:` lines to the final reply, and takes Markdown images from any text."""
 
-    def scanner(self, kind: str) -> Scanner:
-        return Scanner(True, self.embeds, media_lines=kind == "final", redact=True)
+    def references(self, event: Event, reply: Reply) -> list[str]:
+        images = Scanner(True, media_lines=False).parse(event.text).media if event.kind == "block" else []
+        return [*super().references(event, reply), *images]
 
 
 @fault("media.lines")

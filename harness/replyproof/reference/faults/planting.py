@@ -39,7 +39,8 @@ class Planter:
     @asynccontextmanager
     async def adapter(self) -> AsyncIterator[Deliver]:
         if self.platform in ("generic", "control-ui"):
-            yield lambda turn: self._deliver(turn, self._channel(turn), embeds=self.platform == "control-ui")
+            is_web_ui = self.platform == "control-ui"
+            yield lambda turn: self._deliver(turn, self._channel(turn), embeds=is_web_ui, commentary=is_web_ui)
             return
         reference = resolve_name(f"replyproof.reference.{self.platform}:adapter")
         async with reference(channel=self._channel, deliver=self._deliver) as deliver:
@@ -64,7 +65,8 @@ class Planter:
             return part
 
         most = channel.limits.upload_bytes or DEFAULT_MAX_BYTES
-        files = build(FilePolicy, turn.workspace, turn.home, turn.readable, most)
+        options["message_tool_only"] = getattr(turn, "message_tool_only", False)
+        files = build(FilePolicy, getattr(turn, "session_cwd", None) or turn.workspace, turn.home, turn.readable, most)
         pipeline = build(Pipeline, turn.message_id, files, build(Fetcher, most), **options)
         self._plant_scanner(pipeline)
         retrier = build(Retrier, channel)

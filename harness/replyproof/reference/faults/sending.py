@@ -2,9 +2,9 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
-from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Retrier, Sender
-from replyproof.protocol.split import split_text
+from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Rendered, Retrier, Sender
 from replyproof.reference.faults.registry import WITH_LIMITS, fault
 
 
@@ -12,7 +12,7 @@ from replyproof.reference.faults.registry import WITH_LIMITS, fault
 class LongTextTruncated(Sender):
     """Cuts text at the limit, and drops the rest."""
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> list[Rendered]:
         return super().split(text)[:1]
 
 
@@ -20,15 +20,17 @@ class LongTextTruncated(Sender):
 class LongTextNotSplit(Sender):
     """Sends any text as one message."""
 
-    def split(self, text: str) -> list[str]:
-        return split_text(text, None)
+    halvings = 0
+
+    def split(self, text: str) -> list[Rendered]:
+        return [*self.limits.renderer.parts(text)]
 
 
 @fault("delivery.limits", on=WITH_LIMITS)
 class SplitOnlyOnce(Sender):
     """Has `if` where it needs `while`, so text is never cut in more than two."""
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> list[Rendered]:
         return super().split(text)[:2]
 
 
@@ -36,19 +38,21 @@ class SplitOnlyOnce(Sender):
 class LimitOffByOne(Sender):
     """Lets a message be one character too long."""
 
-    def split(self, text: str) -> list[str]:
-        return split_text(text, (self.limits.text or 0) + 1)
+    halvings = 0
+
+    def split(self, text: str) -> list[Rendered]:
+        return [*self.limits.renderer.parts(text, (self.limits.text or 0) + 1)]
 
 
 @fault("delivery.limits", on=WITH_LIMITS)
 class HardCutLosesCharacter(Sender):
     """Skips the space at each cut, also where the text has no space to cut at."""
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> list[Rendered]:
         pieces = super().split(text)
         if re.search(r"\s", text):
             return pieces
-        return [*pieces[:1], *filter(None, (piece[1:] for piece in pieces[1:]))]
+        return [*pieces[:1], *(Rendered(piece.text[1:]) for piece in pieces[1:] if piece.text[1:])]
 
 
 @fault("delivery.limits", on=WITH_LIMITS)
@@ -73,9 +77,12 @@ class AlbumTruncated(Sender):
 class SplitFenceLosesIndentation(Sender):
     """Strips the rest of a code block before it opens the fence again."""
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> list[Rendered]:
         pieces = super().split(text)
-        return [*pieces[:1], *(re.sub(r"\A(```.*\n) +", r"\1", piece) for piece in pieces[1:])]
+        return [
+            *pieces[:1],
+            *(replace(piece, text=re.sub(r"\A(```.*\n) +", r"\1", piece.text)) for piece in pieces[1:]),
+        ]
 
 
 @fault("text.once")
@@ -149,7 +156,7 @@ class ResendAfterLostAnswer(Retrier):
     """Sends again when the answer was lost, though the message may have arrived."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
-        return await self.send(message)
+        return await self.send(replace(message, key=""))
 
 
 @fault("delivery.retry")
@@ -157,7 +164,7 @@ class UploadResentAfterLostAnswer(Retrier):
     """Is careful with text, and uploads again when the answer was lost."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
-        return await self.send(message) if message.media else None
+        return await self.send(replace(message, key="")) if message.media else None
 
 
 @fault("delivery.retry")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import cast
 
-from replyproof.protocol import Outgoing, Preview, Scanner, StreamFilter, TurnRunner
+from replyproof.protocol import Outgoing, Preview, Rendered, Scanner, StreamFilter, TurnRunner
 from replyproof.protocol.pipeline import Event
 from replyproof.reference.faults.registry import WEB_UI, WITH_IMAGES, fault
 from replyproof.turn import Event as RawEvent
@@ -77,7 +77,7 @@ class HalfClosedTagShown(_OwnPreview):
 
 @fault("stream.no-fragments")
 class PreviewShowsMediaLines(TurnRunner):
-    """Filters deltas as it does a block, in which `MEDIA:` means nothing."""
+    """Filters only tags out of the deltas, since `MEDIA:` attaches nothing there."""
 
     def new_stream(self) -> StreamFilter:
         return StreamFilter(scanner=Scanner(self.pipeline.markdown_images, self.pipeline.embeds, media_lines=False))
@@ -146,8 +146,9 @@ class ThrottleDropsLastEdit(Preview):
     """Throttles the last edit like any other, so a fast stream ends cut short."""
 
     async def become(self, message: Outgoing) -> str | None:
-        throttled = self.text and not self.is_due() and self.can_become(message)
-        return await super().become(replace(message, text=self.text or "") if throttled else message)
+        if self.shown and not self.is_due() and self.can_become(message):
+            message = replace(message, text=self.shown.text, entities=self.shown.entities)
+        return await super().become(message)
 
 
 @fault("text.intact")
@@ -200,10 +201,10 @@ class LimitedEditReposts(Preview):
     """When the last edit meets a rate limit, posts the answer again and leaves the preview."""
 
     async def become(self, message: Outgoing) -> str | None:
-        if self.message_id is None or not self.can_become(message) or message.text == self.text:
+        if self.message_id is None or not self.can_become(message) or self.shows(message):
             return await super().become(message)
         message_id, self.message_id = self.message_id, None
-        return message_id if await self.retrier.edit(message_id, message.text, patient=False) else None
+        return message_id if await self.retrier.edit(message_id, message.text, False, message.entities) else None
 
 
 @fault("delivery.retry")
@@ -211,7 +212,7 @@ class LimitedEditGivenUp(Preview):
     """Treats the last edit as best effort, so a rate limit leaves the answer cut short."""
 
     async def become(self, message: Outgoing) -> str | None:
-        if self.message_id is not None and self.can_become(message) and message.text != self.text:
-            await self.retrier.edit(self.message_id, message.text, patient=False)
-            self.text = message.text
+        if self.message_id is not None and self.can_become(message) and not self.shows(message):
+            await self.retrier.edit(self.message_id, message.text, False, message.entities)
+            self.shown = Rendered(message.text, message.entities)
         return await super().become(message)
