@@ -1,7 +1,7 @@
 """Carries a `Connection` in memory. It answers on the client's own thread, so it needs no time."""
 
 import asyncio
-import select
+import selectors
 import socket
 import threading
 import time
@@ -54,7 +54,9 @@ class Bell:
                 self._writer.send(b"!") if on else self._reader.recv(1)
 
     def wait(self, seconds: float | None) -> None:
-        select.select([self], [], [], seconds)
+        with selectors.DefaultSelector() as selector:
+            selector.register(self, selectors.EVENT_READ)
+            selector.select(seconds)
 
     def close(self) -> None:
         self.is_ringing = True
@@ -133,13 +135,10 @@ class MemoryConnection:
         while not self._bell.is_ringing:
             if (left := end - time.monotonic()) <= 0:
                 raise TimeoutError("timed out")
-            if self._connection.is_websocket:
-                with suppress(ValueError, OSError):  # Another thread has closed it.
-                    self._bell.wait(min(left, 1))
-            else:
-                delay = self._connection.delay
-                time.sleep(min(left, 1 if delay is None else delay))
-                self._advance()
+            delay = self._connection.delay
+            with suppress(ValueError, OSError):  # Another thread has closed it.
+                self._bell.wait(min(left, 1 if delay is None else delay))
+            self._advance()
 
     def _refill(self) -> None:
         self._inbox = memoryview(self._connection.output())

@@ -8,6 +8,7 @@ from errno import ECONNREFUSED, ENOTCONN
 from functools import cache
 from typing import Any
 
+from replyproof.errors import SetupError
 from replyproof.world.inprocess.network.guard import INTERNET, refuse
 from replyproof.world.inprocess.network.memory_connection import MemoryConnection, NeverSent
 from replyproof.world.inprocess.network.resolver import addresses_of
@@ -19,6 +20,9 @@ _links: weakref.WeakKeyDictionary[socket.socket, MemoryConnection] = weakref.Wea
 
 
 def lead_to_the_world(stack: ExitStack) -> None:
+    if not hasattr(socket.socket, "_real_close"):
+        raise SetupError("replyproof cannot follow the sockets of this version of Python; use a command target")
+
     def lead(name: str) -> None:
         real = getattr(socket.socket, name)
 
