@@ -141,6 +141,18 @@ def test_waits_run_side_by_side_and_end_when_their_condition_holds(world, client
         assert set(pool.map(lambda _: client.get(API).text, range(8))) == {"8"}
 
 
+@pytest.mark.parametrize(("until", "lands"), [(None, True), (bool, False)], ids=["slow call", "long poll"])
+def test_when_the_client_stops_sending_a_slow_call_lands_and_a_long_poll_does_not(world, server, until, lands):
+    landed = []
+    world.services["api.example.com"] = lambda _: Wait(
+        0.1 if lands else 60, lambda: landed.append(1) or Response(200), until
+    )
+    with socket.create_connection(address_of(server.origin("api.example.com")), timeout=20) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nHost: a\r\n\r\n")
+        connection.shutdown(socket.SHUT_WR)
+        assert (bool(connection.recv(100)), bool(landed)) == (lands, lands)
+
+
 @pytest.mark.parametrize("error", [Disconnected, Unreachable, Flooded])
 def test_a_handler_can_drop_the_connection(world, client, error):
     def fail(_):
