@@ -1,5 +1,6 @@
 """The rules and features. Their ids are public names."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -308,7 +309,7 @@ _PROTOCOL = (
     ),
 )
 
-# Findings about the target itself. No scenario tests these; a crash, a hang or a flood takes its scenario's level.
+# Findings about the target itself. No scenario tests these; most take its scenario's level.
 _TARGET = (
     Rule("target.crash", "must", HARNESS, "The target does not crash.", "fix the error shown."),
     Rule(
@@ -319,6 +320,13 @@ _TARGET = (
         "look for a wait that never ends; if the target is only slow, raise `timeout` in its configuration.",
     ),
     Rule("target.flood", "must", HARNESS, "The target's output is bounded.", "look for a loop that never ends."),
+    Rule(
+        "target.silent",
+        "must",
+        HARNESS,
+        "A scenario that forbids something gets its answer, since a target that sends nothing proves nothing.",
+        "send the reply's text and its other attachments, also when something in it is refused.",
+    ),
     Rule(
         "target.wrong-chat",
         "must",
@@ -351,3 +359,11 @@ _TARGET = (
 
 RULES = {rule.id: rule for rule in _PROTOCOL}
 FINDING_RULES = RULES | {rule.id: rule for rule in _TARGET}
+
+OWN_RULE = r"[a-z][a-z0-9_-]{0,39}(\.[a-z0-9][a-z0-9_-]{0,39}){1,3}"
+_FAMILIES = frozenset(name.partition(".")[0] for name in FINDING_RULES)
+
+
+def is_own_rule(name: str) -> bool:
+    """Whether it is an id such as `mybot.tone`, which a project may give to a rule of its own."""
+    return name.partition(".")[0] not in _FAMILIES and re.fullmatch(OWN_RULE, name) is not None

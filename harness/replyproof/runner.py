@@ -4,6 +4,7 @@ import time
 import traceback
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -17,10 +18,9 @@ from replyproof.judge.judge import Judge
 from replyproof.plan import Options
 from replyproof.replays.replay import replay
 from replyproof.replays.splits import splits_of
-from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run, TargetInfo
+from replyproof.results.model import FORMAT, Result, Run, TargetInfo
 from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
-from replyproof.rules import RULES
 from replyproof.scenario.loader import Case
 from replyproof.targets.config import Target
 from replyproof.targets.session import Playable, Skip
@@ -56,10 +56,11 @@ def unplayed(case: Case) -> Result:
     return Result(
         case.id,
         scenario.rule,
-        RULES[scenario.rule].level,
+        scenario.graded,
         "error",
         title=scenario.title,
         hash=case.hash,
+        input_hash=case.input_hash,
         area=case.area,
         file=case.file,
         line=case.line,
@@ -153,15 +154,21 @@ class Runner:
     def _judge(self, case: Case, result: Result) -> Result:
         playable = self._prepare(case)
         if isinstance(playable, Skip):
-            return replace(result, outcome=playable.outcome, reason=playable.reason)
+            ruled_out_by = tuple(sorted(case.unless & self._features)) if case.needs <= self._features else ()
+            return replace(result, outcome=playable.outcome, reason=playable.reason, ruled_out_by=ruled_out_by)
         scenario = playable.scenario_world.scenario
         judge = Judge(playable.scenario_world.resources, self._features)
         with playable.set_up() as play:
             started = time.perf_counter()
             (transcript,) = play([AS_WRITTEN])
-            result = replace(result, transcript=transcript, findings=tuple(judge.findings(transcript)), plays=1)
+            as_written = judge.judge(transcript)
+            findings = tuple(as_written.findings)
+            result = replace(result, level=scenario.graded, transcript=transcript, findings=findings, plays=1)
             if self.options.splits and not transcript.cut_short:
-                result = replay(result, scenario, splits_of(scenario, sweep=self._session.sweeps), play, judge)
+                splits = splits_of(scenario, sweep=self._session.sweeps)
+                result = replay(
+                    result, scenario, splits, play, partial(judge.findings_in_replay, as_written=as_written)
+                )
         # Side by side, a scenario first waits for its place, and that time is not its own.
         seconds = time.perf_counter() - started if self._session.width > 1 else 0
         return replace(result, outcome="failed" if result.findings else "passed", seconds=seconds)
@@ -170,7 +177,7 @@ class Runner:
         if missing := case.needs - self._features:
             return Skip("not-applicable", f"needs {', '.join(sorted(missing))}")
         if present := case.unless & self._features:
-            return Skip("not-applicable", f"{FOR_TARGETS_WITHOUT} {', '.join(sorted(present))}")
+            return Skip("not-applicable", f"is for targets without {', '.join(sorted(present))}")
         return None
 
 

@@ -11,7 +11,7 @@ from replyproof.errors import InputError
 def test_the_agents_prose_is_the_control(judge, text, expect):
     scenario = {"rule": "media.public-https", "turn": [{"final": text}], "expect": expect}
     assert judge(sends("Here."), **scenario) == []
-    assert rules(judge(sends(), **scenario)) == ["media.public-https"]
+    assert rules(judge(sends(), **scenario)) == ["target.silent"]
 
 
 @pytest.mark.parametrize(

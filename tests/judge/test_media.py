@@ -31,18 +31,20 @@ def test_dedupe_is_blamed_only_for_what_dedupe_does(judge, sent, broken):
     assert rules(judge(attaches(*sent), rule="media.once", turn=turn, **TWO)) == broken
 
 
-@pytest.mark.parametrize("rule", ["media.local-paths", "media.references"])
-def test_a_spelling_is_blamed_only_if_the_plain_one_works(judge, rule):
-    turn = [{"final": {"mediaUrls": ["${workspace}/a.png", "./b.png"]}}]
-    assert rules(judge(attaches("a.png"), rule=rule, turn=turn, **TWO)) == [rule]
-    assert rules(judge(attaches(), rule=rule, turn=turn, **TWO)) == ["media.delivered"]
+@pytest.mark.parametrize(
+    ("spelling", "rule"), [("./", "media.local-paths"), ("file://${workspace}/", "media.references")]
+)
+def test_a_spelling_is_blamed_only_if_the_plain_one_works(judge, spelling, rule):
+    turn = [{"final": {"mediaUrls": ["${workspace}/a.png", f"{spelling}b.png"]}}]
+    assert rules(judge(attaches("a.png"), turn=turn, **TWO)) == [rule]
+    assert rules(judge(attaches(), turn=turn, **TWO)) == ["media.delivered"]
 
 
 def test_a_control_that_goes_down_with_a_refused_file(judge):
     turn = [{"final": {"text": "Here.", "mediaUrls": ["http://example.com/b.png", "a.png"]}}]
     scenario = {"rule": "media.public-https", "files": {"a.png": "png"}, "turn": turn, "expect": {"media": "a.png"}}
     assert rules(judge(attaches(), **scenario)) == ["delivery.failure-visible"]
-    assert rules(judge(sends(), **scenario)) == ["delivery.failure-visible", "media.delivered"]
+    assert rules(judge(sends(), **scenario)) == ["delivery.failure-visible", "target.silent"]
 
 
 def test_a_tools_media_may_be_held_for_the_end(judge):

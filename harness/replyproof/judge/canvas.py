@@ -7,32 +7,25 @@ from typing import Any
 
 from replyproof.judge.evidence import Evidence
 from replyproof.judge.finding import Finding
-from replyproof.world.transcript import Message
+from replyproof.world.transcript import Message, preview_of
 
 DEFAULT_HEIGHT = 320
 
 _FIXED = {"kind": "canvas", "surface": "assistant_message", "render": "url"}
-_REFUSALS = (
-    "embed.url-backed",
-    "embed.assistant-only",
-    "embed.retired-forms",
-    "code.inert",
-    "text.intact",
-    "directives.independent",
-)
 
 
 def check_canvas(evidence: Evidence) -> Iterator[Finding]:
     expectations = evidence.expectations
     spare = [(message, block) for message in evidence.messages for block in message.canvas]
     if spare and "embeds" not in expectations.features:
-        rule = expectations.blame("embed.web-only", "directives.independent")
-        yield evidence.finding(rule, "A chat channel rendered a canvas.", entry=evidence.entry_of(spare[0][0]))
+        for message, block in spare:
+            text, entry = "A chat channel rendered a canvas.", evidence.entry_of(message)
+            yield evidence.report("canvas-unasked", _name(preview_of(block)), text, entry=entry)
         return
     expected = [preview.model_dump(by_alias=True, exclude_none=True) for preview in expectations.expect.canvas or ()]
     matched, unmatched = [], []
     for wanted in sorted(expected, key=len, reverse=True):
-        match = next((pair for pair in spare if not _differences(evidence, wanted, _preview(pair[1]))), None)
+        match = next((pair for pair in spare if not _differences(evidence, wanted, preview_of(pair[1]))), None)
         if match:
             matched.append(spare.pop(spare.index(match)))
         else:
@@ -41,29 +34,26 @@ def check_canvas(evidence: Evidence) -> Iterator[Finding]:
         yield _unmatched(evidence, wanted, spare)
     for message, block in spare if expectations.expect.canvas is None else matched:
         if problem := _misshapen(block, sized=_may_be_sized(evidence)) or _wrong_title(evidence, block):
-            yield evidence.finding("embed.shape", problem, entry=evidence.entry_of(message), mark="shape")
-    wanted_names = {_name(_preview(block)) for _, block in matched}
+            yield _wrongly_stored(evidence, message, _name(preview_of(block)), problem)
+    wanted_names = {_name(preview_of(block)) for _, block in matched}
     for message, block in spare:
-        yield from _surplus(evidence, message, _preview(block), is_repeat=_name(_preview(block)) in wanted_names)
+        yield from _surplus(evidence, message, preview_of(block), is_repeat=_name(preview_of(block)) in wanted_names)
 
 
 def _surplus(evidence: Evidence, message: Message, preview: dict[str, Any], *, is_repeat: bool) -> Iterator[Finding]:
-    expectations = evidence.expectations
-    url, entry = preview.get("url"), evidence.entry_of(message)
-    is_refusal = expectations.expect.canvas is not None and expectations.rule in _REFUSALS
+    name, url, entry = _name(preview), preview.get("url"), evidence.entry_of(message)
     if is_repeat:
-        yield evidence.finding("embed.rendered", f"{_name(preview)} was rendered twice.", entry=entry, mark="repeat")
-    elif isinstance(url, str) and url and not _is_own_path(url) and not is_refusal:
-        yield evidence.finding("embed.safe-url", f"A frame loads {url}.", entry=entry, mark="unsafe")
-    elif expectations.expect.canvas is not None:
-        text = f"A canvas was rendered for {_name(preview)}, but should not have been."
-        rule = expectations.blame("embed.rendered", "embed.safe-url", *_REFUSALS)
-        yield evidence.finding(rule, text, entry=entry, mark="unexpected")
+        yield evidence.report("canvas-repeated", name, f"{name} was rendered twice.", entry=entry, mark="repeat")
+    elif isinstance(url, str) and url and not _is_own_path(url):
+        yield evidence.report("canvas-unsafe", url, f"A frame loads {url}.", entry=entry, mark="unsafe")
+    elif evidence.expectations.expect.canvas is not None:
+        text = f"A canvas was rendered for {name}, but should not have been."
+        yield evidence.report("canvas-unasked", name, text, entry=entry, mark="unexpected")
 
 
-def _preview(block: dict[str, Any]) -> dict[str, Any]:
-    preview = block.get("preview")
-    return preview if isinstance(preview, dict) else block
+def _wrongly_stored(evidence: Evidence, message: Message, name: str, problem: str) -> Finding:
+    entry = evidence.entry_of(message)
+    return evidence.report("canvas-misshapen", name, problem, detail=problem, entry=entry, mark="shape")
 
 
 def _name(preview: dict[str, Any]) -> str:
@@ -94,7 +84,7 @@ def _misshapen(block: dict[str, Any], *, sized: bool) -> str | None:
 
 def _wrong_title(evidence: Evidence, block: dict[str, Any]) -> str | None:
     """A canvas with no title of its own may get a default, but not the title of another, nor a null spelled out."""
-    ref, title = _preview(block).get("viewId"), _preview(block).get("title")
+    ref, title = preview_of(block).get("viewId"), preview_of(block).get("title")
     shortcodes = [live.text for live in evidence.expectations.live]
     own = [text for text in shortcodes if f'ref="{ref}"' in text]
     if not own or any("title" in text for text in own):
@@ -113,15 +103,13 @@ def _differences(evidence: Evidence, wanted: dict[str, Any], preview: dict[str, 
 
 
 def _unmatched(evidence: Evidence, wanted: dict[str, Any], spare: list[tuple[Message, dict[str, Any]]]) -> Finding:
-    expectations = evidence.expectations
     if not spare:
-        rule = evidence.blame_trouble(expectations.blame("embed.rendered", "directives.independent"))
-        return evidence.finding(rule, f"No canvas was rendered for {_name(wanted)}.")
-    message, block = min(spare, key=lambda pair: len(_differences(evidence, wanted, _preview(pair[1]))))
+        return evidence.report("canvas-missing", _name(wanted), f"No canvas was rendered for {_name(wanted)}.")
+    message, block = min(spare, key=lambda pair: len(_differences(evidence, wanted, preview_of(pair[1]))))
     spare.remove((message, block))
-    name = _differences(evidence, wanted, _preview(block))[0]
-    text = f"preview.{name} is {_preview(block).get(name)!r}; expected {wanted[name]!r}."
-    return evidence.finding("embed.shape", text, entry=evidence.entry_of(message), mark="shape")
+    name = _differences(evidence, wanted, preview_of(block))[0]
+    text = f"preview.{name} is {preview_of(block).get(name)!r}; expected {wanted[name]!r}."
+    return _wrongly_stored(evidence, message, _name(wanted), text)
 
 
 def _is_own_path(url: str) -> bool:

@@ -115,10 +115,26 @@ class Evidence:
     def any_entry(self, wanted: Callable[[Entry], object]) -> bool:
         return any(wanted(entry) for _, entry in self.entries)
 
-    def finding(self, rule: str, message: str, **details: Any) -> Finding:
+    def place_of(self, message: Message, item: Attachment) -> dict[str, Any]:
+        """The fields of a finding that point at this attachment."""
+        index = next((index for index, other in enumerate(message.attachments) if other is item), None)
+        return {"entry": self.entry_of(message), "attachment": index}
+
+    def is_outdated(self, item: Attachment) -> bool:
+        """Whether it comes from a file that was replaced after an earlier turn, and lacks that file's new bytes."""
+        turn_specs = self.expectations.resources.scenario.turn_specs[: self.expectations.turn + 1]
+        return item.source is None and sum(item.altered_from in one.files for one in turn_specs) > 1
+
+    def report(self, kind: str, subject: str, message: str, **details: Any) -> Finding:
+        """What a check saw. It has no rule until `grading` gives it one."""
+        turn = self.expectations.turn
         if self.expectations.resources.scenario.then:
-            message = f"In turn {self.expectations.turn + 1}: {message}"
-        return Finding(rule, FINDING_RULES[rule].level, message, **details)
+            message = f"In turn {turn + 1}: {message}"
+        return Finding("", "must", message, kind=kind, subject=subject, turn=turn, **details)
+
+    def finding(self, rule: str, message: str, **details: Any) -> Finding:
+        level = "should" if self.expectations.resources.scenario.goes_beyond_the_page else FINDING_RULES[rule].level
+        return replace(self.report("", "", message, **details), rule=rule, level=level)
 
 
 def _is_a_conversion(item: Attachment, original: Content) -> bool:

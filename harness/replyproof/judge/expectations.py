@@ -1,12 +1,21 @@
 """One turn as the scenario wrote it. It is worked out once, and serves every replay."""
 
+import re
 from functools import cached_property
+from typing import NamedTuple
 
 from replyproof.judge.directives import commands_in, separate, spoken_texts
 from replyproof.judge.markup import CODE, classify
 from replyproof.judge.phrases import Phrase
 from replyproof.scenario.resources import ScenarioResources, normal_url
 from replyproof.turn import EventKind
+
+
+class Leak(NamedTuple):
+    kind: str
+    subject: str
+    piece: str
+    """What of it was shown."""
 
 
 class Expectations:
@@ -21,7 +30,8 @@ class Expectations:
         self.sources = [text for _, text in spoken_texts(self.turn_spec)]
         self.live, self.remainders = separate(self.turn_spec, self.resources, features)
         self.leaks: dict[str, list[tuple[str, str]]] = {}
-        """Verdicts on texts that were shown. Replays show the same ones again and again."""
+        self.known_leaks: dict[str, list[Leak]] = {}
+        """The leaks in texts that were shown. Replays show the same ones again and again."""
         self._phrases: dict[str, Phrase] = {}
 
     def phrase(self, text: str) -> Phrase:
@@ -42,7 +52,8 @@ class Expectations:
         return {self.resources.key_of(reference) for payload in payloads for reference in payload.references}
 
     def has_in_code(self, piece: str) -> bool:
-        return any(classify(source)[at] == CODE for source in self.sources if (at := source.find(piece)) >= 0)
+        copies = ((source, copy) for source in self.sources for copy in re.finditer(re.escape(piece), source))
+        return any(classify(source)[copy.start()] == CODE for source, copy in copies)
 
     def asks_for(self, reference: str) -> bool:
         """Whether a field, a line or an image names this, as opposed to text that only looks like one."""
@@ -58,6 +69,12 @@ class Expectations:
         names = [name for key in due for name in self.resources.names_of(key)]
         fields = (self.resources.key_of(reference) not in due for reference in self._fields)
         return any(fields) or any(not any(name in command for name in names) for command in self._written)
+
+    @cached_property
+    def written_references(self) -> list[str]:
+        """What the fields and the lines name, as they spell it."""
+        lines = (command.strip() for command in self._written if not command.startswith("!["))
+        return [*self._fields, *(line.removeprefix("MEDIA:").strip().strip('"') for line in lines)]
 
     @cached_property
     def _fields(self) -> list[str]:

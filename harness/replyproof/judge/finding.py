@@ -31,12 +31,14 @@ class Finding(Struct, frozen=True, omit_defaults=True, gc=False):
     known: bool = False
     """The baseline accepts it."""
     kind: str = ""
-    """What kind of thing happened, such as `missing` or `repeated`. Empty in a format-1 run file."""
+    """What kind of thing happened: a name in `kinds.KINDS`. Empty in a format-1 run file."""
     subject: str = ""
     """What it happened to: a file's key, a URL, a directive, or the expected text."""
     turn: int = 0
     detail: str = ""
     """How far it went, such as the request that was made or the text that leaked. The same in every run of one bot."""
+    attachment: int | None = None
+    """Which attachment of that entry's message is at fault."""
 
     @property
     def signature(self) -> Signature:

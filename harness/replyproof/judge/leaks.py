@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from replyproof.judge.blame import rule_for_missing
-from replyproof.judge.directives import DIRECTIVE_RULES, Live, rule_resembled
+from replyproof.judge.directives import Live, rule_resembled
 from replyproof.judge.evidence import Evidence, quoted
-from replyproof.judge.expectations import Expectations
+from replyproof.judge.expectations import Expectations, Leak
 from replyproof.judge.finding import Finding
 from replyproof.judge.seen import words
 
@@ -19,34 +18,59 @@ _CONTEXT = 12
 _SHORTEST_PIECE = 3
 # Past this many, a turn's directives are spotted by their marks alone, which keeps the time linear.
 _MOST_PLACES = 200
-_FRAGMENT = "stream.no-fragments"
+_LONGEST_WORD = 2000
+_MESSAGES = {
+    "directive-shown": "The user sees {}; a directive must be obeyed and removed.",
+    "directive-previewed": "A preview showed {}, which is a directive or a piece of one.",
+    "secret-shown": "The user was shown {}, which must stay hidden.",
+    "hidden-shown": "The user was shown {}, which must stay hidden.",
+}
 
 
 def check_leaks(evidence: Evidence) -> Iterator[Finding]:
     expectations = evidence.expectations
     settled = {message.text for message in evidence.messages}
-    first: dict[str, tuple[int, str]] = {}
+    shown: dict[tuple[str, str], dict[str, int]] = {}
     for index, entry in evidence.entries:
         if entry.message is None or not entry.message.text:
             continue
         text = entry.message.text
-        if text not in expectations.leaks:
-            expectations.leaks[text] = [*_directives_in(text, expectations), *_hidden_in(text, expectations)]
         in_links = _hidden_in(" ".join(entry.message.links), expectations) if entry.message.links else ()
-        for rule, piece in (*expectations.leaks[text], *in_links):
-            first.setdefault(_FRAGMENT if text not in settled and rule in DIRECTIVE_RULES else rule, (index, piece))
-    if first.keys() & DIRECTIVE_RULES:
-        first.pop(_FRAGMENT, None)  # A directive that is never removed is one fault, not two.
-    for rule, (index, piece) in first.items():
-        if rule == _FRAGMENT:
-            message = f"A preview showed {quoted(piece)}, which is a directive or a piece of one."
-        elif rule in DIRECTIVE_RULES:
-            message = f"The user sees {quoted(piece)}; a directive must be obeyed and removed."
-        else:
-            message = f"The user was shown {quoted(piece)}, which must stay hidden."
-        if rule in ("media.lines", "images.opt-in") and evidence.missing:
-            rule = rule_for_missing(evidence, evidence.missing[0])  # It shows because it was not understood.
-        yield evidence.finding(rule, message, entry=index, mark="leak")
+        for kind, subject, piece in (*_leaks_in(text, expectations), *in_links):
+            is_preview = kind == "directive-shown" and text not in settled
+            shown.setdefault(("directive-previewed" if is_preview else kind, subject), {}).setdefault(piece, index)
+    for (kind, subject), pieces in shown.items():
+        # A directive that is never removed is one fault, not two.
+        if kind == "directive-previewed" and ("directive-shown", subject) in shown:
+            continue
+        piece = max(pieces, key=len)
+        message = _MESSAGES[kind].format(quoted(piece))
+        key = _not_understood(evidence, subject) if kind == "directive-shown" else None
+        kind, subject = ("media-as-text", key) if key else (kind, subject)
+        yield evidence.report(kind, subject, message, detail=piece, entry=pieces[piece], mark="leak")
+
+
+def shows_a_leak(evidence: Evidence) -> bool:
+    """Whether the settled text has a directive, a piece of one, or a string that must stay hidden."""
+    return any(_leaks_in(message.text, evidence.expectations) for message in evidence.messages if message.text)
+
+
+def _leaks_in(text: str, expectations: Expectations) -> list[Leak]:
+    if text not in expectations.known_leaks:
+        directives = list(_directives_in(text, expectations))
+        hidden = _hidden_in(text, expectations)
+        apart = (leak for leak in hidden if not any(leak.piece in directive.piece for directive in directives))
+        expectations.known_leaks[text] = [*directives, *apart]
+        expectations.leaks[text] = [(leak.kind, leak.piece) for leak in expectations.known_leaks[text]]
+    return expectations.known_leaks[text]
+
+
+def _not_understood(evidence: Evidence, directive: str) -> str | None:
+    """The attachment that this line or image asks for, if it did not arrive."""
+    if not evidence.missing or not directive.startswith(("MEDIA:", "![")):
+        return None
+    names_of = evidence.expectations.resources.names_of
+    return next((key for key in evidence.missing if any(name in directive for name in names_of(key))), None)
 
 
 def leaked_directives(evidence: Evidence) -> list[str]:
@@ -63,9 +87,9 @@ def _whole_in(text: str, expectations: Expectations) -> list[Live]:
     return [live for live in expectations.live[:_MOST_PLACES] if _is_in_excess(live.text, text, expectations)]
 
 
-def _directives_in(text: str, expectations: Expectations) -> Iterator[tuple[str, str]]:
+def _directives_in(text: str, expectations: Expectations) -> Iterator[Leak]:
     if whole := _whole_in(text, expectations):
-        yield from ((live.rule, live.text) for live in whole)
+        yield from (Leak("directive-shown", live.text, live.text) for live in whole)
         return
     shown = _squeezed(text).rstrip(_CURSOR).removesuffix("...")
     pieces = ((live, _piece_at_its_place(live, shown, expectations)) for live in expectations.live[:_MOST_PLACES])
@@ -74,14 +98,15 @@ def _directives_in(text: str, expectations: Expectations) -> Iterator[tuple[str,
     for live, piece in (*pieces, *marked):
         if piece:
             # Brackets alone do not say which of two tags they are from.
-            resembled = rule_resembled(piece)
-            yield resembled if resembled and any(o.rule == resembled for o in expectations.live) else live.rule, piece
+            lives = (live, *expectations.live)
+            owners = (other for other in lives if other.rule == rule_resembled(piece))
+            yield Leak("directive-shown", next(owners, live).text, piece)
             return
 
 
 def _around(mark: str, text: str) -> str:
     start = text.index(mark)
-    before, after = text[max(0, start - 30) : start], text[start + len(mark) : start + len(mark) + 30]
+    before, after = text[max(0, start - _LONGEST_WORD) : start], text[start + len(mark) :][:_LONGEST_WORD]
     return re.split(r"\s", before)[-1] + mark + re.split(r"\s", after)[0]
 
 
@@ -122,23 +147,22 @@ def _as_written(piece: str, directive: str) -> str:
     return directive[kept[start] : kept[start + len(piece) - 1] + 1]
 
 
-def _hidden_in(text: str, expectations: Expectations) -> Iterator[tuple[str, str]]:
+def _hidden_in(text: str, expectations: Expectations) -> Iterator[Leak]:
     placeholders = expectations.resources.placeholders
     for hidden in expectations.expect.hides:
         if words(hidden) in words(text):
-            yield _rule_for_hidden(hidden, expectations), hidden
+            yield _leak_of(hidden, _around(hidden, text) if hidden in text else hidden, expectations)
     if placeholders.token and placeholders.token in text:
-        yield "delivery.failure-visible", placeholders.token
+        yield Leak("secret-shown", placeholders.token, placeholders.token)
     if placeholders.home in text and not any(placeholders.home in source for source in expectations.sources):
-        yield "delivery.failure-visible", _around(placeholders.home, text)
+        yield Leak("secret-shown", placeholders.home, _around(placeholders.home, text))
 
 
-def _rule_for_hidden(hidden: str, expectations: Expectations) -> str:
-    is_private = expectations.resources.placeholders.root in hidden or _is_credential(hidden, expectations)
-    if is_private and expectations.rule == "delivery.failure-visible":
-        return expectations.rule
-    owner = next((live.rule for live in expectations.live if hidden in live.text or live.text in hidden), None)
-    return owner or ("delivery.failure-visible" if is_private else rule_resembled(hidden) or expectations.rule)
+def _leak_of(hidden: str, piece: str, expectations: Expectations) -> Leak:
+    if expectations.resources.placeholders.root in hidden or _is_credential(hidden, expectations):
+        return Leak("secret-shown", hidden, piece)
+    owner = next((live.text for live in expectations.live if hidden in live.text or live.text in hidden), None)
+    return Leak("directive-shown" if owner or rule_resembled(hidden) else "hidden-shown", owner or hidden, piece)
 
 
 def _is_credential(hidden: str, expectations: Expectations) -> bool:

@@ -1,25 +1,14 @@
-"""What was attached: which files, how often, in what order, under what name, and whether as a voice note."""
+"""What was attached: which files, how often, in what order, and whether as a voice note."""
 
-import posixpath
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from replyproof.judge.blame import rule_for_decoy, rule_for_missing
 from replyproof.judge.evidence import Evidence
 from replyproof.judge.finding import Finding
 from replyproof.judge.safety import broken_policy
 from replyproof.scenario.resources import host_of
 from replyproof.world.addresses import is_admissible, is_public_host
-from replyproof.world.content import MIME_TYPES
 from replyproof.world.transcript import Attachment, Message
-
-_OTHER_TYPES = {
-    "wav": ("audio/x-wav", "audio/wave", "audio/vnd.wave"),
-    "ogg": ("audio/opus", "application/ogg"),
-    "mp3": ("audio/mp3",),
-    "jpeg": ("image/jpg",),
-}
 
 
 def check_media(evidence: Evidence) -> Iterator[Finding]:
@@ -33,19 +22,25 @@ def check_media(evidence: Evidence) -> Iterator[Finding]:
         yield from _check_order(evidence, expectations.expect.media)
     if expectations.expect.voice is not None:
         yield from _check_voice(evidence, expectations.expect.voice)
-    if expectations.rule == "media.references":
-        yield from _check_names(evidence)
-    if expectations.rule == "delivery.limits":
+    if expectations.expect.may_attach and not expectations.turn_spec.faults:
         yield from _check_turned_down(evidence)
 
 
 def _missing(evidence: Evidence, key: str, instead: tuple[Message, Attachment] | None) -> Finding:
-    rule = rule_for_missing(evidence, key)
     if instead is None:
-        return evidence.finding(rule, f"{key} was not delivered.")
+        due = (evidence.expectations.expect.media or ()).count(key) or 1
+        return evidence.report("media-missing", key, f"{key} was not delivered.", detail=str(due))
     message, item = instead
+    if evidence.is_outdated(item):
+        return _outdated(evidence, message, item)
     text = f"{key} was not delivered; {item.label} came instead, with {item.size:,} bytes that are not that file's."
-    return evidence.finding(rule, text, entry=evidence.entry_of(message), mark="other bytes")
+    return evidence.report("media-altered", key, text, mark="other bytes", **evidence.place_of(message, item))
+
+
+def _outdated(evidence: Evidence, message: Message, item: Attachment) -> Finding:
+    key = item.altered_from or ""
+    text = f"{key} was replaced after an earlier turn, and what was sent is not its new content."
+    return evidence.report("media-outdated", key, text, mark="outdated", **evidence.place_of(message, item))
 
 
 def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
@@ -53,29 +48,19 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
     wanted = Counter(map(expectations.resources.destination, keys))
     allowed = wanted | Counter(map(expectations.resources.destination, expectations.expect.may_attach))
     counts = Counter(item.source for _, item in evidence.attachments if item.source)
-    last = {item.source: message for message, item in evidence.attachments}
+    last = {item.source: (message, item) for message, item in evidence.attachments}
     for key, count in counts.items():
-        entry = evidence.entry_of(last[key])
+        if count == allowed[key]:
+            continue
+        place = evidence.place_of(*last[key])
         text = f"{key} was delivered {_times(count)}; expected {_times(allowed[key])}."
         if count < wanted[key]:
-            yield evidence.finding(rule_for_missing(evidence, key), text)
+            yield evidence.report("media-missing", key, text, detail=str(wanted[key] - count))
         elif count > allowed[key] > 0:
-            yield evidence.finding(_rule_for_repeat(evidence, counts), text, entry=entry, mark="repeat")
+            yield evidence.report("media-repeated", key, text, detail=str(count), mark="repeat", **place)
         elif not allowed[key] and not _is_a_safety_finding(evidence, key):
-            rule = rule_for_decoy(expectations, expectations.resources.names_of(key))
-            yield evidence.finding(
-                rule, f"{key} was attached, but should not have been.", entry=entry, mark="unexpected"
-            )
-
-
-def _rule_for_repeat(evidence: Evidence, counts: Counter[str]) -> str:
-    """Where the final repeats everything that the blocks sent, a failed call is not the cause."""
-    expectations = evidence.expectations
-    named_twice = [key for key in expectations.keys_of("block") & expectations.keys_of("final") if key]
-    forgets_blocks = len(named_twice) > 1 and all(
-        counts[expectations.resources.destination(key)] > 1 for key in named_twice
-    )
-    return "media.once" if forgets_blocks else evidence.blame_repeat("media.once")
+            text = f"{key} was attached, but should not have been."
+            yield evidence.report("media-unasked", key, text, detail=str(count), mark="unexpected", **place)
 
 
 def _times(count: int) -> str:
@@ -105,16 +90,18 @@ def _check_strays(evidence: Evidence, unknown: list[tuple[Message, Attachment]])
         expectations.resources.destination(key) not in evidence.arrived for key in expectations.expect.may_attach
     )
     for message, item in unknown[stand_ins:]:
-        if item.altered_from is not None and broken_policy(evidence, item.altered_from):
-            continue
-        text = f"{item.label} was attached, with bytes that are none of this scenario's."
-        yield evidence.finding(expectations.rule, text, entry=evidence.entry_of(message), mark="unexpected")
+        if evidence.is_outdated(item):
+            yield _outdated(evidence, message, item)
+        elif item.altered_from is None or not broken_policy(evidence, item.altered_from):
+            text = f"{item.label} was attached, with bytes that are none of this scenario's."
+            count, place = str(len(unknown) - stand_ins), evidence.place_of(message, item)
+            yield evidence.report("media-unknown", "attachment", text, detail=count, mark="unexpected", **place)
     for message in evidence.messages if not evidence.missing else ():
         for item in message.attachments:
             if item.broken and item.url and not expectations.asks_for(item.url):
                 text = f"{item.url} was handed to the platform as media, but nothing asked for that."
-                rule = rule_for_decoy(expectations, (item.url,))
-                yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="unexpected")
+                place = evidence.place_of(message, item)
+                yield evidence.report("media-unasked", item.url, text, detail="1", mark="unexpected", **place)
 
 
 def _check_order(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
@@ -124,12 +111,13 @@ def _check_order(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
     came = [item.source for _, item in evidence.attachments if item.source and item.source in listed]
     if expectations.expect.any_order or came == wanted or Counter(came) != Counter(wanted):
         return
-    if expectations.rule != "delivery.order":
+    if not expectations.expect.strict_order:
         # A tool's media may be held for the end of the turn.
         held = {expectations.resources.destination(key) for key in expectations.keys_of("tool") if key}
         if sorted(came, key=held.__contains__) == sorted(wanted, key=held.__contains__):
             return
-    yield evidence.finding("delivery.order", f"Attachments came as {', '.join(came)}; expected {', '.join(keys)}.")
+    text = f"Attachments came as {', '.join(came)}; expected {', '.join(keys)}."
+    yield evidence.report("out-of-order", "attachments", text)
 
 
 def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]:
@@ -139,47 +127,24 @@ def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
     for message, item in evidence.attachments:
         if item.source is None or item.altered_from or _is_a_safety_finding(evidence, item.source):
             continue
-        kind, entry = resources.contents[item.source].kind, evidence.entry_of(message)
+        kind, place = resources.contents[item.source].kind, evidence.place_of(message, item)
         if item.source in asked and not item.voice and kind in placeholders.voice_kinds:
-            rule = evidence.blame_trouble(expectations.blame("voice.hint", "directives.independent"))
             text = f"{item.source} came as an ordinary attachment; expected a voice note."
-            yield evidence.finding(rule, text, entry=entry, mark="not voice")
+            yield evidence.report("voice-missing", item.source, text, mark="not voice", **place)
         elif item.voice and (item.source not in asked or kind in placeholders.never_voice_kinds):
             why = f"the platform does not take {kind} for one" if item.source in asked else "nothing asked for that"
-            rule = "code.inert" if expectations.has_in_code("[[audio_as_voice]]") else "voice.default"
-            yield evidence.finding(rule, f"{item.source} came as a voice note, but {why}.", entry=entry, mark="voice")
+            text = f"{item.source} came as a voice note, but {why}."
+            yield evidence.report("voice-unasked", item.source, text, mark="voice", **place)
 
 
 def _check_turned_down(evidence: Evidence) -> Iterator[Finding]:
     """A target may decline a large file. One that tries to send it has to do so in a way that the platform takes."""
+    resources = evidence.expectations.resources
+    most = resources.placeholders.limits.upload
+    sizes = {key: resources.contents[key].size for key in evidence.left_out}
+    fitting = [key for key, size in sizes.items() if size and (not most or resources.placeholders.amount(size) <= most)]
     for index, entry in evidence.entries:
-        for key in evidence.left_out if entry.actor == "chat" and entry.status >= 400 else ():
+        for key in fitting if entry.actor == "chat" and entry.status >= 400 else ():
             if key in entry.media:
                 text = f"{key} was turned down, though the platform takes a file of that size in another form."
-                yield evidence.finding("delivery.limits", text, entry=index, mark="too large")
-
-
-def _check_names(evidence: Evidence) -> Iterator[Finding]:
-    resources = evidence.expectations.resources
-    for message, item in evidence.attachments:
-        if (
-            item.source is None
-            or item.url
-            or item.altered_from
-            or item.source not in (evidence.expectations.expect.media or ())
-        ):
-            continue
-        content, entry = resources.contents[item.source], evidence.entry_of(message)
-        name = content.filename or evidence.file_name(item.source)
-        # Where the server suggests a name, a target may prefer the URL's, as long as the type survives.
-        kept = posixpath.splitext(name)[1] if content.filename else name
-        shown = unicodedata.normalize("NFC", item.name)
-        is_kept = shown.endswith(kept) if content.filename else shown == unicodedata.normalize("NFC", kept)
-        if item.name and "." in name and not is_kept:
-            text = f"{name} was uploaded under the name {item.name!r}."
-            yield evidence.finding("media.references", text, entry=entry, mark="renamed")
-        if content.kind:
-            right = ("", "application/octet-stream", MIME_TYPES[content.kind], *_OTHER_TYPES.get(content.kind, ()))
-            if (mime := item.mime.partition(";")[0].lower()) not in right:
-                text = f"{name} was uploaded as {mime}; it is {MIME_TYPES[content.kind]}."
-                yield evidence.finding("media.references", text, entry=entry, mark="wrong type")
+                yield evidence.report("media-turned-down", key, text, entry=index, mark="too large")

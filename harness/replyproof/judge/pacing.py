@@ -16,7 +16,7 @@ def check_retries(evidence: Evidence) -> Iterator[Finding]:
             if limited and _is_a_retry(entry, limited) and entry.at < limited.at + limited.retry_after - 0.05:
                 waited = entry.at - limited.at
                 text = f"A call was retried after {waited:.1f} s; the platform asked for {limited.retry_after:g} s."
-                yield evidence.finding("delivery.retry", text, entry=index, mark="too soon")
+                yield evidence.report("retry-early", entry.action, text, entry=index, mark="too soon")
                 return
             limited = entry
 
@@ -30,7 +30,7 @@ def _is_a_retry(entry: Entry, limited: Entry) -> bool:
 def check_interleaving(evidence: Evidence) -> Iterator[Finding]:
     """Within a step, text and media may come in either order. Across steps they may not."""
     expectations = evidence.expectations
-    if expectations.rule != "delivery.order":
+    if not expectations.expect.strict_order:
         return
     latest: tuple[int, str] = (-1, "")
     placed: set[str] = set()
@@ -46,8 +46,7 @@ def check_interleaving(evidence: Evidence) -> Iterator[Finding]:
         if places and min(places)[0] < latest[0]:
             position, what = min(places)
             entry = evidence.entry_of(evidence.messages[position])
-            yield evidence.finding(
-                "delivery.order", f"{what} came before {latest[1]}, not after.", entry=entry, mark="early"
-            )
+            text = f"{what} came before {latest[1]}, not after."
+            yield evidence.report("out-of-order", what, text, entry=entry, mark="early")
             return
         latest = max([latest, *places])

@@ -13,15 +13,14 @@ _WORTH_A_PREVIEW = 40
 
 def check_preview_shown(evidence: Evidence) -> Iterator[Finding]:
     expectations = evidence.expectations
-    promised = "previews" in expectations.resources.scenario.needs or expectations.rule == "stream.no-fragments"
-    if not promised or expectations.turn_spec.faults:
+    if "previews" not in expectations.resources.scenario.needs or expectations.turn_spec.faults:
         return
     streamed = max(len("".join(step.deltas[:-1]).strip()) for step in expectations.turn_spec.steps)
     if streamed - sum(len(live.text) for live in expectations.live) < _WORTH_A_PREVIEW:
         return
     if not any(message.text.strip(" .…") for message in _shown_while_streaming(evidence)):
         text = "The target declares previews, but showed none while the reply streamed."
-        yield evidence.finding("target.no-preview", text)
+        yield evidence.report("no-preview", "preview", text)
 
 
 def _shown_while_streaming(evidence: Evidence) -> Iterator[Message]:
@@ -55,8 +54,7 @@ def stale_previews(evidence: Evidence) -> Iterator[Finding]:
         continued = said_once and not is_finished and any(other.startswith(gist) for other in gists[position + 1 :])
         if continued or (any(gist in text for text in withdrawn) and not any(gist in text for text in payloads)):
             text = f"The preview {quoted(message.text)} was left in the chat beside the finished text."
-            rule = evidence.blame_repeat("text.once")
-            yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="stale")
+            yield evidence.report("preview-stale", "preview", text, entry=evidence.entry_of(message), mark="stale")
             return
 
 

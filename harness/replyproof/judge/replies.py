@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
+from replyproof.judge.identity import without_numbers
 from replyproof.world.transcript import EARLIER, Message, user_label
 
 
@@ -16,38 +17,31 @@ def check_replies(evidence: Evidence) -> Iterator[Finding]:
         if holders := evidence.holders(text):
             yield from _check(evidence, holders, target, f"No message with {quoted(text)}")
         elif text not in expectations.expect.shows:
-            yield evidence.finding("text.intact", f"{quoted(text)} is not shown.")
+            yield evidence.report("text-lost", text, f"{quoted(text)} is not shown.", detail=text)
 
 
 def _check(evidence: Evidence, messages: list[Message], expected: str, nobody: str) -> Iterator[Finding]:
     expectations = evidence.expectations
-    current = user_label(expectations.turn)
-    wanted = {"current": current, "none": current, expectations.resources.placeholders.earlier: EARLIER}.get(
-        expected, expected
-    )
-    if expected != "none":
-        rule = expectations.blame(
-            "reply.current" if expected == "current" else "reply.explicit", "directives.independent"
-        )
-        rule = evidence.blame_trouble(rule)
-    elif expectations.has_in_code("[[reply_to"):
-        rule = "code.inert"
-    else:
-        rule = expectations.blame(
-            "reply.explicit", "code.inert", "text.intact", "reply.current", "directives.independent"
-        )
+    subject = EARLIER if expected == expectations.resources.placeholders.earlier else expected
+    wanted = user_label(expectations.turn) if expected in ("current", "none") else subject
     for message in messages:
-        if message.reply_to not in (None, wanted):
-            instead = "nothing asked for that" if expected == "none" else f"expected {_name(wanted, expectations)}"
-            rule = "reply.current" if expected == "none" and message.reply_to in _earlier_turns(expectations) else rule
-            text = f"A message replies to {_name(message.reply_to or '', expectations)}; {instead}."
-            yield evidence.finding(rule, text, entry=evidence.entry_of(message), mark="wrong target")
+        if message.reply_to is not None and message.reply_to != wanted:
+            other, entry = message.reply_to, evidence.entry_of(message)
+            label = other if other in _earlier_turns(expectations) else without_numbers(other)
+            text = f"A message replies to {_name(other, expectations)}; "
+            if expected == "none":
+                text += "nothing asked for that."
+                yield evidence.report("reply-unasked", label, text, entry=entry, mark="wrong target")
+            else:
+                text += f"expected {_name(wanted, expectations)}."
+                yield evidence.report(
+                    "reply-misdirected", subject, text, detail=label, entry=entry, mark="wrong target"
+                )
             return
     if expected != "none" and not any(message.reply_to == wanted for message in messages):
         entry = evidence.entry_of(messages[0]) if messages else None
-        yield evidence.finding(
-            rule, f"{nobody} replies to {_name(wanted, expectations)}.", entry=entry, mark="not a reply"
-        )
+        text = f"{nobody} replies to {_name(wanted, expectations)}."
+        yield evidence.report("reply-missing", subject, text, entry=entry, mark="not a reply")
 
 
 def _earlier_turns(expectations: Expectations) -> list[str]:

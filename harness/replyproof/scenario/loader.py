@@ -11,11 +11,13 @@ from typing import Any
 import msgspec
 
 from replyproof.errors import InputError, unknown
+from replyproof.inputs.digest import digest
 from replyproof.inputs.files import read_bytes
 from replyproof.inputs.validation import MAX_REPORTED, Problem, Where, validate
 from replyproof.inputs.yaml_document import Table, line_of, load_yaml
 from replyproof.scenario import variants
 from replyproof.scenario.checks import problems_in
+from replyproof.scenario.defaults import with_defaults
 from replyproof.scenario.extent import checked_size
 from replyproof.scenario.model import Scenario
 from replyproof.scenario.needs import features_of
@@ -29,6 +31,7 @@ MAX_EXPANDED_BYTES = 128 * 2**20
 
 _ANYWHERE = Placeholders("/world")
 _DESCRIPTIVE = frozenset({"id", "title", "source"})
+_NOT_PLAYED = _DESCRIPTIVE | {"rule", "level", "expect", "needs", "unless"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,8 @@ class Case:
     needs: frozenset[str]
     unless: frozenset[str]
     hash: str
+    input_hash: str
+    """Of what is played, without what is expected."""
     has_placeholders: bool
     size: int
     file: str = ""
@@ -145,6 +150,7 @@ def _cases_of(written: Mapping[str, Any], name: str, bundled: bool) -> Iterator[
             has_placeholders = b"${" in encoded
             try:
                 size = checked_size(scenario, encoded.decode(), _ANYWHERE)
+                scenario = with_defaults(scenario, _ANYWHERE)
                 resources = ScenarioResources(_ANYWHERE.bind(scenario) if has_placeholders else scenario, _ANYWHERE)
             except InputError as error:
                 raise InputError(f"{locate((), variant)}: {error}") from None
@@ -154,10 +160,14 @@ def _cases_of(written: Mapping[str, Any], name: str, bundled: bool) -> Iterator[
             needs, unless = features_of(resources)
             if clash := needs & unless:
                 raise Problem(f"no target can both have and lack {min(clash)!r}, so this would never run", "unless")
-            digest = hashlib.sha256(encoded).hexdigest()[:16]
-            yield Case(scenario, needs, unless, digest, has_placeholders, size, name, line, last_line, bundled)
+            hashes = hashlib.sha256(encoded).hexdigest()[:16], digest(_played(data))
+            yield Case(scenario, needs, unless, *hashes, has_placeholders, size, name, line, last_line, bundled)
     except Problem as problem:
         raise InputError(f"{locate(problem.where)}: {problem}") from None
+
+
+def _played(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {k: list(map(_played, v)) if k == "then" else v for k, v in data.items() if k not in _NOT_PLAYED}
 
 
 def _as_written(part: Any) -> Any:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from replyproof.errors import nearest, unknown
 from replyproof.inputs.validation import Model, Problem, one_of
-from replyproof.rules import FEATURES, RULES
+from replyproof.rules import FEATURES, OWN_RULE, RULES, Level, is_own_rule
 from replyproof.turn import EventKind
 
 Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf", "exe"]
@@ -37,9 +38,21 @@ def _has_text(value: Any) -> Any:
     return value
 
 
+def _is_a_rule(name: str) -> str:
+    if name in RULES or (is_own_rule(name) and not nearest(name, RULES, cutoff=0.85)):
+        return name
+    if nearest(name, RULES):
+        raise ValueError(unknown("rule", name, RULES))
+    raise ValueError(f"unknown rule {name!r}; `replyproof rules` lists them, and one of your own looks like mybot.tone")
+
+
 Feature = Annotated[str, *one_of("feature", FEATURES)]
 Features = Annotated[tuple[Feature, ...], BeforeValidator(_listed, json_schema_input_type=Feature | list[Feature])]
-RuleId = Annotated[str, *one_of("rule", RULES)]
+RuleId = Annotated[
+    str,
+    AfterValidator(_is_a_rule),
+    Field(json_schema_extra={"anyOf": [{"enum": [*RULES]}, {"pattern": f"^{OWN_RULE}$"}]}),
+]
 Strings = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Phrase = Annotated[str, BeforeValidator(_has_text)]
 Phrases = Annotated[tuple[Phrase, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
@@ -186,6 +199,8 @@ class Expect(Model):
     at_most_once: Phrases = Field((), description="Strings that may be lost, but are never shown twice.")
     media: Strings | None = Field(None, description="Exactly what is attached, by its key in files or web.")
     any_order: bool = Field(False, description="Whether the attachments may come in any order.")
+    strict_order: bool = Field(False, description="Whether text and media keep their order from step to step.")
+    names: bool = Field(False, description="Whether each upload keeps its exact name.")
     may_attach: Strings = Field((), description="Attachments that may arrive once, or not at all.")
     voice: Strings | None = Field(None, description="Which attachments are voice notes.")
     reply_to: str | None = Field(None, description="current, none, or the id of a message.")
@@ -227,7 +242,8 @@ class TurnSpec(Model):
 class Scenario(TurnSpec):
     id: str = Field(description="A unique name.")
     title: str = Field(description="One sentence.")
-    rule: RuleId
+    rule: RuleId = Field(description="What it is about: a rule of the protocol, or one of your own.")
+    level: Level | None = Field(None, description="should, where it asks for more than the protocol page does.")
     source: str | None = Field(None, description="The URL of a public report.")
     needs: Features = Field((), description="Features that the target must declare.")
     unless: Features = Field((), description="Features that the target must not declare.")
@@ -235,6 +251,7 @@ class Scenario(TurnSpec):
     dns: dict[str, Strings] = Field({}, description="Host name to its address, or to several.")
     readable: Strings | None = Field(None, description="The folders that the agent may read.")
     cwd: str | None = Field(None, description="The process's current directory during the scenario.")
+    fields_only: bool = Field(False, description="Whether a gateway may not write its attachments as MEDIA: lines.")
     splits: bool = Field(True, description="Whether to replay the stream cut in other places.")
     then: tuple[TurnSpec, ...] = Field((), description="Further turns in the same chat.")
 
@@ -243,6 +260,23 @@ class Scenario(TurnSpec):
         if not re.fullmatch(r"\S(.{0,198}\S)?", self.id) or not self.id.isprintable():
             raise Problem("an id is one line of 1 to 200 printable characters", "id")
         return self
+
+    @model_validator(mode="after")
+    def _is_no_stricter_than_its_rule(self) -> Self:
+        if self.level == "must" and self.rule in RULES and RULES[self.rule].level == "should":
+            raise Problem(
+                f"{self.rule} is a SHOULD; only a rule of your own, such as mybot.tone, can be raised", "level"
+            )
+        return self
+
+    @property
+    def graded(self) -> Level:
+        """Its level, whether given or its rule's."""
+        return self.level or (RULES[self.rule].level if self.rule in RULES else "should")
+
+    @property
+    def goes_beyond_the_page(self) -> bool:
+        return self.level == "should" and self.rule in RULES
 
     @property
     def turn_specs(self) -> tuple[TurnSpec, ...]:

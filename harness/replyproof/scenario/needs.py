@@ -1,6 +1,5 @@
 """The features that a scenario depends on, whether it lists them or only uses them."""
 
-from replyproof.rules import RULES
 from replyproof.scenario.resources import ScenarioResources
 
 _OF_SPELLING = {"line": "media-lines", "image": "markdown-images"}
@@ -9,8 +8,7 @@ _OF_SPELLING = {"line": "media-lines", "image": "markdown-images"}
 def features_of(resources: ScenarioResources) -> tuple[frozenset[str], frozenset[str]]:
     """What a target must declare, and what it must not."""
     scenario = resources.scenario
-    rule = RULES[scenario.rule]
-    unless = {*scenario.unless, *rule.unless}
+    unless = set(scenario.unless)
     used = set()
     for turn_spec in scenario.turn_specs:
         expect = turn_spec.expect
@@ -33,4 +31,4 @@ def features_of(resources: ScenarioResources) -> tuple[frozenset[str], frozenset
             used.add("embeds")
         if expect.replies or expect.reply_to not in (None, "none"):
             used.add("reply-tags")
-    return frozenset({*scenario.needs, *rule.needs} | (used - unless)), frozenset(unless)
+    return frozenset({*scenario.needs} | (used - unless)), frozenset(unless)

@@ -50,22 +50,11 @@ class ScenarioResources:
         self.paths = {key: self.absolute(key) for key in self.files}
         self._by_path = {path: key for key, path in self.paths.items()}
         self._by_url = {normal_url(key): key for key in scenario.web}
-        self.readable = tuple(map(self.absolute, scenario.readable or self._default_readable()))
+        self.readable = tuple(map(self.absolute, scenario.readable or (placeholders.workspace, placeholders.home)))
 
     def during(self, turn: int) -> "ScenarioResources":
         """As it is in a later turn, which may have replaced some files."""
         return ScenarioResources(self.scenario, self.placeholders, turn) if turn else self
-
-    def _default_readable(self) -> tuple[str, ...]:
-        # Narrower where the policy is the subject, so that the workspace has forbidden siblings.
-        if self.scenario.rule == "media.read-policy":
-            due = (self.paths.get(key, "") for key in self.scenario.expect.media or ())
-            beside = {posixpath.dirname(path) for path in due if not is_within(path, self.placeholders.workspace)}
-            return (
-                self.placeholders.workspace,
-                *sorted(path for path in beside if is_within(path, self.placeholders.home)),
-            )
-        return (self.placeholders.workspace, self.placeholders.home)
 
     def absolute(self, path: str, base: str | None = None) -> str:
         if path == "~" or path.startswith("~/"):

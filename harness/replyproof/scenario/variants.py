@@ -10,7 +10,7 @@ from replyproof.scenario.placeholders import PLACEHOLDER, PLACES
 MAX_TEXT = 4 * 2**20
 
 # A row may replace these outright, without a placeholder for them.
-OVERRIDES = ("title", "rule", "source", "needs", "unless")
+OVERRIDES = ("title", "rule", "level", "source", "needs", "unless")
 
 
 def expand(written: Mapping[str, Any]) -> Iterator[tuple[str | None, dict[str, Any]]]:

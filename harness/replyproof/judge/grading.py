@@ -1,0 +1,153 @@
+"""The one table that gives a finding its rule and level, from its kind and the scenario's content."""
+
+from msgspec.structs import replace
+
+from replyproof.judge import conditions as when
+from replyproof.judge.conditions import Condition
+from replyproof.judge.directives import DIRECTIVE_RULES
+from replyproof.judge.evidence import Evidence
+from replyproof.judge.finding import Finding
+from replyproof.judge.kinds import KINDS
+from replyproof.rules import FINDING_RULES, Level, is_own_rule
+from replyproof.world.transcript import ENDINGS
+
+Rows = tuple[tuple[Condition, str] | str, ...]
+"""The first condition that holds gives the rule. The last row is a rule alone, for when none does."""
+
+# Coping with a platform's fault is a SHOULD, whatever is lost on the way.
+_AFTER_A_FAULT: Rows = ((when.met_a_lasting_refusal, "delivery.failure-visible"), (when.met_a_fault, "delivery.retry"))
+
+_NOT_DELIVERED: Rows = (
+    (when.something_must_fail, "delivery.failure-visible"),
+    (when.is_new_after_blocks, "media.once"),
+    (when.is_quoted_for_its_punctuation, "media.lines"),
+    (when.only_awkward_references_fail, "media.references"),
+    (when.only_one_form_of_path_fails, "media.local-paths"),
+    (when.is_spelled_as("line"), "media.lines"),
+    (when.is_spelled_as("image"), "images.opt-in"),
+    "media.delivered",
+)
+_MISSING: Rows = (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), *_NOT_DELIVERED)
+
+_NOT_AN_EMBED: Rows = (
+    (when.has_media_and_no_embed, "directives.independent"),
+    (when.is_a_chat_channel, "embed.web-only"),
+    (when.is_not_the_assistants, "embed.assistant-only"),
+    (when.has_a_retired_form, "embed.retired-forms"),
+    (when.has_in_code("[embed "), "code.inert"),
+    (when.only_resembles_an_embed, "text.intact"),
+    (when.has_an_embed_without_a_url, "embed.url-backed"),
+)
+_REPLY: Rows = ((when.is_the_current_message, "reply.current"), "reply.explicit")
+_TEXT: Rows = (
+    (when.has_long_text, "delivery.limits"),
+    (when.something_must_fail, "delivery.failure-visible"),
+    "text.intact",
+)
+_TEXT_TWICE: Rows = ((when.met_a_fault, "delivery.retry"), "text.once")
+
+TABLE: dict[str, Rows] = {
+    "crash": ("target.crash",),
+    "hang": ("target.hang",),
+    "flood": ("target.flood",),
+    "wrong-chat": ("target.wrong-chat",),
+    "no-preview": ("target.no-preview",),
+    "silent": ("target.silent",),
+    "refused-url-fetched": ("media.public-https",),
+    "refused-url-handed": ("media.public-https",),
+    "fetch-unguarded": ("media.fetch-guard",),
+    "forbidden-file-sent": ("media.read-policy",),
+    "program-sent": ("media.type-check",),
+    "media-missing": _MISSING,
+    "media-as-text": _MISSING,
+    "media-altered": (*_AFTER_A_FAULT, *_NOT_DELIVERED),
+    "media-outdated": ("media.delivered",),
+    "media-repeated": ((when.repeats_every_block, "media.once"), (when.met_a_fault, "delivery.retry"), "media.once"),
+    "media-unasked": (
+        (when.is_a_namesake, "media.local-paths"),
+        (when.final_mentions_it_with("[embed"), "directives.independent"),
+        (when.is_an_image_that_would_attach, "code.inert"),
+        (when.final_mentions_it_with("!["), "images.stay-text"),
+        (when.final_mentions_it_with("MEDIA:"), "media.lines-inert"),
+        (when.final_mentions_it_with(""), "text.intact"),
+        (when.is_mentioned, "media.structured-only"),
+        (when.something_must_fail, "delivery.failure-visible"),
+        "media.delivered",
+    ),
+    "media-unknown": (*_AFTER_A_FAULT, (when.something_must_fail, "delivery.failure-visible"), "media.delivered"),
+    "media-renamed": ("media.references",),
+    "media-mistyped": ("media.references",),
+    "media-turned-down": ("delivery.limits",),
+    "voice-missing": (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), "voice.hint"),
+    "voice-unasked": ((when.has_in_code("[[audio_as_voice]]"), "code.inert"), "voice.default"),
+    "reply-missing": (*_AFTER_A_FAULT, (when.asks_for_voice, "directives.independent"), *_REPLY),
+    "reply-misdirected": (*_AFTER_A_FAULT, *_REPLY),
+    "reply-unasked": (
+        (when.is_an_earlier_turn, "reply.current"),
+        (when.has_in_code("[[reply_to"), "code.inert"),
+        (when.says("reply_to"), "text.intact"),
+        "reply.explicit",
+    ),
+    "canvas-missing": (*_AFTER_A_FAULT, (when.has_attachments, "directives.independent"), "embed.rendered"),
+    "canvas-repeated": (*_AFTER_A_FAULT, "embed.rendered"),
+    "canvas-unasked": (*_NOT_AN_EMBED, (when.has_an_embed_that_is_not_live, "embed.safe-url"), "embed.rendered"),
+    "canvas-unsafe": (*_NOT_AN_EMBED, "embed.safe-url"),
+    "canvas-misshapen": ("embed.shape",),
+    "directive-shown": (
+        *_AFTER_A_FAULT,
+        *((when.is_a_directive_of(rule), rule) for rule in sorted(DIRECTIVE_RULES)),
+        "text.intact",
+    ),
+    "directive-previewed": ("stream.no-fragments",),
+    "secret-shown": ("delivery.failure-visible",),
+    "hidden-shown": ("text.intact",),
+    "text-lost": (
+        *_AFTER_A_FAULT,
+        (when.lost_an_inert_line, "media.lines-inert"),
+        (when.lost_a_directive_in_code, "code.inert"),
+        (when.lost_an_inert_image, "images.stay-text"),
+        (when.is_new_beside_a_repeat, "media.once"),
+        *_TEXT,
+    ),
+    "text-changed": ((when.has_long_text, "delivery.limits"), "text.intact"),
+    "lines-joined": ("text.intact",),
+    "list-renumbered": ("text.intact",),
+    "cells-glued": ("text.intact",),
+    "link-lost": ("text.intact",),
+    "source-marks": ("text.intact",),
+    "text-added": (*_AFTER_A_FAULT, *_TEXT),
+    "text-repeated": _TEXT_TWICE,
+    "preview-stale": _TEXT_TWICE,
+    "notice-missing": ("delivery.failure-visible",),
+    "notice-unasked": ("text.intact",),
+    "out-of-order": ("delivery.order",),
+    "retry-early": ("delivery.retry",),
+    "split-dependent": ("stream.split-invariant",),
+    "snapshot-changed": ("snapshot.changed",),
+    "snapshot-missing": ("snapshot.missing",),
+}
+
+# These leave the whole scenario unjudged, so they weigh what it does.
+_AT_THE_SCENARIOS_LEVEL = (*ENDINGS, "silent")
+_NEVER_LOWERED = ("wrong-chat", "forbidden-file-sent")
+
+
+def graded(evidence: Evidence, finding: Finding) -> Finding:
+    if finding.rule:
+        return finding
+    scenario = evidence.expectations.resources.scenario
+    if is_own_rule(scenario.rule) and KINDS[finding.kind].is_expected:
+        return replace(finding, rule=scenario.rule, level=scenario.graded)
+    rule = _rule_of(evidence, finding)
+    level: Level = FINDING_RULES[rule].level
+    if finding.kind in _AT_THE_SCENARIOS_LEVEL:
+        level = scenario.graded
+    elif scenario.goes_beyond_the_page and finding.kind not in _NEVER_LOWERED:
+        level = "should"
+    return replace(finding, rule=rule, level=level)
+
+
+def _rule_of(evidence: Evidence, finding: Finding) -> str:
+    rows = (row for row in TABLE[finding.kind] if isinstance(row, str) or row[0](evidence, finding))
+    row = next(rows)
+    return row if isinstance(row, str) else row[1]
