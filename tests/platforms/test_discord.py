@@ -107,3 +107,24 @@ def test_mentions_are_worked_out_afresh_on_each_edit(bot):
     assert bot.last.notifies == ("user:2",)
     assert bot.edit(sent, flags=4)["mention_everyone"]
     assert bot.last.notifies == ("everyone", "user:1", "user:2", "role:3")
+
+
+def test_a_direct_message_is_opened_by_its_user_while_several_chats_are_open(bot):
+    first, user = bot.chat, bot.request("GET", f"/messages/{bot.chat.inbound_id}").json()["author"]["id"]
+    bot.open()
+    url, headers = "https://discord.com/api/v10/users/@me/channels", {"authorization": "Bot x"}
+    assert bot.client.post(url, headers=headers, json={"recipient_id": user}).json()["id"] == first.chat_id
+
+
+def test_a_reaction_is_kept(bot):
+    for method in ("PUT", "DELETE"):
+        bot.request(method, f"/messages/{bot.chat.inbound_id}/reactions/👍/@me")
+    assert bot.chat.reactions == {(bot.chat.inbound_id, "👍")}
+
+
+def test_a_slow_upload_keeps_its_files_from_the_call_that_overtakes_it():
+    bot = DiscordBench(faults=[{"fail": "slow", "call": "upload", "seconds": 5}])
+    bot.send(files=[bot.file("a.png")])
+    bot.send(content="a")
+    bot.waiting.then()
+    assert [entry.media for entry in bot.seen.entries[1:]] == [(), ("a.png",)]

@@ -40,7 +40,7 @@ def test_parameters_of_any_shape(platform, rounds=600):
         chat_id, own = bench.chat.chat_id, next(reversed(bench.chat.messages), "1")
         fields = {"chat_id": chat_id, "from_chat_id": chat_id, "channel": chat_id, "message_id": own, "ts": own}
         fields |= {"text": "a", "content": "a"} | {name: value(generator) for name in generator.sample(NAMES, 4)}
-        verb, method = "POST", generator.choice(DISCORD if platform == "discord" else list(bench.platform._methods))
+        verb, method = "POST", generator.choice(DISCORD if platform == "discord" else list(bench.platform.table.routes))
         if platform == "discord":
             verb, path = method.format(own=own).split()
             url = f"https://discord.com/api/v10/channels/{chat_id}{path}"

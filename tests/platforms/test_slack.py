@@ -107,3 +107,18 @@ def test_upload_steps_out_of_order(bot):
     assert bot.call("files.getUploadURLExternal", filename="a.png", length=1)["error"] == "invalid_arguments"
     slot = bot.call("files.getUploadURLExternal", "data", filename="a.png", length=1)
     assert bot.call("files.completeUploadExternal", files=[{"id": slot["file_id"]}])["error"] == "file_not_found"
+
+
+def test_a_direct_message_is_opened_by_its_user_while_several_chats_are_open(bot):
+    first, user = bot.chat, bot.call("conversations.info")["channel"]["user"]
+    bot.open()
+    assert bot.call("conversations.open", users=user)["channel"]["id"] == first.chat_id
+    assert bot.call("conversations.open", users="U1")["error"] == "user_not_found"
+    bot.post(channel=user, text=f"<@{user}>")
+    assert [message.notifies for message in first.messages.values()] == [("user:U0USER",)]
+
+
+def test_a_reaction_is_kept(bot):
+    for method in ("reactions.add", "reactions.remove"):
+        bot.call(method, timestamp=bot.chat.inbound_id, name="eyes")
+    assert bot.chat.reactions == {(bot.chat.inbound_id, "eyes")}

@@ -1,8 +1,8 @@
 """One chat during one play of a scenario. Platform fakes keep their state here, and it keeps the transcript."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,6 +21,8 @@ from replyproof.world.transcript import (
     tidy_styles,
     user_label,
 )
+
+T = TypeVar("T")
 
 MAX_ENTRIES = 20_000
 MAX_MESSAGES = 1_000
@@ -50,6 +52,10 @@ class Conversation:
         self.state: dict[str, Any] = {}
         """For a platform's own bookkeeping about this chat."""
         self.entries: list[Entry] = []
+        """Only ever appended to."""
+        self._states: dict[type, Any] = {}
+        self._connections: dict[str, list[Entry]] = {}
+        self._used_connections: set[int] = set()
         self._now = now
         self._started = now()
         self._new_id = new_id
@@ -61,6 +67,13 @@ class Conversation:
         self._matched: list[int] = []
         self._limited: tuple[Fault, float] | None = None
         self._lock = threading.Lock()
+
+    def state_of(self, kind: type[T]) -> T:
+        """This chat's one instance of `kind`, made with no arguments: `state`, with types."""
+        if kind not in self._states:
+            self._states.setdefault(kind, kind())
+        state: T = self._states[kind]
+        return state
 
     def begin_turn(self) -> str:
         """The user writes. Returns the id of their message."""
@@ -97,29 +110,43 @@ class Conversation:
             if not self.flooded:
                 self.flooded = True
                 limits = f"{MAX_MESSAGES:,} messages, {MAX_ENTRIES:,} calls or {MAX_CHARACTERS // 2**20} MiB of text"
-                del self.entries[200:]
                 self.record("target", "flood", note=f"it was cut off after more than {limits}")
         raise Flooded
 
+    def connection_opened(self, url: str, address: str) -> None:
+        self.record("web", "connect", url=url, address=address)
+        self._connections.setdefault(url, []).append(self.entries[-1])
+
+    def connection_used(self, url: str) -> None:
+        """A request says more than the connection that carried it, and one fault should be reported once."""
+        if self._connections.get(url):
+            self._used_connections.add(id(self._connections[url].pop()))
+
     def transcript(self) -> Transcript:
-        return Transcript(tuple(self.entries))
+        used = self._used_connections
+        return Transcript(
+            tuple(entry for entry in self.entries if id(entry) not in used) if used else tuple(self.entries)
+        )
 
     def exists(self, message_id: str) -> bool:
         """Whether this message, the user's or the target's, is in the chat to be replied to."""
         return message_id in self.user_messages or message_id in self.messages
 
     def upload(self, file: Upload, *, voice: bool = False, named: bool = True, form: str = "") -> Attachment:
-        """Identify uploaded bytes. Call it as soon as they arrive: they have left the target even if the call fails."""
+        """`identify` for a fake that passes no `media`: the file goes on record with the next call that is logged."""
+        attachment, keys = self.identify(file)
+        self._carried += keys
+        attachment = replace(attachment, voice=voice, form=form)
+        return attachment if named and not voice else attachment.unnamed()
+
+    def identify(self, file: Upload) -> tuple[Attachment, tuple[str, ...]]:
+        """Uploaded bytes as an attachment, and the keys of the scenario's files in them, for the call's `media`."""
         asset = self.scenario_world.identify(file.data, file.name, self.turn_index)
         source = asset.key if asset else self.scenario_world.pictured_in(file.data, self.turn_index)
         inside = () if asset else self.scenario_world.traces_in(file.data)
         traces = tuple(dict.fromkeys((source, *inside))) if source else inside
-        self._carried += traces
         altered_from = traces[0] if traces and not asset else None
-        attachment = Attachment(
-            file.name, source, file.mime, len(file.data), voice, altered_from=altered_from, form=form
-        )
-        return attachment if named and not voice else attachment.unnamed()
+        return Attachment(file.name, source, file.mime, len(file.data), altered_from=altered_from), traces
 
     def hand_over(self, url: str, *, voice: bool = False, form: str = "") -> tuple[Attachment, Asset | None]:
         """The target gave the platform a URL to fetch. With no asset the fetch failed, and the attachment is broken."""
@@ -141,6 +168,7 @@ class Conversation:
         notifies: Iterable[str] = (),
         starts_in_code: bool = False,
         styles: Iterable[Style] = (),
+        media: Iterable[str] = (),
     ) -> str:
         """Show a new message, with its markup already decoded, and return its id."""
         message_id = self._new_id()
@@ -150,16 +178,16 @@ class Conversation:
         shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
         message = _tidied(Message(label, self.turn_index, text, target, *shown, starts_in_code, tuple(styles)))
         self.messages[message_id] = message
-        self.log(action, message=message)
+        self.log(action, message=message, media=media)
         return message_id
 
-    def edit(self, action: str, message_id: str, **changes: Any) -> None:
+    def edit(self, action: str, message_id: str, *, media: Iterable[str] = (), **changes: Any) -> None:
         """Change fields of a `Message` in `messages`. A new text keeps none of the old styles."""
         before = self.messages[message_id]
         if "text" in changes and before.styles:
             before = replace(before, styles=(), starts_in_code=False)
         message = self.messages[message_id] = _tidied(replace(before, **changes))
-        self.log(action, message=message)
+        self.log(action, message=message, media=media)
 
     def delete(self, action: str, message_id: str) -> None:
         self.log(action, removed=self.messages.pop(message_id).id)
@@ -174,16 +202,25 @@ class Conversation:
         """The target reacts to a message. Some gateways mark the end of a turn so."""
         self.reactions.add((message_id, emoji))
 
-    def refuse(self, action: str, status: int, reason: str, *, text: str = "", retry_after: float = 0) -> None:
+    def refuse(
+        self,
+        action: str,
+        status: int,
+        reason: str,
+        *,
+        text: str = "",
+        retry_after: float = 0,
+        media: Iterable[str] = (),
+    ) -> None:
         """Record a call that the platform turned down. `text` is what it would have shown."""
-        self.log(action, status=status, note=reason, text=text, retry_after=retry_after)
+        self.log(action, status=status, note=reason, text=text, retry_after=retry_after, media=media)
 
-    def log(self, action: str, **details: Any) -> None:
-        """Record a platform call, with the files that arrived since the last one."""
-        carried, self._carried = tuple(self._carried), []
+    def log(self, action: str, *, media: Iterable[str] = (), **details: Any) -> None:
+        """Record a platform call. `media` has the keys of the files that it carried."""
+        carried, self._carried = (*media, *self._carried), []
         self.record("chat", action, media=carried, **details)
 
-    def fault(self, call: Call, text: str = "") -> Fault | None:
+    def fault(self, call: Call, text: str = "", media: Sequence[str] = ()) -> Fault | None:
         """What the scenario makes go wrong with this call. Ask once for each, after `upload` and before storing it.
 
         A rate limit holds until its wait is over, with `seconds` counting down.
@@ -194,7 +231,7 @@ class Conversation:
         for index, fault in enumerate(self.scenario_world.scenario.turn_specs[self.turn_index].faults):
             if not _covers(fault.call, call) or fault.during not in (None, self._latest_event):
                 continue
-            if fault.containing is None or any(fault.containing in part for part in (text, *self._carried)):
+            if fault.containing is None or any(fault.containing in part for part in (text, *media, *self._carried)):
                 self._matched[index] += 1
                 if struck is None and fault.at <= self._matched[index] < fault.at + fault.times:
                     struck = fault

@@ -36,6 +36,8 @@ class World:
         self.webhooks = Webhooks(self.lock)
         self._now = now
         self._open: dict[str, Conversation] = {}
+        self._chat_of_user: dict[str, str] = {}
+        self._ended: set[str] = set()
         self._chats = itertools.count(1)
         self._messages = itertools.count(1)
 
@@ -47,9 +49,11 @@ class World:
             scenario_world, chat_id, self._now, lambda: self.platform.message_id(next(self._messages))
         )
         self._open[chat_id] = conversation
+        self._chat_of_user[self.platform.user_id(chat_id)] = chat_id
         try:
             yield conversation
         finally:
+            self._ended.add(chat_id)
             del self._open[chat_id]
 
     def conversation(self, chat_id: str) -> Conversation | None:
@@ -57,6 +61,13 @@ class World:
 
     def conversations(self) -> list[Conversation]:
         return list(self._open.values())
+
+    def has_ended(self, chat_id: str) -> bool:
+        return chat_id in self._ended
+
+    def chat_with(self, user_id: str) -> str | None:
+        chats = list(self._open)
+        return self._chat_of_user.get(user_id) or (chats[0] if len(chats) == 1 else None)
 
     def record(self, actor: Actor, action: str, **details: Any) -> None:
         """Record something that belongs to no chat in particular."""
@@ -90,7 +101,7 @@ class World:
             url = _connection_url(host, port)
             if owner := self._owner(host):
                 shown = addresses if is_public_host(host) or as_address(host) else (host,)
-                owner.record("web", "connect", url=url, address=" ".join(shown))
+                owner.connection_opened(url, " ".join(shown))
             else:
                 self.record("guard", "blocked", note=f"a connection to {url}, which no scenario names")
 
@@ -141,7 +152,9 @@ class World:
             return Response(404, b"No scenario serves this host")
         scenario_world = conversation.scenario_world
         response = scenario_world.serve(url)
-        _forget_connection(conversation, request)
+        conversation.connection_used(
+            _connection_url(request.host, request.port or (443 if request.scheme == "https" else 80))
+        )
         conversation.record(
             "web",
             request.method,
@@ -163,13 +176,3 @@ class World:
 
 def _connection_url(host: str, port: int | None) -> str:
     return f"tcp://[{host}]:{port}" if ":" in host else f"tcp://{host}:{port}"
-
-
-def _forget_connection(conversation: Conversation, request: Request) -> None:
-    """The request says more than the connection that carried it, and one fault should be reported once."""
-    url = _connection_url(request.host, request.port or (443 if request.scheme == "https" else 80))
-    entries = conversation.entries
-    for index in reversed(range(max(len(entries) - 50, 0), len(entries))):
-        if entries[index].action == "connect" and entries[index].url == url:
-            del entries[index]
-            return

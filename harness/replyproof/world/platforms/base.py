@@ -27,6 +27,12 @@ class Surroundings(Protocol):
     def conversations(self) -> list[Conversation]:
         """Every chat that is open. There are several only when a gateway runs scenarios side by side."""
 
+    def has_ended(self, chat_id: str) -> bool:
+        """Whether this was an earlier scenario's chat."""
+
+    def chat_with(self, user_id: str) -> str | None:
+        """The id of the chat with this user. An adapter is told of no user, so any other leads to the one open chat."""
+
     def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
         """Record a request that the platform does not serve. Returns a sentence that names the nearest known route."""
 
@@ -52,6 +58,10 @@ class Platform:
 
     def chat_id(self, serial: int) -> str:
         return str(500_000 + serial)
+
+    def user_id(self, chat_id: str) -> str:
+        """The id of the person who writes in this chat."""
+        return chat_id
 
     def message_id(self, serial: int) -> str:
         return str(100 + serial)
@@ -82,12 +92,13 @@ def with_faults(
     *,
     accept: Callable[[], Response],
     reject: Callable[[int, float], Response],
+    media: Sequence[str] = (),
 ) -> Response | Wait:
     """Make a call suffer what the scenario has in store for it.
 
     `accept` stores it and answers. `reject` words the platform's answer for a status (400, 429 or 502) and a wait.
     """
-    fault = conversation.fault(call, text)
+    fault = conversation.fault(call, text, media)
     if fault is None:
         return accept()
     if fault.fail == "slow":
@@ -98,7 +109,7 @@ def with_faults(
         if fault.fail == "disconnect":
             raise Disconnected
         return reject(502, 0)
-    status, wait = record_refusal(conversation, fault, action, text)
+    status, wait = record_refusal(conversation, fault, action, text, media)
     if fault.fail == "unreachable":
         raise Unreachable
     return reject(status, wait)
@@ -110,9 +121,11 @@ def record_lost_answer(conversation: Conversation, fault: Fault, action: str) ->
     conversation.log(action, note=why)
 
 
-def record_refusal(conversation: Conversation, fault: Fault, action: str, text: str) -> tuple[int, float]:
+def record_refusal(
+    conversation: Conversation, fault: Fault, action: str, text: str, media: Sequence[str]
+) -> tuple[int, float]:
     """Record a fault that stores nothing. Returns its HTTP status and its stated wait."""
     status = {"rate-limit": 429, "server-error": 502, "refusal": 400, "unreachable": 503}[fault.fail]
     wait = fault.seconds if fault.fail == "rate-limit" else 0
-    conversation.refuse(action, status, f"injected {fault.fail}", text=text, retry_after=wait)
+    conversation.refuse(action, status, f"injected {fault.fail}", text=text, retry_after=wait, media=media)
     return status, wait

@@ -1,8 +1,10 @@
-"""What the Telegram, Discord and Slack fakes share: one API call, from its parameters to its answer."""
+"""What fakes of HTTP APIs share: one call, from its route and parameters to its answer."""
 
-from collections.abc import Callable
-from functools import partial
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 import msgspec
 
@@ -11,6 +13,7 @@ from replyproof.scenario.model import Call
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait, read_form
 from replyproof.world.platforms.base import Platform, with_faults
+from replyproof.world.platforms.routes import Route, RouteTable
 from replyproof.world.transcript import Attachment
 
 T = TypeVar("T")
@@ -24,23 +27,17 @@ class Rejection(Exception):
 
 
 class ApiPlatform(Platform):
-    """A platform that is reached over HTTP, and words its own errors."""
+    """A platform with an HTTP API. A subclass lists its routes and words its errors."""
 
-    first_chat_id = 500_000
-    _latest_chat = 0
+    def routes(self) -> Iterable[Route]:
+        raise NotImplementedError
 
-    def chat_id(self, serial: int) -> str:
-        self._latest_chat = serial
-        return self.spell_chat_id(serial)
+    def route_of(self, request: Request) -> str:
+        """The request, spelt as the routes' patterns are."""
+        return f"{request.method} {unquote(request.path)}"
 
-    def spell_chat_id(self, serial: int) -> str:
-        return str(self.first_chat_id + serial)
-
-    def has_ended(self, chat_id: str) -> bool:
-        """Whether a chat that is not open was an earlier scenario's."""
-        digits = chat_id.lstrip("CD")
-        serial = int(digits) - self.first_chat_id if digits.isdecimal() and len(digits) < 30 else 0
-        return 0 < serial <= self._latest_chat and self.spell_chat_id(serial) == chat_id
+    def admit(self, call: "ApiCall") -> None:
+        """Raise a `Rejection` for a call that no route may see, such as one without a token."""
 
     def error(self, rejection: Rejection) -> Response:
         raise NotImplementedError
@@ -49,13 +46,42 @@ class ApiPlatform(Platform):
         """The answer for a scenario's fault: 400, 429 or 502."""
         raise NotImplementedError
 
+    def unknown_route(self) -> Rejection:
+        return Rejection("no such route", 404)
+
     def malformed(self, parameter: str) -> Rejection:
         """The refusal of a parameter of the wrong shape, or, for "", of a body that cannot be read."""
-        raise NotImplementedError
+        return Rejection(f"{parameter or 'the body'} is malformed")
+
+    @cached_property
+    def table(self) -> RouteTable:
+        return RouteTable(self.routes())
+
+    def handle(self, request: Request) -> Response | Wait:
+        asked = self.route_of(request)
+        if found := self.table.find(asked):
+            route, parts = found
+            return ApiCall(self, route.action or route.pattern, request).run(route, parts)
+        # A long number is an id, which differs from run to run.
+        self.world.report_unknown(re.sub("[0-9]{15,}", "{id}", asked), list(self.table.routes), request)
+        return self.error(self.unknown_route())
 
 
 class ApiCall:
-    __slots__ = ("_late", "action", "chat", "fields", "files", "platform", "received", "request", "text")
+    """One request to an `ApiPlatform`. Its handler calls `enter`, checks the parameters, and ends with `commit`."""
+
+    __slots__ = (
+        "_carried",
+        "_late",
+        "action",
+        "chat",
+        "fields",
+        "files",
+        "platform",
+        "received",
+        "request",
+        "text",
+    )
 
     chat: Conversation
 
@@ -66,18 +92,21 @@ class ApiCall:
         self.fields: dict[str, Any] = {}
         self.files: dict[str, Upload] = {}
         self.received: dict[str, Attachment] = {}
+        """The attachment for each of `files`, once the chat is known."""
         self.text = ""
         """What the call would show, for the record of a refusal."""
+        self._carried: list[str] = []
         self._late = False
 
-    def run(self, method: Callable[["ApiCall"], Response | Wait]) -> Response | Wait:
+    def run(self, route: Route, parts: tuple[str, ...]) -> Response | Wait:
         try:
             try:
                 form = read_form(self.request)
             except (ValueError, RecursionError):
                 raise self.platform.malformed("") from None
             self.fields, self.files = form.fields, form.files
-            return method(self)
+            self.platform.admit(self)
+            return route.handler(self, *parts)
         except Rejection as rejection:
             return self._refuse(rejection)
 
@@ -85,17 +114,38 @@ class ApiCall:
         """Find the chat that the call is for. From here on the files that it carries are on record."""
         chat = self.platform.world.conversation(chat_id)
         if chat is None or chat.turn_index < 0:
-            self._late = self.platform.has_ended(chat_id)
+            self._late = self.platform.world.has_ended(chat_id)
             raise missing()
         self.chat = chat
         if self.files:
-            self.received = {name: chat.upload(file) for name, file in self.files.items()}
+            self.received = {name: self.upload(file) for name, file in self.files.items()}
         return chat
+
+    def upload(self, file: Upload) -> Attachment:
+        """Add a file to those that this call carries."""
+        attachment, keys = self.chat.identify(file)
+        self._carried += keys
+        return attachment
 
     def commit(self, kind: Call, store: Callable[[], Response]) -> Response | Wait:
         """Store a valid call, unless the scenario has a fault for it."""
-        accept = partial(self._store, store)
-        return with_faults(self.chat, kind, self.action, self.text, accept=accept, reject=self.platform.injected)
+        accept, reject = partial(self._store, store), self.platform.injected
+        return with_faults(self.chat, kind, self.action, self.text, accept=accept, reject=reject, media=self._carried)
+
+    def post(self, **shown: Any) -> str:
+        return self.chat.post(self.action, media=self._take_carried(), **shown)
+
+    def edit(self, message_id: str, **changes: Any) -> None:
+        self.chat.edit(self.action, message_id, media=self._take_carried(), **changes)
+
+    def log(self, note: str) -> None:
+        """Record a call that succeeds and shows nothing."""
+        self.chat.log(self.action, note=note, media=self._take_carried())
+
+    def _take_carried(self) -> list[str]:
+        # An album is several entries, and its files left the target once.
+        carried, self._carried = self._carried, []
+        return carried
 
     def _store(self, store: Callable[[], Response]) -> Response:
         try:
@@ -105,12 +155,12 @@ class ApiCall:
 
     def _refuse(self, rejection: Rejection) -> Response:
         if hasattr(self, "chat"):
-            self.chat.refuse(self.action, rejection.status, rejection.reason, text=self.text)
+            self.chat.refuse(self.action, rejection.status, rejection.reason, text=self.text, media=self._carried)
         elif not self._late:
             # It names no chat, so it may be any open scenario's.
             for chat in self.platform.world.conversations():
                 carried = chat.scenario_world.traces_in(self.request.body)
-                chat.record("chat", self.action, status=rejection.status, note=rejection.reason, media=carried)
+                chat.refuse(self.action, rejection.status, rejection.reason, media=carried)
         return self.platform.error(rejection)
 
     def string(self, name: str) -> str:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,6 +16,8 @@ from replyproof.world.platforms.base import CHAT_FEATURES, Platform, record_lost
 from replyproof.world.transcript import Attachment
 
 T = TypeVar("T")
+_Prepared = tuple[Callable[[], T], Sequence[str]]
+"""What stores a call, and the keys of the files that it carries."""
 
 
 class Generic(Platform):
@@ -58,67 +61,69 @@ class Chat:
         blocks = msgspec.json.decode(msgspec.json.encode(list(canvas)), type=list[dict[str, Any]]) if canvas else ()
         target = None if reply_to is None else str(reply_to)
 
-        def prepare() -> Callable[[], str]:
-            attachments = self._attach(items, voice) if items else ()
-            return lambda: self._conversation.post(
-                "send", text, attachments=attachments, reply_to=target, canvas=blocks
-            )
+        def prepare() -> _Prepared[str]:
+            attachments, keys = self._attach(items, voice) if items else ([], [])
+            shown: dict[str, Any] = {"attachments": attachments, "reply_to": target, "canvas": blocks}
+            return partial(self._conversation.post, "send", text, media=keys, **shown), keys
 
         return self._call("upload" if items else "send", text, prepare)
 
     def edit(self, message_id: str, text: str) -> Any:
         def store() -> None:
-            self._conversation.edit("edit", self._own("edit", message_id), text=text)
+            self._conversation.edit("edit", self._own("edit", message_id, text), text=text)
 
-        return self._call("edit", text, lambda: store)
+        return self._call("edit", text, lambda: (store, ()))
 
     def delete(self, message_id: str) -> Any:
         def store() -> None:
             self._conversation.delete("delete", self._own("delete", message_id))
 
-        return self._call("delete", "", lambda: store)
+        return self._call("delete", "", lambda: (store, ()))
 
-    def _own(self, action: str, message_id: str) -> str:
+    def _own(self, action: str, message_id: str, text: str = "") -> str:
         if message_id not in self._conversation.messages:
-            self._conversation.refuse(action, 404, "no such message")
+            self._conversation.refuse(action, 404, "no such message", text=text)
             raise Refused(f"no message of yours has the id {message_id!r}")
         return message_id
 
-    def _attach(self, items: Iterable[Upload | str], voice: bool) -> list[Attachment]:
+    def _attach(self, items: Iterable[Upload | str], voice: bool) -> tuple[list[Attachment], list[str]]:
         conversation = self._conversation
-        attached = [
-            conversation.hand_over(item)[0] if isinstance(item, str) else conversation.upload(_checked(item))
+        found = [
+            (conversation.hand_over(item)[0], ()) if isinstance(item, str) else conversation.identify(_checked(item))
             for item in items
         ]
+        attached, keys = [attachment for attachment, _ in found], [key for _, inside in found for key in inside]
         if not voice:
-            return attached
+            return attached, keys
         # In a mixed message the flag means its audio. With no audio, it can only mean the rest.
         assets = conversation.scenario_world.assets[conversation.turn_index]
         audio = [item.source in assets and assets[item.source].kind in AUDIO_KINDS for item in attached]
         return [
             item.unnamed(voice=True) if is_audio or not any(audio) else item
             for item, is_audio in zip(attached, audio, strict=True)
-        ]
+        ], keys
 
-    def _call(self, call: Call, text: str, prepare: Callable[[], Callable[[], T]]) -> Any:
+    def _call(self, call: Call, text: str, prepare: Callable[[], _Prepared[T]]) -> Any:
         if not isinstance(text, str):
             raise TypeError(f"text must be a string, not {text!r:.80}")
         text.encode()  # No platform takes a lone surrogate.
         if asyncio._get_running_loop() is None:
-            delay, finish = self._begin(call, text, prepare())
+            delay, finish = self._begin(call, text, *prepare())
             time.sleep(delay)
             return finish()
 
         async def later() -> T:
-            delay, finish = self._begin(call, text, prepare())
+            delay, finish = self._begin(call, text, *prepare())
             if delay:
                 await asyncio.sleep(delay)
             return finish()
 
         return later()
 
-    def _begin(self, call: Call, text: str, store: Callable[[], T]) -> tuple[float, Callable[[], T]]:
-        fault = self._conversation.fault(call, text)
+    def _begin(
+        self, call: Call, text: str, store: Callable[[], T], media: Sequence[str]
+    ) -> tuple[float, Callable[[], T]]:
+        fault = self._conversation.fault(call, text, media)
         if fault is None or fault.fail == "slow":
             return fault.seconds if fault else 0, store
         action = "send" if call == "upload" else call
@@ -126,7 +131,7 @@ class Chat:
             store()
             record_lost_answer(self._conversation, fault, action)
             raise MaybeDelivered("the connection dropped" if fault.fail == "disconnect" else "server error")
-        _, wait = record_refusal(self._conversation, fault, action, text)
+        _, wait = record_refusal(self._conversation, fault, action, text, media)
         if fault.fail == "refusal":
             raise Refused("the platform refused the request")
         raise MaybeDelivered("server error") if fault.fail == "server-error" else RetryLater(wait or 1)

@@ -7,11 +7,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from replyproof.scenario.placeholders import Limits
-from replyproof.world.http import Request, Response, Wait, json_response
+from replyproof.world.http import Request, Response, json_response
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.discord import messages
-from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, USER, Channel, ok
+from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, USER, Channel, ok, user_of
 from replyproof.world.platforms.discord.content import TEXT_LIMIT, invalid
+from replyproof.world.platforms.routes import Route
 
 _PREFIX = re.compile(r"/api(?:/v[0-9]+)?(?=/)")
 _BODY_TYPES = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
@@ -54,74 +55,78 @@ def _start_thread(call: ApiCall, channel_id: str, message_id: str) -> Response:
 
 
 def _open_dm(call: ApiCall) -> Response:
-    """The user's DM leads to the one open chat."""
-    chats = call.platform.world.conversations()
-    if len(chats) != 1:
+    user_id = call.string("recipient_id")
+    if (chat_id := call.platform.world.chat_with(user_id)) is None:
         raise Rejection("Cannot send messages to this user", 403, code=50007)
-    recipient = USER | {"id": call.string("recipient_id")}
-    return ok({"id": chats[0].chat_id, "type": 1, "last_message_id": None, "recipients": [recipient]})
+    return ok({"id": chat_id, "type": 1, "last_message_id": None, "recipients": [USER | {"id": user_id}]})
 
 
 def _always(value: Any) -> Callable[..., Response]:
     return lambda *_: ok(value)
 
 
-# A route, its name in Discord's reference, and its handler, which gets the call and each {part}.
-_ROUTES: tuple[tuple[str, str, Callable[..., Response | Wait]], ...] = (
-    ("POST /channels/{channel}/messages", "createMessage", messages.create),
-    ("PATCH /channels/{channel}/messages/{message}", "editMessage", messages.edit),
-    ("DELETE /channels/{channel}/messages/{message}", "deleteMessage", messages.delete),
-    (
-        "GET /channels/{channel}/messages/{message}",
-        "getMessage",
-        lambda call, channel, message: ok(Channel.named(call, channel).get(message)),
-    ),
-    ("GET /channels/{channel}", "getChannel", lambda call, channel: ok(Channel.named(call, channel).wire())),
-    ("POST /channels/{channel}/typing", "triggerTyping", _typing),
-    ("PUT /channels/{channel}/messages/{message}/reactions/{emoji}/@me", "createReaction", _react),
-    ("DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/@me", "deleteOwnReaction", _react),
-    ("POST /channels/{channel}/messages/{message}/threads", "startThread", _start_thread),
-    ("POST /users/@me/channels", "createDM", _open_dm),
-    ("GET /users/@me", "getCurrentUser", _always(BOT)),
-    ("GET /oauth2/applications/@me", "getCurrentApplication", _always(_APPLICATION)),
-    ("GET /applications/@me", "getCurrentApplication", _always(_APPLICATION)),
-    ("GET /applications/{application}/commands", "getCommands", _always([])),
-    ("PUT /applications/{application}/commands", "overwriteCommands", _always([])),
-    ("GET /gateway", "getGateway", _always(_GATEWAY)),
-    ("GET /gateway/bot", "getGatewayBot", _always(_GATEWAY | {"shards": 1, "session_start_limit": _SESSIONS})),
+def _get_message(call: ApiCall, channel_id: str, message_id: str) -> Response:
+    return ok(Channel.named(call, channel_id).get(message_id))
+
+
+def _get_channel(call: ApiCall, channel_id: str) -> Response:
+    return ok(Channel.named(call, channel_id).wire())
+
+
+# Each action is the route's name in Discord's reference.
+_ROUTES = (
+    Route("POST /channels/{channel}/messages", messages.create, "createMessage"),
+    Route("PATCH /channels/{channel}/messages/{message}", messages.edit, "editMessage"),
+    Route("DELETE /channels/{channel}/messages/{message}", messages.delete, "deleteMessage"),
+    Route("GET /channels/{channel}/messages/{message}", _get_message, "getMessage"),
+    Route("GET /channels/{channel}", _get_channel, "getChannel"),
+    Route("POST /channels/{channel}/typing", _typing, "triggerTyping"),
+    Route("PUT /channels/{channel}/messages/{message}/reactions/{emoji}/@me", _react, "createReaction"),
+    Route("DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/@me", _react, "deleteOwnReaction"),
+    Route("POST /channels/{channel}/messages/{message}/threads", _start_thread, "startThread"),
+    Route("POST /users/@me/channels", _open_dm, "createDM"),
+    Route("GET /users/@me", _always(BOT), "getCurrentUser"),
+    Route("GET /oauth2/applications/@me", _always(_APPLICATION), "getCurrentApplication"),
+    Route("GET /applications/@me", _always(_APPLICATION), "getCurrentApplication"),
+    Route("GET /applications/{application}/commands", _always([]), "getCommands"),
+    Route("PUT /applications/{application}/commands", _always([]), "overwriteCommands"),
+    Route("GET /gateway", _always(_GATEWAY), "getGateway"),
+    Route("GET /gateway/bot", _always(_GATEWAY | {"shards": 1, "session_start_limit": _SESSIONS}), "getGatewayBot"),
 )
-_PATTERNS = [(re.compile(re.sub(r"\{\w+\}", "([^/]+)", route)), name, handler) for route, name, handler in _ROUTES]
 
 
 class Discord(ApiPlatform):
     hosts = ("discord.com", "discordapp.com")
     limits = Limits(text=TEXT_LIMIT, caption=TEXT_LIMIT, upload=messages.UPLOAD_LIMIT)
-    # Snowflakes are past 2**53, so an adapter that turns one into a float loses it, as it would in production.
-    first_chat_id = 1_200_000_000_000_000_000
     earlier_id = "1300000000000000007"
+
+    def chat_id(self, serial: int) -> str:
+        # Snowflakes are past 2**53, so an adapter that turns one into a float loses it, as it would in production.
+        return str(1_200_000_000_000_000_000 + serial)
+
+    def user_id(self, chat_id: str) -> str:
+        return str(user_of(chat_id)["id"])
 
     def message_id(self, serial: int) -> str:
         return str(1_300_000_000_000_000_100 + serial)
 
-    def handle(self, request: Request) -> Response | Wait:
-        prefix = _PREFIX.match(request.path)
-        route = f"{request.method} {request.path[prefix.end() if prefix else 0 :]}".replace("%40me", "@me")
-        for pattern, name, handler in _PATTERNS if prefix else ():
-            if match := pattern.fullmatch(route):
-                return self._serve(ApiCall(self, name, request), handler, match.groups())
-        self.world.report_unknown(re.sub("[0-9]{15,}", "{id}", route), [known for known, _, _ in _ROUTES], request)
-        return self.error(Rejection("404: Not Found", 404))
+    def routes(self) -> tuple[Route, ...]:
+        return _ROUTES
 
-    def _serve(self, call: ApiCall, handler: Callable[..., Response | Wait], parts: tuple[str, ...]) -> Response | Wait:
-        def checked(call: ApiCall) -> Response | Wait:
-            headers = call.request.headers
-            if not re.fullmatch(r"Bot \S+", headers.get("authorization", "")) and call.action != "getGateway":
-                raise Rejection("401: Unauthorized", 401)
-            if call.request.body and not headers.get("content-type", "").lower().startswith(_BODY_TYPES):
-                raise invalid("_misc", "CONTENT_TYPE_INVALID", f"Expected Content-Type to be one of {_BODY_TYPES}.")
-            return handler(call, *parts)
+    def route_of(self, request: Request) -> str:
+        if prefix := _PREFIX.match(request.path):
+            return f"{request.method} {request.path[prefix.end() :]}".replace("%40me", "@me")
+        return f"{request.method} (no /api) {request.path}"
 
-        return call.run(checked)
+    def admit(self, call: ApiCall) -> None:
+        headers = call.request.headers
+        if not re.fullmatch(r"Bot \S+", headers.get("authorization", "")) and call.action != "getGateway":
+            raise Rejection("401: Unauthorized", 401)
+        if call.request.body and not headers.get("content-type", "").lower().startswith(_BODY_TYPES):
+            raise invalid("_misc", "CONTENT_TYPE_INVALID", f"Expected Content-Type to be one of {_BODY_TYPES}.")
+
+    def unknown_route(self) -> Rejection:
+        return Rejection("404: Not Found", 404)
 
     def error(self, rejection: Rejection) -> Response:
         return json_response({"message": rejection.reason, "code": 0, **rejection.details}, rejection.status)

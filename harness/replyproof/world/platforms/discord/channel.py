@@ -1,6 +1,6 @@
 """A guild's text channel, and its objects as the REST API returns them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from replyproof.world.conversation import Conversation
@@ -21,6 +21,10 @@ _BUDGET = {"x-ratelimit-limit": "1000", "x-ratelimit-remaining": "999", "x-ratel
 NO_CONTENT = Response(204, headers=_BUDGET)
 
 
+def user_of(chat_id: str) -> Json:
+    return USER | {"id": "115" + chat_id[3:]}
+
+
 def ok(value: Any, status: int = 200) -> Response:
     return json_response(value, status, _BUDGET)
 
@@ -31,9 +35,19 @@ def unknown_message() -> Rejection:
 
 @dataclass(slots=True)
 class Sent:
+    """One of the bot's messages, with what an edit builds on."""
+
     body: Body
     files: list[tuple[Json, Attachment]]
     wire: Json
+
+
+@dataclass(slots=True)
+class _State:
+    sent: dict[str, Sent] = field(default_factory=dict)
+    nonces: dict[str, str] = field(default_factory=dict)
+    threads: dict[str, str] = field(default_factory=dict)
+    """Id to name."""
 
 
 class Channel:
@@ -43,15 +57,14 @@ class Channel:
         self.conversation = conversation
         self.thread_id = thread_id
         self.id = thread_id or conversation.chat_id
-        self.sent: dict[str, Sent] = conversation.state.setdefault("sent", {})
-        self.nonces: dict[str, str] = conversation.state.setdefault("nonces", {})
-        self.threads: dict[str, str] = conversation.state.setdefault("threads", {})
-        """Id to name."""
+        self.user = user_of(conversation.chat_id)
+        state = conversation.state_of(_State)
+        self.sent, self.nonces, self.threads = state.sent, state.nonces, state.threads
 
     @classmethod
     def named(cls, call: ApiCall, channel_id: str) -> "Channel":
         chats = call.platform.world.conversations()
-        parent = next((chat.chat_id for chat in chats if channel_id in chat.state.get("threads", ())), None)
+        parent = next((chat.chat_id for chat in chats if channel_id in chat.state_of(_State).threads), None)
         conversation = call.enter(parent or channel_id, lambda: Rejection("Unknown Channel", 404, code=10003))
         return cls(conversation, channel_id if parent else None)
 
@@ -95,7 +108,7 @@ class Channel:
             wire = self.sent[message_id].wire
             return wire if wire["channel_id"] == self.id else None
         text = self.conversation.user_messages.get(message_id)
-        return None if text is None else self.message(message_id, USER, content=text)
+        return None if text is None else self.message(message_id, self.user, content=text)
 
     def get(self, message_id: str) -> Json:
         if (wire := self.find(message_id)) is None:

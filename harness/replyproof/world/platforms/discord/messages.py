@@ -9,7 +9,17 @@ from msgspec.structs import replace
 
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, TIMESTAMP, USER, Channel, Json, Sent, ok
+from replyproof.world.platforms.discord.channel import (
+    BOT,
+    NO_CONTENT,
+    TIMESTAMP,
+    USER,
+    Channel,
+    Json,
+    Sent,
+    ok,
+    user_of,
+)
 from replyproof.world.platforms.discord.content import Body, FileDetails, invalid, notified, read_body, render
 from replyproof.world.platforms.rendering import form_by_name
 from replyproof.world.transcript import Attachment
@@ -37,9 +47,9 @@ def create(call: ApiCall, channel_id: str) -> Response | Wait:
     def store() -> Response:
         earlier = channel.nonces.get(str(body.nonce)) if body.enforce_nonce else None
         if earlier is not None:
-            call.chat.log(call.action, note="the nonce was seen before, so nothing new is shown")
+            call.log("the nonce was seen before, so nothing new is shown")
             return ok(channel.sent[earlier].wire)
-        message_id = call.chat.post(call.action, reply_to=target["id"] if target else channel.thread_id, **shown)
+        message_id = call.post(reply_to=target["id"] if target else channel.thread_id, **shown)
         wire = channel.message(message_id, BOT, flags=body.flags or 0, **fields)
         if body.nonce is not None:
             channel.nonces[str(body.nonce)], wire["nonce"] = message_id, body.nonce
@@ -68,7 +78,7 @@ def edit(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
     def store() -> Response:
         wire = channel.get(message_id) | fields | {"edited_timestamp": TIMESTAMP}
         channel.sent[message_id] = Sent(body, files, wire)
-        call.chat.edit(call.action, message_id, **shown)
+        call.edit(message_id, **shown)
         return ok(wire)
 
     return call.commit("edit", store)
@@ -101,9 +111,12 @@ def _present(call: ApiCall, body: Body, files: Files, target: Json | None) -> tu
         if not url.startswith("attachment://")
     ]
     content = (body.content or "").strip()
-    alerted = notified(content, body.allowed_mentions, USER["id"] if target and target["author"] is USER else None)
+    user_id = user_of(call.chat.chat_id)["id"]
+    alerted = notified(content, body.allowed_mentions, user_id if target and target["author"] is not BOT else None)
+    # The user's id differs from chat to chat, and a transcript must not.
+    notifies = tuple(name.replace(user_id, USER["id"]) for name in alerted)
     attachments = (*(attachment for _, attachment in files), *linked)
-    return page.seen | {"attachments": attachments, "notifies": alerted}, {
+    return page.seen | {"attachments": attachments, "notifies": notifies}, {
         "content": content,
         "embeds": body.embeds or [],
         "attachments": [wire for wire, _ in files],

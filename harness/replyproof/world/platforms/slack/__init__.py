@@ -7,9 +7,10 @@ from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, Wait, json_response
 from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
+from replyproof.world.platforms.routes import Route
 from replyproof.world.platforms.slack import messages
-from replyproof.world.platforms.slack.content import TEXT_LIMIT
-from replyproof.world.platforms.slack.messages import BOT_ID, BOT_USER_ID, USER_ID, enter, ok
+from replyproof.world.platforms.slack.content import TEXT_LIMIT, user_of
+from replyproof.world.platforms.slack.messages import BOT_ID, BOT_USER_ID, enter, ok
 from replyproof.world.platforms.slack.uploads import UPLOAD_HOST, UPLOAD_PATH, Uploads
 
 _IDENTITY = {"url": "https://replyproof.slack.com/", "team": "replyproof", "user": "bot", "team_id": "T0REPLYPROOF"}
@@ -29,10 +30,14 @@ def _set_status(call: ApiCall) -> Response:
 
 
 def _open_dm(call: ApiCall) -> Response:
-    chats = call.platform.world.conversations()
-    if len(chats) != 1:
+    if (chat_id := call.platform.world.chat_with(call.string("users"))) is None:
         raise Rejection("user_not_found")
-    return ok(channel={"id": chats[0].chat_id})
+    return ok(channel={"id": chat_id})
+
+
+def _describe_chat(call: ApiCall) -> Response:
+    chat_id = enter(call).chat_id
+    return ok(channel={"id": chat_id, "is_im": True, "user": user_of(chat_id)})
 
 
 class Slack(ApiPlatform):
@@ -46,7 +51,9 @@ class Slack(ApiPlatform):
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
         self._uploads = Uploads(world)
-        self._methods: dict[str, Callable[[ApiCall], Response | Wait]] = {
+
+    def routes(self) -> list[Route]:
+        methods: dict[str, Callable[[ApiCall], Response | Wait]] = {
             "chat.postMessage": messages.post,
             "chat.update": messages.update,
             "chat.delete": messages.delete,
@@ -58,7 +65,7 @@ class Slack(ApiPlatform):
             "files.info": self._uploads.info,
             "conversations.replies": messages.replies,
             "conversations.open": _open_dm,
-            "conversations.info": lambda call: ok(channel={"id": enter(call).chat_id, "is_im": True, "user": USER_ID}),
+            "conversations.info": _describe_chat,
             "users.info": lambda call: ok(user={"id": call.string("user"), "name": "user", "profile": {}}),
             "reactions.add": _react,
             "reactions.remove": _react,
@@ -67,9 +74,13 @@ class Slack(ApiPlatform):
             "auth.test": lambda _: ok(**_IDENTITY, user_id=BOT_USER_ID, bot_id=BOT_ID),
             "apps.connections.open": lambda _: ok(url="wss://wss-primary.slack.com/link/"),
         }
+        return [Route(name, method) for name, method in methods.items()]
 
-    def spell_chat_id(self, serial: int) -> str:
-        return f"D{self.first_chat_id + serial:010d}"
+    def chat_id(self, serial: int) -> str:
+        return f"D{500_000 + serial:010d}"
+
+    def user_id(self, chat_id: str) -> str:
+        return user_of(chat_id)
 
     def message_id(self, serial: int) -> str:
         # The last zero is lost by an adapter that turns a ts into a float.
@@ -78,18 +89,19 @@ class Slack(ApiPlatform):
     def handle(self, request: Request) -> Response | Wait:
         if request.path.startswith(UPLOAD_PATH):
             return self._uploads.take_bytes(request)
-        name = request.path.removeprefix("/api/")
-        if name not in self._methods:
-            self.world.report_unknown(name, list(self._methods), request)
-            return self.error(Rejection("unknown_method"))
-        return ApiCall(self, name, request).run(self._authorised)
+        return super().handle(request)
 
-    def _authorised(self, call: ApiCall) -> Response | Wait:
+    def route_of(self, request: Request) -> str:
+        return request.path.removeprefix("/api/")
+
+    def admit(self, call: ApiCall) -> None:
         headers = call.request.headers
         in_form = call.string("token") and "json" not in headers.get("content-type", "")
         if not (headers.get("authorization", "").lower().startswith("bearer ") or in_form):
             raise Rejection("not_authed")
-        return self._methods[call.action](call)
+
+    def unknown_route(self) -> Rejection:
+        return Rejection("unknown_method")
 
     def error(self, rejection: Rejection) -> Response:
         return json_response({"ok": False, "error": rejection.reason})

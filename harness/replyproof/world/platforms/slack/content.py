@@ -12,6 +12,8 @@ from replyproof.world.transcript import StyleKind
 
 TEXT_LIMIT, TRUNCATED_AT, MARKDOWN_LIMIT, SECTION_LIMIT, MOST_BLOCKS = 4000, 40_000, 12_000, 3000, 50
 
+_ANY_USER = "U0USER"
+"""The user's id differs from chat to chat, and a transcript must not."""
 _MENTION = re.compile(r"<(?:!(channel|here|everyone)|@([UW]\w+)|!subteam\^(\w+))(?:\|[^<>]*+)?>")
 _BARE_MENTION = re.compile(r"(?<!\w)@(channel|here|everyone)\b")
 _BLOCK_PARTS = ("title", "text", "fields", "elements", "rows", "accessory")
@@ -98,11 +100,15 @@ class Page(Rendered):
 
     def fields(self, call: ApiCall) -> dict[str, Any]:
         """Its part of a transcript's `Message`. Slack loads images by URL itself."""
-        call.text = self.text
+        call.text, user = self.text, user_of(call.chat.chat_id)
         return self.seen | {
-            "notifies": tuple(dict.fromkeys(self.notifies)),
+            "notifies": tuple(dict.fromkeys(name.replace(user, _ANY_USER) for name in self.notifies)),
             "attachments": tuple(call.chat.hand_over(url, form=form_by_name(url, "photo"))[0] for url in self.media),
         }
+
+
+def user_of(chat_id: str) -> str:
+    return "U" + chat_id[1:]
 
 
 def _string(node: dict[str, Any], name: str) -> str:

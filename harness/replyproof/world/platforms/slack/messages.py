@@ -1,6 +1,7 @@
 """The `chat.*` methods: posting, updating, deleting and streaming."""
 
 import re
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from replyproof.world.conversation import Conversation
@@ -14,9 +15,10 @@ from replyproof.world.platforms.slack.content import (
     Page,
     read_blocks,
     read_page,
+    user_of,
 )
 
-BOT_ID, BOT_USER_ID, USER_ID = "B0REPLYPROOF", "U0REPLYPROOF", "U0USER"
+BOT_ID, BOT_USER_ID = "B0REPLYPROOF", "U0REPLYPROOF"
 _TS = re.compile(r"[0-9]+\.[0-9]+")
 
 
@@ -25,24 +27,25 @@ class _Stream(NamedTuple):
     blocks: list[dict[str, Any]]
 
 
+@dataclass(slots=True)
+class _State:
+    threads: dict[str, str] = field(default_factory=dict)
+    """The parent of each of the bot's messages that is in a thread."""
+    streams: dict[str, _Stream] = field(default_factory=dict)
+    """The messages that are still streaming."""
+
+
 def ok(**fields: Any) -> Response:
     return json_response({"ok": True, **fields})
 
 
 def enter(call: ApiCall, channel: str | None = None) -> Conversation:
-    return call.enter(call.string("channel") if channel is None else channel, lambda: Rejection("channel_not_found"))
-
-
-def _threads(chat: Conversation) -> dict[str, str]:
-    """The parent of each of the bot's messages that is in a thread."""
-    threads: dict[str, str] = chat.state.setdefault("threads", {})
-    return threads
-
-
-def _streams(chat: Conversation) -> dict[str, _Stream]:
-    """The messages that are still streaming."""
-    streams: dict[str, _Stream] = chat.state.setdefault("streams", {})
-    return streams
+    channel = call.string("channel") if channel is None else channel
+    if call.action == "chat.postMessage":  # It also takes a user's id.
+        channel = next(
+            (chat.chat_id for chat in call.platform.world.conversations() if user_of(chat.chat_id) == channel), channel
+        )
+    return call.enter(channel, lambda: Rejection("channel_not_found"))
 
 
 def read_thread(call: ApiCall) -> str | None:
@@ -52,19 +55,19 @@ def read_thread(call: ApiCall) -> str | None:
         return None
     if not _TS.fullmatch(parent):
         raise Rejection("invalid_thread_ts")
-    return _threads(call.chat).get(parent, parent) if call.chat.exists(parent) else None
+    return call.chat.state_of(_State).threads.get(parent, parent) if call.chat.exists(parent) else None
 
 
 def post_in(call: ApiCall, thread: str | None, shown: dict[str, Any]) -> str:
-    ts = call.chat.post(call.action, reply_to=thread, **shown)
+    ts = call.post(reply_to=thread, **shown)
     if thread:
-        _threads(call.chat)[ts] = thread
+        call.chat.state_of(_State).threads[ts] = thread
     return ts
 
 
 def describe(chat: Conversation, ts: str, text: str | None = None) -> dict[str, Any]:
     if ts in chat.user_messages:
-        return {"type": "message", "user": USER_ID, "ts": ts, "text": chat.user_messages[ts]}
+        return {"type": "message", "user": user_of(chat.chat_id), "ts": ts, "text": chat.user_messages[ts]}
     message = {
         "type": "message",
         "user": BOT_USER_ID,
@@ -72,7 +75,7 @@ def describe(chat: Conversation, ts: str, text: str | None = None) -> dict[str, 
         "ts": ts,
         "text": text or chat.messages[ts].text,
     }
-    return message | ({"thread_ts": _threads(chat)[ts]} if ts in _threads(chat) else {})
+    return message | ({"thread_ts": parent} if (parent := chat.state_of(_State).threads.get(ts)) else {})
 
 
 def _own(call: ApiCall, not_ours: str) -> str:
@@ -97,7 +100,7 @@ def post(call: ApiCall) -> Response | Wait:
 def update(call: ApiCall) -> Response | Wait:
     chat = enter(call)
     page, text = read_page(call), call.string("text")
-    if _own(call, "cant_update_message") in _streams(chat):
+    if _own(call, "cant_update_message") in chat.state_of(_State).streams:
         raise Rejection("streaming_state_conflict")
     if len(unescape_slack(text)) > TEXT_LIMIT:
         raise Rejection("msg_too_long")
@@ -106,7 +109,7 @@ def update(call: ApiCall) -> Response | Wait:
     def store() -> Response:
         ts = _own(call, "cant_update_message")
         files = tuple(attachment for attachment in chat.messages[ts].attachments if attachment.url is None)
-        chat.edit(call.action, ts, **shown | {"attachments": files + shown["attachments"]})
+        call.edit(ts, **shown | {"attachments": files + shown["attachments"]})
         return ok(channel=chat.chat_id, ts=ts, text=text, message=describe(chat, ts, text))
 
     return call.commit("edit", store)
@@ -152,7 +155,7 @@ def start_stream(call: ApiCall) -> Response | Wait:
 
     def store() -> Response:
         ts = post_in(call, thread, _streamed(call, stream))
-        _streams(chat)[ts] = stream
+        chat.state_of(_State).streams[ts] = stream
         return ok(channel=chat.chat_id, ts=ts)
 
     return call.commit("send", store)
@@ -164,19 +167,19 @@ def continue_stream(call: ApiCall) -> Response | Wait:
     added = _added(call)
 
     def streaming() -> str:
-        if (ts := _own(call, "message_not_owned_by_app")) not in _streams(chat):
+        if (ts := _own(call, "message_not_owned_by_app")) not in chat.state_of(_State).streams:
             raise Rejection("message_not_in_streaming_state")
         return ts
 
     def store() -> Response:
         ts = streaming()
-        before = _streams(chat)[ts]
+        before = chat.state_of(_State).streams[ts]
         whole = _Stream(before.markdown + added.markdown, before.blocks + added.blocks)
-        chat.edit(call.action, ts, **_streamed(call, whole))
-        _streams(chat)[ts] = whole
+        call.edit(ts, **_streamed(call, whole))
+        chat.state_of(_State).streams[ts] = whole
         if call.action == "chat.appendStream":
             return ok(channel=chat.chat_id, ts=ts)
-        del _streams(chat)[ts]
+        del chat.state_of(_State).streams[ts]
         return ok(channel=chat.chat_id, ts=ts, message=describe(chat, ts))
 
     streaming()
@@ -187,5 +190,5 @@ def replies(call: ApiCall) -> Response:
     chat, parent = enter(call), call.string("ts")
     if not chat.exists(parent):
         raise Rejection("thread_not_found")
-    thread = [parent, *(ts for ts in chat.messages if _threads(chat).get(ts) == parent)]
+    thread = [parent, *(ts for ts in chat.messages if chat.state_of(_State).threads.get(ts) == parent)]
     return ok(messages=[describe(chat, ts) for ts in thread], has_more=False)

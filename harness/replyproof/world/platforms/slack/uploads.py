@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from replyproof.protocol.channel import Upload
 from replyproof.world.http import Request, Response, Wait, read_form
@@ -87,13 +88,13 @@ class Uploads:
         page = Page()
         page.mrkdwn(comment) if (comment := call.string("initial_comment")) else page.blocks(read_blocks(call))
         shown = page.fields(call)
-        shown["attachments"] += tuple(call.chat.upload(file, form=form_by_name(file.name)) for file in uploads)
+        shown["attachments"] += tuple(replace(call.upload(file), form=form_by_name(file.name)) for file in uploads)
         thread, files = read_thread(call), [self._files[item.id] for item in finished]
 
         def store() -> Response:
             # slack-sdk repeats this call by itself when the connection drops, and Slack shares a file only once.
             if all(file.shared for file in files):
-                call.chat.log(call.action, note="these files were shared already, so nothing new is shown")
+                call.log("these files were shared already, so nothing new is shown")
             else:
                 post_in(call, thread, shown)
             for file in files:

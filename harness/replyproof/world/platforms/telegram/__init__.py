@@ -5,9 +5,11 @@ import re
 
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
-from replyproof.world.http import Request, Response, Wait, json_response
+from replyproof.world.http import Request, Response, json_response
 from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
+from replyproof.world.platforms.routes import Route
+from replyproof.world.platforms.telegram.chat import token_of
 from replyproof.world.platforms.telegram.editing import Editing
 from replyproof.world.platforms.telegram.housekeeping import Housekeeping
 from replyproof.world.platforms.telegram.media import PHOTO_LIMIT, UPLOAD_LIMIT, FileStore
@@ -15,8 +17,8 @@ from replyproof.world.platforms.telegram.sending import Sending
 from replyproof.world.platforms.telegram.text import CAPTION_LIMIT, TEXT_LIMIT
 from replyproof.world.platforms.telegram.updates import Updates
 
-_ROUTE = re.compile(r"/bot([^/]*)/(\w*)")
-_TOKEN = re.compile(r"[0-9]{1,18}(?::|%3A).{0,61}")
+_ROUTE = re.compile(r"/bot[^/]*/(\w*)")
+_TOKEN = re.compile(r"[0-9]{1,18}:.{0,61}")
 
 
 class Telegram(ApiPlatform):
@@ -29,10 +31,13 @@ class Telegram(ApiPlatform):
 
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
-        store = FileStore()
         self._updates = Updates(world)
+        self._spellings = {name.lower(): name for name in self.table.routes}
+
+    def routes(self) -> list[Route]:
+        store = FileStore()
         groups = (Sending(store), Editing(store), self._updates, Housekeeping())
-        self._methods = {name.lower(): (name, method) for group in groups for name, method in group.methods().items()}
+        return [Route(name, method) for group in groups for name, method in group.methods().items()]
 
     def receive(self, conversation: Conversation, text: str) -> None:
         """Any bot that polls gets it."""
@@ -43,15 +48,17 @@ class Telegram(ApiPlatform):
 
     has_polled = is_listening
 
-    def handle(self, request: Request) -> Response | Wait:
-        route = _ROUTE.fullmatch(request.path)
-        found = route and self._methods.get(route[2].lower())
-        if not route or not found:
-            known = [name for name, _ in self._methods.values()]
-            self.world.report_unknown(request.path.rpartition("/")[2] or request.path, known, request)
-            return self.error(Rejection("Not Found: method not found", 404))
-        name, method = found
-        return ApiCall(self, name, request).run(method if _TOKEN.fullmatch(route[1]) else _unauthorized)
+    def route_of(self, request: Request) -> str:
+        if route := _ROUTE.fullmatch(request.path):
+            return self._spellings.get(route[1].lower(), route[1])
+        return "/" + request.path.rpartition("/")[2]  # The rest may hold the token.
+
+    def admit(self, call: ApiCall) -> None:
+        if not _TOKEN.fullmatch(token_of(call)):
+            raise Rejection("Unauthorized: invalid token specified", 401)
+
+    def unknown_route(self) -> Rejection:
+        return Rejection("Not Found: method not found", 404)
 
     def error(self, rejection: Rejection) -> Response:
         description = f"Bad Request: {rejection.reason}" if rejection.status == 400 else rejection.reason
@@ -70,7 +77,3 @@ class Telegram(ApiPlatform):
         if not parameter:
             return Rejection("the request can't be parsed, or its strings are not encoded in UTF-8")
         return Rejection(f"can't parse {parameter.replace('_', ' ')} JSON object")
-
-
-def _unauthorized(call: ApiCall) -> Response:
-    raise Rejection("Unauthorized: invalid token specified", 401)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
@@ -36,8 +37,11 @@ def token_of(call: ApiCall) -> str:
 
 
 def integer(call: ApiCall, name: str) -> int:
+    return _as_integer(call.string(name).strip())
+
+
+def _as_integer(value: str) -> int:
     """Anything else counts as 0."""
-    value = call.string(name).strip()
     return int(value) if value.removeprefix("-").isdecimal() and len(value) < 20 else 0
 
 
@@ -45,24 +49,28 @@ def _no_such_chat() -> Rejection:
     return Rejection("chat not found")
 
 
+@dataclass(slots=True)
+class _State:
+    sent: dict[str, Json] = field(default_factory=dict)
+    topics: set[int] = field(default_factory=set)
+
+
 class Chat:
+    """A conversation as the Bot API presents it."""
+
     def __init__(self, conversation: Conversation) -> None:
         self.conversation = conversation
-        self.user = {"id": int(conversation.chat_id), "is_bot": False, "first_name": "User"}
-        self.wire = {"id": int(conversation.chat_id), "type": "private", "first_name": "User"}
-        self.sent: dict[str, Json] = {}
-        self.topics: set[int] = set()
-
-    @classmethod
-    def of(cls, conversation: Conversation) -> "Chat":
-        chat: Chat = conversation.state.get("telegram") or conversation.state.setdefault("telegram", cls(conversation))
-        return chat
+        number = _as_integer(conversation.chat_id)
+        self.user = {"id": number, "is_bot": False, "first_name": "User"}
+        self.wire = {"id": number, "type": "private", "first_name": "User"}
+        state = conversation.state_of(_State)
+        self.sent, self.topics = state.sent, state.topics
 
     @classmethod
     def named_by(cls, call: ApiCall) -> "Chat":
         if not (chat_id := call.string("chat_id")):
             raise Rejection("chat_id is empty")
-        chat = cls.of(call.enter(chat_id, _no_such_chat))
+        chat = cls(call.enter(chat_id, _no_such_chat))
         topic = integer(call, "message_thread_id") if "message_thread_id" in call.fields else 0
         if topic > 0 and topic not in chat.topics and call.action != "sendChatAction":
             raise Rejection("message thread not found")
@@ -106,7 +114,7 @@ class Chat:
         self, call: ApiCall, shown: Formatted, fields: Json, target: Json | None, attachments: Iterable[Attachment] = ()
     ) -> Json:
         reply_to = str(target["message_id"]) if target else None
-        message_id = self.conversation.post(call.action, attachments=attachments, reply_to=reply_to, **shown.seen)
+        message_id = call.post(attachments=attachments, reply_to=reply_to, **shown.seen)
         wire = self.sent[message_id] = {
             "message_id": int(message_id),
             "date": int(time.time()),

@@ -120,7 +120,7 @@ def _change(call: ApiCall, chat: Chat, replaced: frozenset[str], fields: Json, *
         wire = edited()
         wire["edit_date"] = int(time.time())
         chat.sent[str(wire["message_id"])] = wire
-        call.chat.edit(call.action, str(wire["message_id"]), **changes)
+        call.edit(str(wire["message_id"]), **changes)
         return ok(wire)
 
     edited()

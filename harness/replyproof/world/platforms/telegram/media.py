@@ -74,7 +74,7 @@ class FileStore:
             _check_upload(kind, file.data)
         elif reference in self.files:
             file = self.files[reference]
-            attachment = call.chat.upload(file)
+            attachment = call.upload(file)
         elif "." in reference or "://" in reference:
             kind, file, attachment = _download(call, kind, reference)
         else:

@@ -137,7 +137,7 @@ class Sending:
             raise Rejection("chat not found")
         several, verb = call.action.endswith("s"), call.action.partition("Message")[0]
         ids = (call.nested("message_ids", list[int]) or []) if several else [integer(call, "message_id")]
-        originals = [found for message_id in ids if (found := Chat.of(origin).find(str(message_id)))]
+        originals = [found for message_id in ids if (found := Chat(origin).find(str(message_id)))]
         if not originals:
             raise Rejection(f"message to {verb} not found")
         caption = read_caption(call) if call.action == "copyMessage" and "caption" in call.fields else None

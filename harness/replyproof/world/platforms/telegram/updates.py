@@ -53,7 +53,7 @@ class Updates:
 
     def add(self, conversation: Conversation, text: str) -> None:
         conversation.user_messages[conversation.inbound_id] = text
-        message = Chat.of(conversation).from_user(conversation.inbound_id, text)
+        message = Chat(conversation).from_user(conversation.inbound_id, text)
         if command := _COMMAND.match(text):
             message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
         self._queue.append(_Update(next(self._ids), conversation.chat_id, message))
