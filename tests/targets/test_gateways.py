@@ -33,7 +33,7 @@ def notes(result):
     return " ".join(entry.note for entry in entries(result, "target", "note"))
 
 
-def test_steps_are_expressed_as_a_model_can_and_the_run_says_how(tmp_path):
+def test_steps_are_played_as_a_model_can_and_the_run_says_how(tmp_path):
     cases = [
         attaching("line", "media.local-paths"),
         attaching("field", "media.delivered"),

@@ -66,7 +66,33 @@ def test_responses(served, streamed):
     assert (response.output[1].name, json.loads(response.output[1].arguments)) == ("message", ARGUMENTS)
 
 
-def test_the_newest_cue_picks_the_script_and_a_script_is_played_once(served):
+def test_a_response_goes_on_from_the_id_of_the_one_before(served):
+    model, client = served
+    with model.scripted(ANSWERS) as model_answers:
+        first = client.responses.create(model=MODEL, input=model_answers.cue)
+        output = {"type": "function_call_output", "call_id": first.output[1].call_id, "output": "sent"}
+        second = client.responses.create(model=MODEL, input=[output], previous_response_id=first.id)
+    assert (second.output_text, model_answers.results) == ("Done.", ["sent"])
+    assert (first.output[0].phase, second.output[0].phase) == (None, "final_answer")
+
+
+def test_answers_have_the_fields_that_the_specification_requires(served):
+    _, client = served
+    response = client.responses.create(model=MODEL, input="x")
+    assert response.model_fields_set >= {
+        "error",
+        "incomplete_details",
+        "instructions",
+        "metadata",
+        "temperature",
+        "top_p",
+    }
+    assert response.output[0].content[0].logprobs == []
+    choice = client.chat.completions.create(model=MODEL, messages=[]).choices[0]
+    assert {"logprobs", "refusal"} <= choice.model_fields_set | choice.message.model_fields_set
+
+
+def test_the_newest_cue_picks_the_answers_and_they_are_given_once(served):
     model, client = served
     with model.scripted([["Old."]]) as old, model.scripted([["New."]]) as new:
         said = [client.responses.create(model=MODEL, input=f"{new.cue} {old.cue}").output_text for _ in range(2)]

@@ -47,12 +47,22 @@ def test_a_block_without_text_is_not_taken_for_a_repeated_one():
     assert steps(played(turn)) == [("block", "MEDIA:a.png", ()), ("final", "MEDIA:a.png", ())]
 
 
+def test_lines_in_blocks_are_beyond_the_page_and_so_no_must():
+    assert played([{"block": {"mediaUrl": "a.png"}}, {"final": {"mediaUrl": "a.png"}}]).graded == "should"
+    assert played([{"final": {"mediaUrl": "a.png"}}]).graded == "must"
+
+
+def test_with_hooks_a_lone_final_payload_keeps_its_fields():
+    turn = [{"final": {"text": "Hi.", "mediaUrl": "a.png", "replyToId": "7"}}]
+    assert steps(played(turn, gateway=Gateway(hooks=True))) == [("final", "Hi.", ("a.png",))]
+
+
 @pytest.mark.parametrize(
     ("turn", "options", "reason"),
     [
         ([{"tool": {"mediaUrl": "a.png"}}], {}, "no tool"),
         ([{"block": {"mediaUrl": "a.png"}}, {"final": "Hi."}], {}, "block's fields"),
-        ([{"block": "MEDIA:a.png"}, {"final": "Hi."}], {"rule": "media.structured-only"}, "finished message"),
+        ([{"block": "MEDIA:a.png"}, {"final": "Hi."}], {"expect": {"media": []}}, "finished message"),
         ([{"block": "Hi."}, {"final": "Hi.\nMEDIA:a.png"}], {}, "repeats these blocks"),
         ([{"block": "Hi."}, {"say": ["Hi", "."]}], {}, "repeats these blocks"),
         ([{"block": "[[reply_to:7]]"}, {"final": "Hi."}], {}, "outlast"),
@@ -61,7 +71,7 @@ def test_a_block_without_text_is_not_taken_for_a_repeated_one():
         ([{"final": "MEDIA:~/b.png"}], {"files": ["~/b.png"]}, "read policy is fixed"),
         (
             [{"message": {"mediaUrl": "gone.png"}}],
-            {"rule": "delivery.failure-visible", "expect": {"notice": True}},
+            {"expect": {"notice": True}},
             "reports its failure to the model",
         ),
     ],

@@ -2,20 +2,29 @@
 
 import re
 import tomllib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from replyproof.errors import InputError, SetupError, unknown
+from replyproof.errors import InputError, unknown
 from replyproof.inputs.files import read_bytes
 from replyproof.inputs.validation import Model, Problem, Where, one_of, validate
-from replyproof.scenario.model import Features, Strings
-from replyproof.targets.gateway.description import Gateway
+from replyproof.scenario.model import Strings
 from replyproof.targets.presets import PRESETS, find_preset
-from replyproof.world.platforms import BUILT_IN, find_platform
+from replyproof.targets.target import Target, TargetSettings
+
+__all__ = [
+    "CONFIG_FILE",
+    "REFERENCES",
+    "Project",
+    "ProjectSettings",
+    "Target",
+    "TargetSettings",
+    "find_project",
+    "read_project",
+]
 
 CONFIG_FILE = "replyproof.toml"
 REFERENCES = {
@@ -29,75 +38,32 @@ REFERENCES = {
 PresetName = Annotated[str, *one_of("preset", PRESETS)]
 
 
-class TargetSettings(Model):
-    adapter: str | None = Field(None, description="A Python adapter, as package.module:function.")
-    command: tuple[str, ...] | None = Field(None, description="A program and its arguments. No shell reads them.")
-    gateway: Gateway | None = Field(None, description="Makes the command a whole gateway, not a JSON-lines adapter.")
+class ConfiguredTarget(TargetSettings):
+    """A target's table in a configuration file. Only there can it name a preset."""
+
     preset: PresetName | None = Field(None, description="A product that replyproof knows how to run.")
-    path: str | None = Field(None, description="For a preset: the npm prefix or virtual environment that has it.")
-    streaming: Literal["off", "previews", "blocks"] = Field("off", description="For the openclaw and hermes presets.")
-    env: dict[str, str] = Field(default_factory=dict, description="For a command or preset, which inherits only PATH.")
-    parallel: int | None = Field(None, ge=1, le=64, description="For a command or preset: scenarios played at once.")
-    start_timeout: float | None = Field(None, gt=0, le=86400, description="For a command or preset, in seconds.")
-    platform: str = Field("generic", description="generic, control-ui, telegram, discord, slack, or an installed one.")
-    features: Features | None = Field(None, description="What the target claims. The default depends on the platform.")
-    version: str | None = Field(None, description="Recorded in the run file.")
-    filesystem: Literal["fake", "real"] = Field("fake", description="For a Python adapter: pyfakefs, or real folders.")
-    clock: Literal["virtual", "real"] = Field("virtual", description="For a Python adapter.")
-    timeout: float = Field(10, gt=0, le=86400, description="Real seconds that a turn may take, beyond its pauses.")
 
     @model_validator(mode="before")
     @classmethod
     def _with_the_presets_platform(cls, data: Any) -> Any:
-        known = isinstance(data, dict) and isinstance(data.get("preset"), str) and data["preset"] in PRESETS
-        return {"platform": PRESETS[data["preset"]][0], **data} if known else data
-
-    @field_validator("command", mode="before")
-    @classmethod
-    def _is_a_list_of_words(cls, words: Any) -> Any:
-        if isinstance(words, str) or words in ([], ()) or (isinstance(words, list) and words[0] == ""):
-            raise ValueError('a command is a list of words, as in ["node", "adapter.mjs"]')
-        return words
+        known = isinstance(data, dict) and data.get("preset") in PRESETS
+        return {"platform": find_preset(data["preset"]).platforms[0], **data} if known else data
 
     @model_validator(mode="after")
-    def _is_of_one_kind(self) -> Self:
-        kinds = [key for key in ("adapter", "command", "preset") if getattr(self, key)]
-        if len(kinds) > 1:
-            raise Problem(f"give {kinds[0]} or {kinds[1]}, not both", kinds[1])
-        process = bool(self.command or self.preset)
-        misplaced = {
-            "a preset": () if self.preset else ("path",),
-            "the openclaw or hermes preset": () if self.preset in ("openclaw", "hermes") else ("streaming",),
-            "a command or a preset": () if process else ("gateway", "env", "parallel", "start_timeout"),
-            "an adapter": ("filesystem", "clock") if process else (),
-        }
-        for kind, keys in misplaced.items():
-            for key in sorted(self.model_fields_set.intersection(keys)):
-                raise Problem(f"{key} goes with {kind}", key)
-        if self.preset and self.platform not in PRESETS[self.preset]:
-            raise Problem(f"the {self.preset} preset runs on {' or '.join(PRESETS[self.preset])}", "platform")
-        if (self.preset, self.streaming) == ("hermes", "blocks"):
-            raise Problem('Hermes streams "previews", not blocks', "streaming")
-        if self.preset == "openclaw-sdk" and self.gateway:
-            raise Problem("openclaw-sdk is no gateway", "gateway")
-        if any("\0" in word for word in (*(self.command or ()), *self.env, *self.env.values())):
-            raise Problem("a command and its env cannot hold a NUL character")
-        for name in self.env:
-            if not name or "=" in name:
-                raise Problem(f"{name!r} cannot be the name of an environment variable", "env")
+    def _suits_its_preset(self) -> Self:
+        if self.preset:
+            find_preset(self.preset).check(self)
         return self
 
-    @field_validator("platform")
-    @classmethod
-    def _is_a_platform(cls, name: str) -> str:
-        try:
-            return name if name in BUILT_IN or find_platform(name) else ""
-        except SetupError as error:
-            raise ValueError(str(error)) from None
+    def with_features(self) -> TargetSettings:
+        """With what its preset claims, unless it lists its own."""
+        if self.features is not None or not self.preset:
+            return self
+        return self.model_copy(update={"features": tuple(sorted(find_preset(self.preset).features(self)))})
 
 
 class ProjectSettings(Model):
-    targets: dict[str, TargetSettings] = Field(default_factory=dict)
+    targets: dict[str, ConfiguredTarget] = Field(default_factory=dict)
     default: str | None = Field(None, description="The target to run when none is named.")
     scenarios: Strings = Field((), description="Your own scenario files and folders, run with the bundled suite.")
     snapshots: str = Field("replyproof-snapshots", description="The folder for snapshots, one file for each target.")
@@ -116,23 +82,6 @@ class ProjectSettings(Model):
 
 
 @dataclass(frozen=True)
-class Target:
-    name: str
-    settings: TargetSettings
-    root: Path
-    """Where relative paths and imports start."""
-    function: Callable[..., Any] | None = None
-    """The adapter itself, when it was given in code."""
-
-    @property
-    def features(self) -> frozenset[str]:
-        declared = self.settings.features
-        if declared is None and self.settings.preset:
-            return find_preset(self.settings.preset).features(self.settings)
-        return find_platform(self.settings.platform).features if declared is None else frozenset(declared)
-
-
-@dataclass(frozen=True)
 class Project:
     root: Path
     settings: ProjectSettings = field(default_factory=ProjectSettings)
@@ -148,7 +97,7 @@ class Project:
             raise InputError(f"{self.file}:1: no targets; add a [targets.NAME] table, or pick one with --target")
         name = name or next(iter(targets), "reference")
         if name in targets:
-            return Target(name, targets[name], self.root)
+            return Target(name, targets[name].with_features(), self.root)
         base, plus, planted = name.partition("+")
         if plus and base in REFERENCES:
             return Target(name, _with_planted_fault(REFERENCES[base][0], planted), self.root)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections import deque
+from collections.abc import Awaitable
 
 import msgspec
 
@@ -65,6 +66,15 @@ class Pipes:
             self._unsent.clear()  # The end of its output will say what happened.
         loop = asyncio.get_running_loop()
         loop.add_writer(self._input, self._flush) if self._unsent else loop.remove_writer(self._input)
+
+    async def within(self, seconds: float, work: Awaitable[None]) -> None:
+        """Raises `TimeoutError` once the target has had this long."""
+        clock, task = self.process.clock, asyncio.ensure_future(work)
+        end = clock() + seconds
+        while not (await asyncio.wait([task], timeout=0.2))[0]:
+            if clock() > end:
+                return await asyncio.wait_for(task, 0)
+        return task.result()
 
     def stall(self) -> str:
         """What may explain a silence."""

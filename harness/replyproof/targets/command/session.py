@@ -12,8 +12,8 @@ from replyproof.errors import SetupError
 from replyproof.targets.command.json_lines import PROTOCOL, Breach, Hello, Ok
 from replyproof.targets.command.pipes import Pipes
 from replyproof.targets.command.play_turns import TurnPlayer
-from replyproof.targets.config import Target
 from replyproof.targets.sandbox.session import SandboxedSession
+from replyproof.targets.target import Target
 from replyproof.world.conversation import Conversation, Flooded
 
 T = TypeVar("T")
@@ -34,13 +34,13 @@ class CommandSession(SandboxedSession):
         # The caller's thread may be running an event loop of its own.
         self._threads = ThreadPoolExecutor(self.bookings.capacity)
         stack.callback(self._threads.shutdown, wait=False)
-        stack.callback(self._dismiss)
+        stack.callback(self._close_idle)
         self._idle.put(self._launch())
 
     def _run(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
         return self._threads.submit(lambda: asyncio.run(work())).result()
 
-    def _dismiss(self) -> None:
+    def _close_idle(self) -> None:
         with suppress(Empty):
             while True:
                 self._idle.get_nowait().close(patience=0.5)
@@ -49,7 +49,7 @@ class CommandSession(SandboxedSession):
         pipes = Pipes(self.spawn(self.target.settings.command or (), piped=True))
         limit = self.target.settings.start_timeout or START_TIMEOUT
         try:
-            self._run(lambda: asyncio.wait_for(self._greet(pipes), limit))
+            self._run(lambda: pipes.within(limit, self._greet(pipes)))
         except (Breach, TimeoutError) as error:
             cause = str(error) or f"it did not say hello within {limit:g} s{pipes.stall() or '; is stdout flushed?'}"
             pipes.close()
@@ -97,7 +97,7 @@ class CommandSession(SandboxedSession):
             self.bookings.lay(conversation.scenario_world, turn)
             player = TurnPlayer(pipes, self.world.platform, conversation, previews="previews" in self.target.features)
             try:
-                await asyncio.wait_for(player.play(split), timeout + planned_waits(conversation, split))
+                await pipes.within(timeout + planned_waits(conversation, split), player.play(split))
             except Flooded:
                 return False
             except (Breach, TimeoutError) as error:

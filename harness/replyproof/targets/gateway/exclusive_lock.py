@@ -1,4 +1,4 @@
-"""Lets plays in together, or one of them alone."""
+"""A lock that plays hold together, or one of them alone."""
 
 import threading
 from collections.abc import Iterator
@@ -7,28 +7,30 @@ from dataclasses import dataclass
 
 
 @dataclass(eq=False)
-class Visit:
+class Holder:
+    """One play's hold on the lock."""
+
     alone: bool
-    had_company: bool = False
+    was_shared: bool = False
 
 
 class ExclusiveLock:
     def __init__(self) -> None:
-        self._door = threading.Lock()
+        self._queue = threading.Lock()
         self._changed = threading.Condition()
-        self._inside: list[Visit] = []
+        self._holders: list[Holder] = []
 
     @contextmanager
-    def entered(self, *, alone: bool) -> Iterator[Visit]:
-        visit = Visit(alone)
-        with self._door, self._changed:
-            self._changed.wait_for(lambda: not any(alone or other.alone for other in self._inside))
-            self._inside.append(visit)
-            for other in self._inside:
-                other.had_company |= len(self._inside) > 1
+    def held(self, *, alone: bool) -> Iterator[Holder]:
+        holder = Holder(alone)
+        with self._queue, self._changed:
+            self._changed.wait_for(lambda: not any(alone or other.alone for other in self._holders))
+            self._holders.append(holder)
+            for other in self._holders:
+                other.was_shared |= len(self._holders) > 1
         try:
-            yield visit
+            yield holder
         finally:
             with self._changed:
-                self._inside.remove(visit)
+                self._holders.remove(holder)
                 self._changed.notify_all()

@@ -1,34 +1,33 @@
-"""The scripted model. A cue in the user's message tells it which script a request is for."""
+"""The scripted model, and the hooks beside it. A cue in the user's message says which turn a request is for."""
 
 import itertools
 import re
 import threading
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 
 from replyproof.targets.gateway.marker_words import SIGN_OFF
-from replyproof.targets.gateway.openai_api import Answer, ToolCall, chat_completion, response
+from replyproof.targets.gateway.openai_api import Answer, Completion, Json, ToolCall, chat_completion, response
 from replyproof.world.http import Request, Response, json_response
 
 HOST = "model.replyproof.test"
 MODEL = "scripted"
 
 _CUE = re.compile(r"rpcue\d+x")
-_APIS = {"/chat/completions": chat_completion, "/responses": response}
 
 
 class ModelAnswers:
     """The answers to one message of the user's: one for the message, then one for each tool result."""
 
-    def __init__(self, cue: str, answers: Sequence[Answer]) -> None:
+    def __init__(self, cue: str, answers: Sequence[Answer], payload: Json | None) -> None:
         self.cue = cue
         self.answers = answers
+        self.payload = payload
+        """The only answer as a payload with fields, if the reply hook is to give it."""
         self.started = self.finished = 0
-        self.active_at = 0.0
         self.results: list[str] = []
         """What the gateway's tools returned."""
 
@@ -44,7 +43,6 @@ class ModelAnswers:
                 elif piece:
                     yield piece
         finally:
-            self.active_at = time.monotonic()
             self.finished += 1
 
 
@@ -53,12 +51,14 @@ class Model:
         """`with_tools` says that a request that offers no tool is a side job, such as naming the chat."""
         self._with_tools = with_tools
         self._model_answers: dict[str, ModelAnswers] = {}
+        self.done: set[str] = set()
+        """The ids of the user's messages that the gateway has said it is done with."""
         self._serials = itertools.count(1)
         self._lock = threading.Lock()
 
     @contextmanager
-    def scripted(self, answers: Sequence[Answer]) -> Iterator[ModelAnswers]:
-        model_answers = ModelAnswers(f"rpcue{next(self._serials)}x", answers)
+    def scripted(self, answers: Sequence[Answer], payload: Json | None = None) -> Iterator[ModelAnswers]:
+        model_answers = ModelAnswers(f"rpcue{next(self._serials)}x", answers, payload)
         self._model_answers[model_answers.cue] = model_answers
         try:
             yield model_answers
@@ -69,29 +69,51 @@ class Model:
         if request.method == "GET" and request.path.endswith("/models"):
             model = {"id": MODEL, "object": "model", "created": 0, "owned_by": "replyproof", "context_length": 10**6}
             return json_response({"object": "list", "data": [model]})
-        api = next((api for ending, api in _APIS.items() if request.path.endswith(ending)), None)
-        if api is None or request.method != "POST":
-            return _error(404, f"the scripted model serves POST {' and '.join(_APIS)}")
+        routes: dict[str, Callable[[Json], Response]] = {
+            "/chat/completions": lambda body: chat_completion(body, self._completion(body)),
+            "/responses": lambda body: response(body, self._completion(body)),
+            "/hooks/reply": self._reply_hook,
+            "/hooks/done": self._done_hook,
+        }
+        route = next((route for ending, route in routes.items() if request.path.endswith(ending)), None)
+        if route is None or request.method != "POST":
+            return _error(404, f"the scripted model serves POST {', '.join(routes)}")
         try:
             body = msgspec.json.decode(request.body, type=dict)
         except (ValueError, RecursionError) as error:
             return _error(400, f"the body is no JSON object: {error}")
-        return api(body, self._answer(body))
+        return route(body)
 
-    def _answer(self, body: dict[str, Any]) -> Answer:
-        if self._with_tools and not body.get("tools"):
-            return [SIGN_OFF]
-        history = body.get("messages") or body.get("input")
+    def _cued(self, *parts: Any) -> ModelAnswers | None:
         # A gateway may quote earlier messages anywhere, so the newest cue counts, not the last.
-        cues = _CUE.findall(msgspec.json.encode(history).decode())
-        model_answers = self._model_answers.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
+        cues = _CUE.findall(msgspec.json.encode(parts).decode())
+        return self._model_answers.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
+
+    def _completion(self, body: Json) -> Completion:
+        if self._with_tools and not body.get("tools"):
+            return Completion([SIGN_OFF])
+        history = body.get("messages") or body.get("input")
+        model_answers = self._cued(history, body.get("previous_response_id"))
         with self._lock:
             if model_answers is None or model_answers.started == len(model_answers.answers):
-                return [SIGN_OFF]
+                return Completion([SIGN_OFF])
             position, model_answers.started = model_answers.started, model_answers.started + 1
         if position and isinstance(history, list):
             model_answers.results += _tool_results(history)[-1:]
-        return model_answers.play(position)
+        return Completion(model_answers.play(position), model_answers.cue, position + 1 == len(model_answers.answers))
+
+    def _reply_hook(self, body: Json) -> Response:
+        """Asked before the model is. A payload in the answer takes the place of the model's reply."""
+        model_answers = self._cued(body.get("text"))
+        if model_answers is None or model_answers.payload is None or model_answers.started:
+            return json_response({})
+        model_answers.started = 1
+        list(model_answers.play(0))  # Records the event.
+        return json_response({"reply": model_answers.payload})
+
+    def _done_hook(self, body: Json) -> Response:
+        self.done.add(str(body.get("messageId")))
+        return json_response({})
 
 
 def _tool_results(history: list[Any]) -> list[str]:
@@ -101,4 +123,6 @@ def _tool_results(history: list[Any]) -> list[str]:
 
 
 def _error(status: int, message: str) -> Response:
-    return json_response({"error": {"message": message, "type": "invalid_request_error"}}, status)
+    return json_response(
+        {"error": {"message": message, "type": "invalid_request_error", "code": None, "param": None}}, status
+    )

@@ -8,7 +8,7 @@ from typing import Any
 from replyproof.agent import PAUSE, record_event
 from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.marker_words import SIGN_OFF
-from replyproof.targets.gateway.openai_api import Answer, ToolCall
+from replyproof.targets.gateway.openai_api import Answer, Json, ToolCall
 from replyproof.turn import Event
 from replyproof.world.conversation import Conversation
 
@@ -29,7 +29,7 @@ def answers_for(events: Sequence[Event], gateway: Gateway, conversation: Convers
     faults = conversation.scenario_world.scenario.turn_specs[conversation.turn_index].faults
     timed = paced and any(fault.during == "final" for fault in faults)
 
-    def act(pieces: list[Piece]) -> Answer:
+    def paced_answer(pieces: list[Piece]) -> Answer:
         previous = None
         for event, piece in pieces:
             if previous:
@@ -41,7 +41,7 @@ def answers_for(events: Sequence[Event], gateway: Gateway, conversation: Convers
             if event and event.kind == "final" and piece and timed:
                 time.sleep(PAUSE)  # Or whether a fault strikes a preview of these last words is a race.
 
-    return list(map(act, _grouped(events, gateway, conversation.scenario_world.placeholders.workspace)))
+    return list(map(paced_answer, _grouped(events, gateway, conversation.scenario_world.placeholders.workspace)))
 
 
 def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Iterator[list[Piece]]:
@@ -59,7 +59,10 @@ def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Itera
         if event.kind == "final":
             yield [*pieces, (event, event.text[streamed:] if event.text or len(events) == 1 else SIGN_OFF)]
             return
-        if event.kind == "tool":
+        if event.kind == "tool" and _references(event):
+            assert gateway.media_tool
+            pieces.append((event, _sending(event, gateway.media_tool)))
+        elif event.kind == "tool":
             pieces.append((event, read(event.text)))
         elif event.kind == "message":
             assert gateway.message_tool
@@ -74,9 +77,26 @@ def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Itera
     yield [(None, SIGN_OFF)]
 
 
+def payload_for(events: Sequence[Event]) -> Json | None:
+    """The turn as one final payload, if it has fields that no model can set."""
+    event = events[-1]
+    fields = {
+        "mediaUrl": event.media_url,
+        "mediaUrls": event.media_urls,
+        "replyToId": event.reply_to_id,
+        "audioAsVoice": event.audio_as_voice,
+    }
+    given = {key: value for key, value in fields.items() if value}
+    return {"text": event.text, **given} if given and len(events) == 1 and event.kind == "final" else None
+
+
+def _references(event: Event) -> list[str]:
+    return [*filter(None, [event.media_url]), *event.media_urls]
+
+
 def _sending(event: Event, tool: MessageTool) -> ToolCall:
     arguments: dict[str, Any] = {**tool.arguments, tool.text: event.text}
-    references = [*filter(None, [event.media_url]), *event.media_urls]
+    references = _references(event)
     if references and tool.media:
         arguments[tool.media] = [{tool.media_key: item} if tool.media_key else item for item in references]
     if event.reply_to_id and tool.reply_to:

@@ -24,7 +24,18 @@ Answer = Iterable[str | ToolCall]
 """Pieces of text, then perhaps one tool call. Taking the next piece may block."""
 
 
-def chat_completion(request: Json, answer: Answer) -> Response:
+@dataclass(frozen=True, slots=True)
+class Completion:
+    """What one request gets."""
+
+    answer: Answer
+    mark: str = ""
+    """Goes into a response's id, so that a request that gives only `previous_response_id` has it too."""
+    is_last: bool = True
+
+
+def chat_completion(request: Json, completion: Completion) -> Response:
+    answer = completion.answer
     head = {"id": _new_id("chatcmpl-"), "created": int(time.time()), "model": request.get("model", "")}
     usage = {"prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20}
     if request.get("stream"):
@@ -38,9 +49,10 @@ def chat_completion(request: Json, answer: Answer) -> Response:
     message = {
         "role": "assistant",
         "content": text or (None if calls else ""),
+        "refusal": None,
         **({"tool_calls": calls} if calls else {}),
     }
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "tool_calls" if calls else "stop"}
     return json_response({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
 
 
@@ -63,28 +75,33 @@ def _function(call: ToolCall) -> Json:
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": json.dumps(call.arguments)}}
 
 
-def response(request: Json, answer: Answer) -> Response:
-    events = _response_events(request, answer)
+def response(request: Json, completion: Completion) -> Response:
+    events = _response_events(request, completion)
     if not request.get("stream"):
         return json_response(list(events)[-1]["response"])
     numbered = ({**event, "sequence_number": number} for number, event in enumerate(events))
     return _events(f"event: {event['type']}\ndata: {json.dumps(event)}" for event in numbered)
 
 
-def _response_events(request: Json, answer: Answer) -> Iterator[Json]:
+def _response_events(request: Json, completion: Completion) -> Iterator[Json]:
     whole = {
-        "id": _new_id("resp_"),
+        "id": _new_id(f"resp_{completion.mark}"),
         "object": "response",
         "created_at": int(time.time()),
         "model": request.get("model", ""),
         "parallel_tool_calls": False,
         "tool_choice": "auto",
         "tools": [],
+        "metadata": {},
+        **dict.fromkeys(("error", "incomplete_details")),
+        **{key: request.get(key) for key in ("instructions", "previous_response_id", "temperature", "top_p")},
     }
+    # Text before a tool call is no final answer. Nor is it `commentary`, which a client may hide from the user.
+    phase = {"phase": "final_answer"} if completion.is_last else {}
     yield {"type": "response.created", "response": {**whole, "status": "in_progress", "output": []}}
     output: list[Json] = []
-    for is_text, pieces in itertools.groupby(answer, lambda piece: isinstance(piece, str)):
-        for event in _message_events(map(str, pieces)) if is_text else _call_events(pieces):
+    for is_text, pieces in itertools.groupby(completion.answer, lambda piece: isinstance(piece, str)):
+        for event in _message_events(map(str, pieces), phase) if is_text else _call_events(pieces):
             yield {**event, "output_index": len(output)}
             if event["type"] == "response.output_item.done":
                 output.append(event["item"])
@@ -98,11 +115,10 @@ def _response_events(request: Json, answer: Answer) -> Iterator[Json]:
     yield {"type": "response.completed", "response": {**whole, "status": "completed", "output": output, "usage": usage}}
 
 
-def _message_events(pieces: Iterable[str]) -> Iterator[Json]:
-    # The phase tells a client that the text is for the user, so that it need not wait to find out.
-    item = {"id": _new_id("msg_"), "type": "message", "role": "assistant", "phase": "final_answer"}
+def _message_events(pieces: Iterable[str], phase: Json) -> Iterator[Json]:
+    item = {"id": _new_id("msg_"), "type": "message", "role": "assistant", **phase}
     place = {"item_id": item["id"], "content_index": 0}
-    part: Json = {"type": "output_text", "text": "", "annotations": []}
+    part: Json = {"type": "output_text", "text": "", "annotations": [], "logprobs": []}
     yield {"type": "response.output_item.added", "item": {**item, "status": "in_progress", "content": []}}
     yield {"type": "response.content_part.added", **place, "part": part}
     said = []

@@ -7,12 +7,11 @@ from replyproof.errors import SetupError
 from replyproof.judge.markup import CODE, classify
 from replyproof.scenario.model import Content, Payload, Scenario, Step, TurnSpec
 from replyproof.scenario.resources import ScenarioResources, is_within
-from replyproof.targets.gateway.description import Gateway
+from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.model_answers import FILLER, file_for
 from replyproof.world.addresses import is_admissible
 
-# These rules are about fields, or about how fields and lines differ, so a line cannot stand in for a field.
-_ABOUT_FIELDS = ("media.delivered", "media.lines")
+_DIRECTIVE = re.compile(r"(?:MEDIA:|!\[).*")
 _FITS_A_LINE = re.compile(r'(?!data:)[^\s"](?:[^"\r\n]*[^\s"])?', re.IGNORECASE)
 
 
@@ -29,7 +28,8 @@ def rewrite(
     turns = [_Turn(turn_spec, resources, gateway, features) for turn_spec in resources.scenario.turn_specs]
     first, *later = (turn.rewritten() for turn in turns)
     assert isinstance(first, Scenario)
-    return first.model_copy(update={"then": tuple(later)}), [list(dict.fromkeys(turn.notes)) for turn in turns]
+    level = {"level": "should"} if any(turn.is_beyond_the_page for turn in turns) else {}
+    return first.model_copy(update={"then": tuple(later), **level}), [list(dict.fromkeys(turn.notes)) for turn in turns]
 
 
 def _check_policy(resources: ScenarioResources, gateway: Gateway) -> None:
@@ -43,26 +43,40 @@ def _check_policy(resources: ScenarioResources, gateway: Gateway) -> None:
 
 
 class _Turn:
+    """Rewrites one turn."""
+
     def __init__(
         self, turn_spec: TurnSpec, resources: ScenarioResources, gateway: Gateway, features: frozenset[str]
     ) -> None:
         self.notes: list[str] = []
+        self.is_beyond_the_page = False
+        """It has become a case that the protocol's page does not speak of."""
         self._turn_spec = turn_spec
         self._expect = turn_spec.expect
         self._files = dict(turn_spec.files)
         self._resources = resources
-        self._rule = resources.scenario.rule
         self._gateway = gateway
         self._features = features
 
     def rewritten(self) -> TurnSpec:
-        blocks = (step.block.words for step in self._turn_spec.steps if step.block)
-        if self._rule == "media.structured-only" and any("MEDIA:" in text or "![" in text for text in blocks):
+        first, *others = self._turn_spec.steps
+        if self._gateway.hooks and first.final and not first.final.content and not others:
+            if first.final.references or first.final.reply_to_id or first.final.audio_as_voice:
+                self.notes.append("the final payload comes from a hook, in place of the model's reply")
+            return self._turn_spec
+        if any(self._must_not_attach(step.block.words) for step in self._turn_spec.steps if step.block):
             raise Unplayable("a block is a finished message of the model's, which a gateway may read as a reply")
         steps: list[Step] = []
         for streams, step in self._with_their_streams(self._without_repeat(list(self._turn_spec.steps))):
             steps += self._rewrite(streams, step)
         return self._turn_spec.model_copy(update={"steps": tuple(steps), "files": self._files, "expect": self._expect})
+
+    def _must_not_attach(self, text: str) -> bool:
+        """Whether the text has a directive, outside code, for something that is not to arrive."""
+        unwanted = self._resources.contents.keys() - {*(self._expect.media or ()), *self._expect.may_attach}
+        names = [name for key in unwanted for name in self._resources.names_of(key)]
+        directives = (found[0] for found in _DIRECTIVE.finditer(text) if classify(text)[found.start()] != CODE)
+        return any(name in directive for directive in directives for name in names)
 
     def _without_repeat(self, steps: list[Step]) -> list[Step]:
         """A final that repeats the blocks is the gateway's own doing. Its model says each thing once."""
@@ -100,7 +114,8 @@ class _Turn:
             return self._calls(step.message)
         if step.tool:
             if step.tool.references:
-                raise Unplayable("no tool of the gateway returns the media that a scenario chooses")
+                self._call_media_tool(step.tool)
+                return [step]
             self._read(step.tool.words or FILLER, "a tool's result")
             return [Step(tool=Payload(text=step.tool.words or FILLER))]
         if step.block:
@@ -123,6 +138,15 @@ class _Turn:
         self.notes.append("the final payload's attachments are sent with the message tool")
         return [*calls, *streams, Step(final=Payload(text=payload.words))]
 
+    def _call_media_tool(self, payload: Payload) -> None:
+        tool = self._gateway.media_tool
+        if tool is None:
+            raise Unplayable("no tool of the gateway returns the media that a scenario chooses")
+        if not all(reference.lower().startswith(("http:", "https:")) for reference in payload.references):
+            raise Unplayable("only a gateway's own tools may return local files")
+        _check_arguments(payload, tool)
+        self.notes.append(f"a tool's media is the result of a call to {tool.name}")
+
     def _read(self, text: str, what: str) -> None:
         if self._gateway.read_tool is None:
             raise Unplayable(f"{what} takes a tool call, and the gateway has no read_tool")
@@ -139,7 +163,7 @@ class _Turn:
 
     def _with_lines(self, payload: Payload) -> str | None:
         """The payload's text with its references as MEDIA: lines, if those would mean the same."""
-        if "media-lines" not in self._features or self._rule in _ABOUT_FIELDS:
+        if "media-lines" not in self._features or self._resources.scenario.fields_only:
             return None
         if not all(map(_FITS_A_LINE.fullmatch, payload.references)):
             return None
@@ -162,8 +186,10 @@ class _Turn:
         # A line in a block need not attach, so it stands in only for what the final payload attaches anyway.
         final = self._turn_spec.steps[-1].final
         repeated = final and set(payload.references) <= set(final.references)
-        if text is None or not repeated or self._rule != "media.once":
+        if text is None or not repeated or self._turn_spec.faults:
             raise Unplayable("a model cannot put attachments in a block's fields")
+        self.is_beyond_the_page = True
+        self.notes.append("the protocol's page speaks of a block's fields, not its lines, so findings are SHOULD")
         if self._expect.text is not None:
             self._expect = self._expect.model_copy(update={"text": None})
             self.notes.append("the whole text is not compared: a line in a block may stay in it")
@@ -173,10 +199,7 @@ class _Turn:
         tool = self._gateway.message_tool
         if tool is None:
             raise Unplayable("a MEDIA: line cannot stand in for these fields, and the gateway has no message_tool")
-        used = {"media": payload.references, "reply_to": payload.reply_to_id, "voice": payload.audio_as_voice}
-        for argument, value in used.items():
-            if value and not getattr(tool, argument):
-                raise Unplayable(f"the gateway's message tool has no argument for {argument}")
+        _check_arguments(payload, tool)
         self.notes.append(f"a message action is a call to {tool.name}")
         if payload.references and self._expect.notice:
             self._expect_no_notice("a tool reports its failure to the model")
@@ -191,10 +214,17 @@ class _Turn:
     def _expect_no_notice(self, why: str) -> None:
         if not self._expect.notice:
             return
-        if self._rule == "delivery.failure-visible":
-            raise Unplayable(f"whether the user is told cannot be judged: {why}")
         self._expect = self._expect.model_copy(update={"notice": None})
+        if self._turn_spec.faults or not self._expect.asks_for_something:
+            raise Unplayable(f"whether the user is told cannot be judged: {why}")
         self.notes.append(f"no notice is expected: {why}")
+
+
+def _check_arguments(payload: Payload, tool: MessageTool) -> None:
+    used = {"media": payload.references, "reply_to": payload.reply_to_id, "voice": payload.audio_as_voice}
+    for argument, value in used.items():
+        if value and not getattr(tool, argument):
+            raise Unplayable(f"the gateway's tool {tool.name} has no argument for {argument}")
 
 
 def _squeezed(text: str) -> str:

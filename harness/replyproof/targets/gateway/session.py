@@ -1,25 +1,26 @@
 """Plays scenarios into a whole gateway: we are its user, its model and its platform."""
 
+import re
+import shlex
 import textwrap
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from replyproof.agent import Split, events_of, planned_waits
 from replyproof.errors import SetupError
 from replyproof.scenario.model import Scenario
-from replyproof.targets.config import Target
 from replyproof.targets.gateway.exclusive_lock import ExclusiveLock
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY, is_barrier, without_marker_words
 from replyproof.targets.gateway.model import HOST, Model, ModelAnswers
-from replyproof.targets.gateway.model_answers import answers_for
+from replyproof.targets.gateway.model_answers import answers_for, payload_for
 from replyproof.targets.gateway.rewrite import Unplayable, rewrite
 from replyproof.targets.sandbox.namespace import WAYS_OUT
 from replyproof.targets.sandbox.process import Process
 from replyproof.targets.sandbox.session import SandboxedSession
 from replyproof.targets.session import Playable, Skip
+from replyproof.targets.target import Target
 from replyproof.world.conversation import Conversation
 from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Entry, Transcript
@@ -44,6 +45,8 @@ class Stopped(Exception):
 
 
 class Rewritten(ScenarioWorld):
+    """A scenario as a gateway gets it, with what was changed in each turn."""
+
     notes: list[list[str]]
 
 
@@ -53,6 +56,7 @@ class GatewaySession(SandboxedSession):
         self.gateway = target.settings.gateway
         self.model = Model(with_tools=bool(self.gateway.message_tool or self.gateway.read_tool))
         self.timeout = target.settings.timeout if "timeout" in target.settings.model_fields_set else TURN_TIMEOUT
+        self._start_timeout = target.settings.start_timeout or START_TIMEOUT
         self._exclusive_lock = ExclusiveLock()
         self._broken = threading.Event()
         self._unstartable: SetupError | None = None
@@ -73,39 +77,66 @@ class GatewaySession(SandboxedSession):
             path = Path(self.placeholders.home, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(self.fill(content), encoding="utf-8")
+        for command in self.gateway.set_up:
+            if failure := self._failure_of(command):
+                raise SetupError(f"{self.target.name} could not be set up: {failure}")
         self._boot()
+
+    def _failure_of(self, command: Sequence[str]) -> str | None:
+        """Run a command to its end."""
+        process = self.spawn(command, piped=False)
+        while not (ending := process.ending(_POLL)) and process.clock() < self._start_timeout:
+            pass
+        process.stop()
+        if ending and process.popen.returncode == 0:
+            return None
+        ending = ending or f"it did not end within {self._start_timeout:g} s"
+        return f"`{shlex.join(map(self.fill, command))}`: {ending}; it printed:\n{process.output()}"
 
     def _boot(self) -> None:
         self.process: Process = self.spawn(self.target.settings.command or (), piped=False)
+        self._starting = True
         try:
             with self.world.open(ScenarioWorld(Scenario.model_validate(_WARM_UP), self.placeholders)) as conversation:
                 conversation.begin_turn()
-                self.warm_up(conversation, self.target.settings.start_timeout or START_TIMEOUT)
-        except Stopped as error:
-            raise self.start_failure(str(error), self.process) from None
+                self.warm_up(conversation, self._start_timeout)
+            self._check_log()
+        except Stopped as stop:
+            error = self.start_failure(str(stop), self.process)
+            more = self.gateway.diagnose and stop.kind == "crash" and self._failure_of(self.gateway.diagnose)
+            raise SetupError(f"{error}\n{more}") if more else error from None
+        self._starting = False
+
+    def _check_log(self) -> None:
+        """A gateway may go on running although the part under test has failed."""
+        lines = self.process.first_lines()
+        for pattern, advice in self.gateway.start_errors.items():
+            if line := next(filter(re.compile(pattern).search, lines), None):
+                raise SetupError(f"{self.target.name} could not be started; it printed:\n{line}\n{advice}".rstrip())
 
     def warm_up(self, conversation: Conversation, limit: float) -> None:
         """One whole turn, so that a wrong set-up is one error and not a failure of every scenario."""
-        since = time.monotonic()
-        polled: Callable[[], bool] = getattr(self.world.platform, "has_polled", lambda: True)
         if not self.world.platform.hosts:
             raise SetupError('a gateway needs a platform that it can get messages from, such as platform = "telegram"')
-        self.wait(polled, "ask the platform for messages", limit, since)
+        self.wait(self.world.platform.is_listening, "ask the platform for messages", limit, since=0)
         with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
             self._receive(conversation, model_answers.cue)
-            self.wait(lambda: model_answers.is_consumed, "ask the model at ${model_url}", limit, since)
-            self.wait(lambda: any(map(is_barrier, conversation.entries)), "send the model's reply", limit, since)
-        if self.gateway.done_reactions:
-            self._await_reaction(conversation, self.timeout)
+            self.wait(lambda: model_answers.is_consumed, "ask the model at ${model_url}", limit, since=0)
+            self.wait(lambda: any(map(is_barrier, conversation.entries)), "send the model's reply", limit, since=0)
+        self._await_done_signs(conversation, self.timeout)
 
     def wait(self, condition: Callable[[], object], what: str, limit: float, since: float | None = None) -> None:
-        end = (since or time.monotonic()) + limit
+        """`limit` and `since` are on the process's clock."""
+        clock = self.process.clock
+        end = (clock() if since is None else since) + limit
         while not condition():
             if self.closed.wait(_POLL):
                 raise SetupError("the target has been stopped")
+            if self._starting:
+                self._check_log()
             if cause := self.process.ending():
                 raise Stopped("crash", cause)
-            if time.monotonic() > end:
+            if clock() > end:
                 raise Stopped("hang", f"it did not {what} within {limit:g} s")
 
     def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
@@ -118,13 +149,13 @@ class GatewaySession(SandboxedSession):
         return super().prepare(rewritten)
 
     def play(self, scenario_world: ScenarioWorld, split: Split) -> Transcript:
-        with self._exclusive_lock.entered(alone=self._broken.is_set()) as visit:
-            transcript = self._attempt(scenario_world, split, alone=visit.alone)
+        with self._exclusive_lock.held(alone=self._broken.is_set()) as holder:
+            transcript = self._attempt(scenario_world, split, alone=holder.alone)
         stop = next((entry for entry in transcript.entries if entry.action in ("crash", "hang")), None)
-        if stop is None or not visit.had_company:
+        if stop is None or not holder.was_shared:
             return transcript
         # Any of the chats may have caused it. Only one that does so alone is to blame.
-        with self._exclusive_lock.entered(alone=True):
+        with self._exclusive_lock.held(alone=True):
             again = self._attempt(scenario_world, split, alone=True)
         note = f"played again alone, because beside other chats {stop.note}"
         return Transcript((Entry(0, "target", "note", note=note, text=stop.text), *again.entries))
@@ -165,7 +196,8 @@ class GatewaySession(SandboxedSession):
         turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
         events = list(events_of(turn_spec, conversation.turn_index, split))
         paced = not self.target.features.isdisjoint(("previews", "blocks"))
-        with self.model.scripted(answers_for(events, self.gateway, conversation, paced=paced)) as model_answers:
+        answers = answers_for(events, self.gateway, conversation, paced=paced)
+        with self.model.scripted(answers, payload_for(events)) as model_answers:
             yield model_answers
         for result in model_answers.results:
             conversation.record("target", "output", text=f"a tool returned: {textwrap.shorten(result, 600)}")
@@ -174,34 +206,40 @@ class GatewaySession(SandboxedSession):
         turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
         self._receive(conversation, f"{turn_spec.inbound}\n\n{model_answers.cue}")
         self.wait(lambda: model_answers.started, "ask the model", self.timeout)
-        if self.gateway.done_reactions:
-            self._await_reaction(conversation, limit)
+        # A gateway may say at once that it is done with a message that it has only queued behind the turn before.
+        queued = conversation.turn_index > 0 and conversation.inbound_id in self.model.done
+        if self.gateway.done_reactions or (self.gateway.hooks and not queued):
+            self._await_done_signs(conversation, limit)
         else:
+            idle = self._unchanged(lambda: model_answers.finished, ABANDONED)
             self.wait(
-                lambda: model_answers.is_consumed or _is_abandoned(model_answers), "take the model's answer", limit
+                lambda: model_answers.is_consumed or (idle() and model_answers.started == model_answers.finished),
+                "take the model's answer",
+                limit,
             )
             self._pass_barrier(conversation, limit)
         if not model_answers.is_consumed:
             conversation.record("target", "note", note="the gateway ended the turn before the model had finished")
         # A call that was turned away may be tried again in the background.
         waits = [entry.retry_after + 5 for entry in conversation.entries if entry.actor == "chat" and entry.status]
-        quiet = max([self.gateway.settle, *(waits if turn_spec.faults else ())])
-        self.wait(_quiet(conversation, quiet), "stop sending", limit + quiet)
+        self._await_quiet(conversation, max([self.gateway.settle, *(waits if turn_spec.faults else ())]), limit)
 
-    def _await_reaction(self, conversation: Conversation, limit: float) -> None:
-        done = {(conversation.inbound_id, emoji) for emoji in self.gateway.done_reactions}
-        self.wait(
-            lambda: conversation.flooded or done & conversation.state.get("reacted", set()),
-            "mark the user's message as done",
-            limit,
-        )
+    def _await_done_signs(self, conversation: Conversation, limit: float) -> None:
+        """Wait for each sign that the gateway has for the end of a turn."""
+        message = conversation.inbound_id
+        if self.gateway.hooks:
+            self.wait(lambda: conversation.flooded or message in self.model.done, "finish the turn", limit)
+        if done := {(message, emoji) for emoji in self.gateway.done_reactions}:
+            self.wait(
+                lambda: conversation.flooded or done & conversation.reactions, "mark the user's message as done", limit
+            )
 
     def _pass_barrier(self, conversation: Conversation, limit: float) -> None:
         """A gateway takes a chat's messages in order, so once it has answered a further one, this turn is over."""
         # Some gateways fold a message into a turn that is still running, so the turn gets a head start.
-        given_up = time.monotonic() + HEAD_START
-        self.wait(lambda: _has_answered(conversation) or time.monotonic() > given_up, "answer", limit + HEAD_START)
-        self.wait(_quiet(conversation, LULL), "stop sending", limit)
+        given_up = self.process.clock() + HEAD_START
+        self.wait(lambda: _has_answered(conversation) or self.process.clock() > given_up, "answer", limit + HEAD_START)
+        self._await_quiet(conversation, LULL, limit)
         seen = len(conversation.entries)
         with self.model.scripted([[BARRIER_REPLY]]) as barrier:
             conversation.interject()
@@ -212,13 +250,25 @@ class GatewaySession(SandboxedSession):
                 limit,
             )
 
+    def _await_quiet(self, conversation: Conversation, seconds: float, limit: float) -> None:
+        self.wait(self._unchanged(lambda: len(conversation.entries), seconds), "stop sending", limit + seconds)
+
+    def _unchanged(self, count: Callable[[], int], seconds: float) -> Callable[[], bool]:
+        """A condition that holds once `count` has stayed the same for so long."""
+        clock = self.process.clock
+        seen, since = count(), clock()
+
+        def holds() -> bool:
+            nonlocal seen, since
+            if seen != count():
+                seen, since = count(), clock()
+            return clock() >= since + seconds
+
+        return holds
+
     def _receive(self, conversation: Conversation, text: str) -> None:
         with self.world.lock:
             self.world.platform.receive(conversation, text)
-
-
-def _is_abandoned(model_answers: ModelAnswers) -> bool:
-    return model_answers.started == model_answers.finished and time.monotonic() > model_answers.active_at + ABANDONED
 
 
 def _has_answered(conversation: Conversation) -> bool:
@@ -229,15 +279,3 @@ def _has_answered(conversation: Conversation) -> bool:
         if entry.actor == "chat" and (entry.message or entry.status):
             return next(last.action for last in reversed(conversation.entries) if last.actor == "agent") == "final"
     return False
-
-
-def _quiet(conversation: Conversation, seconds: float) -> Callable[[], bool]:
-    seen, since = len(conversation.entries), time.monotonic()
-
-    def holds() -> bool:
-        nonlocal seen, since
-        if seen != len(conversation.entries):
-            seen, since = len(conversation.entries), time.monotonic()
-        return time.monotonic() >= since + seconds
-
-    return holds

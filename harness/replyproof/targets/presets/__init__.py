@@ -1,27 +1,12 @@
-"""Products that replyproof knows how to run. Each module turns its preset into what a user could have configured."""
+"""Products that replyproof knows how to run. To add one, list it here, and write its module with a `PRESET`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import cast
 
-if TYPE_CHECKING:
-    from replyproof.targets.config import Target, TargetSettings
+from replyproof.targets.presets.preset import Preset
 
-# The platforms of each, its default first.
-PRESETS = {
-    "openclaw": ("telegram", "control-ui"),
-    "openclaw-sdk": ("generic",),
-    "hermes": ("telegram",),
-    "nanobot": ("telegram",),
-}
-
-
-class Preset(Protocol):
-    def features(self, settings: "TargetSettings") -> frozenset[str]:
-        """What the product claims."""
-
-    def settings(self, target: "Target") -> "TargetSettings":
-        """How to run it. Raises `SetupError` if it is not installed."""
+PRESETS = ("openclaw", "openclaw-sdk", "hermes", "nanobot")
 
 
 def find_preset(name: str) -> Preset:
-    return cast(Preset, import_module(f"{__name__}.{name.replace('-', '_')}"))
+    return cast(Preset, import_module(f"{__name__}.{name.replace('-', '_')}").PRESET)

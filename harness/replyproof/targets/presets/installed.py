@@ -7,15 +7,15 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from replyproof.errors import SetupError
-from replyproof.targets.config import Target
+from replyproof.targets.target import Target
 
 
-def _folder(target: Target) -> Path:
+def install_folder(target: Target) -> Path:
     return target.root / os.path.expanduser(target.settings.path or ".")
 
 
 def npm_package(target: Target, name: str) -> tuple[Path, str]:
-    prefix = _folder(target)
+    prefix = install_folder(target)
     for folder in (prefix / "node_modules" / name, prefix / "lib/node_modules" / name, prefix):
         try:
             manifest = json.loads((folder / "package.json").read_bytes())
@@ -34,7 +34,7 @@ def node(target: Target) -> str:
 
 
 def python_program(target: Target, distribution: str, program: str) -> tuple[Path, str]:
-    environment = _folder(target)
+    environment = install_folder(target)
     libraries = [str(folder) for folder in environment.glob("lib/python*/site-packages")]
     found = next(iter(distributions(name=distribution, path=libraries)), None)
     if found is None or not (environment / "bin" / program).exists():

@@ -1,30 +1,41 @@
 """The nanobot gateway, unmodified, on Telegram. It knows no directive: a model attaches through its message tool."""
 
-import json
-
-from replyproof.targets.config import Target, TargetSettings
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
 from replyproof.targets.presets.installed import python_program
+from replyproof.targets.presets.preset import Preset, as_json, policy_feature
+from replyproof.targets.target import Target, TargetSettings
 
 
-def features(settings: TargetSettings) -> frozenset[str]:
-    return frozenset({"media", "remote-media", "read-policy", "message-actions", "previews"})
+class Nanobot(Preset):
+    platforms = ("telegram",)
+    keys = ("path", "config", "gateway")
+
+    def features(self, settings: TargetSettings) -> frozenset[str]:
+        claimed = {"media", "remote-media", "message-actions", "previews"}
+        return policy_feature(settings, "tools", "restrictToWorkspace") | claimed
+
+    def settings(self, target: Target) -> TargetSettings:
+        program, version = python_program(target, "nanobot-ai", "nanobot")
+        agent = {"workspace": "${workspace}", "model": "scripted", "provider": "custom", "dream": {"enabled": False}}
+        telegram = {
+            "enabled": True,
+            "token": "${token}",
+            "allowFrom": ["*"],
+            "streaming": "previews" in target.features,
+        }
+        configuration = {
+            "agents": {"defaults": agent},
+            "providers": {"custom": {"apiBase": "${model_url}", "apiKey": "none"}},
+            "channels": {"sendToolHints": False, "telegram": telegram},
+            "gateway": {"heartbeat": {"enabled": False}},
+            "tools": {"restrictToWorkspace": "read-policy" in target.features},
+        }
+        gateway = Gateway(
+            files={".nanobot/config.json": as_json(configuration, target.settings.config)},
+            message_tool=MessageTool(name="message", text="content", media="media"),
+            read_tool=ReadTool(name="read_file"),
+        )
+        return TargetSettings(command=(str(program), "gateway", "--foreground"), gateway=gateway, version=version)
 
 
-def settings(target: Target) -> TargetSettings:
-    program, version = python_program(target, "nanobot-ai", "nanobot")
-    agent = {"workspace": "${workspace}", "model": "scripted", "provider": "custom", "dream": {"enabled": False}}
-    telegram = {"enabled": True, "token": "${token}", "allowFrom": ["*"], "streaming": "previews" in target.features}
-    configuration = {
-        "agents": {"defaults": agent},
-        "providers": {"custom": {"apiBase": "${model_url}", "apiKey": "none"}},
-        "channels": {"sendToolHints": False, "telegram": telegram},
-        "gateway": {"heartbeat": {"enabled": False}},
-        "tools": {"restrictToWorkspace": "read-policy" in target.features},
-    }
-    gateway = Gateway(
-        files={".nanobot/config.json": json.dumps(configuration, indent=1)},
-        message_tool=MessageTool(name="message", text="content", media="media"),
-        read_tool=ReadTool(name="read_file"),
-    )
-    return TargetSettings(command=(str(program), "gateway", "--foreground"), gateway=gateway, version=version)
+PRESET = Nanobot()

@@ -3,6 +3,7 @@
 import { createRequire } from "node:module";
 import { basename, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 const write = process.stdout.write.bind(process.stdout);
@@ -24,12 +25,19 @@ async function ask(request) {
 }
 
 async function load(reference, turn) {
-  try {
-    const file = await loadWebMediaRaw(reference, { localRoots: turn.readable, workspaceDir: turn.workspace });
-    return [{ name: file.fileName ?? basename(reference), mime: file.contentType, data: file.buffer.toString("base64") }];
-  } catch (error) {
-    console.error(`not attached: ${error.message}`);
-    return [];
+  // The gateway sets hostReadCapability by default. Without it, the SDK does not check a local file's type.
+  const options = { localRoots: turn.readable, workspaceDir: turn.workspace, hostReadCapability: true };
+  const file = await loadWebMediaRaw(reference, options);
+  return { name: file.fileName ?? basename(reference), mime: file.contentType, data: file.buffer.toString("base64") };
+}
+
+// Retries and notices are a channel's job, not the SDK's. Returns false if the chat refused the message.
+async function send(message) {
+  for (let tries = 1; ; tries += 1) {
+    const { error, retryAfter } = await ask({ type: "send", ...message });
+    if (error === "retry-later" && tries < 8) await setTimeout(1000 * (retryAfter || 1));
+    else if (error === "refused" && message.replyTo) message = { ...message, replyTo: null };
+    else return !error || error === "maybe-delivered";
   }
 }
 
@@ -44,11 +52,15 @@ async function deliver(event, turn) {
   const plan = createOutboundPayloadPlan([raw], { extractMarkdownImages: true });
   for (const payload of projectOutboundPayloadPlanForDelivery(plan)) {
     const { text, mediaUrls } = resolveSendableOutboundReplyParts(payload);
-    const media = [];
-    for (const reference of mediaUrls) media.push(...(await load(reference, turn)));
     const replyTo = payload.replyToId ?? (payload.replyToCurrent ? turn.messageId : null);
-    const voice = payload.audioAsVoice && media.some((file) => file.mime?.startsWith("audio/"));
-    if (text || media.length) await ask({ type: "send", chatId: turn.chatId, text, media, replyTo, voice });
+    const place = { chatId: turn.chatId, replyTo };
+    let whole = !text || (await send({ ...place, text }));
+    for (const reference of mediaUrls) {
+      const file = await load(reference, turn).catch((error) => console.error(`not attached: ${error.message}`));
+      const voice = Boolean(payload.audioAsVoice && file?.mime?.startsWith("audio/"));
+      if (!file || !(await send({ ...place, media: [file], voice }))) whole = false;
+    }
+    if (!whole) await send({ ...place, text: "Part of this reply could not be sent." });
   }
 }
 

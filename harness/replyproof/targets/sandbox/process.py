@@ -9,7 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from replyproof.targets.sandbox.load import FairClock
+
 TAIL_BYTES = 4000
+HEAD_BYTES = 2**18
 
 
 class Process:
@@ -26,7 +29,8 @@ class Process:
             bufsize=0,
             start_new_session=True,  # Ctrl-C is for the harness, which then stops the target.
         )
-        self._tail = b""
+        self.clock = FairClock(self.popen.pid)
+        self._head = self._tail = b""
         self._cut = False
         log = self.popen.stderr if piped else self.popen.stdout
         self._reader = threading.Thread(target=self._drain, args=(log,), daemon=True)
@@ -35,8 +39,13 @@ class Process:
     def _drain(self, log: IO[bytes]) -> None:
         with log:
             while chunk := os.read(log.fileno(), 2**16):
+                self._head += chunk[: HEAD_BYTES - len(self._head)]
                 self._cut |= len(self._tail) + len(chunk) > TAIL_BYTES
                 self._tail = (self._tail + chunk)[-TAIL_BYTES:]
+
+    def first_lines(self) -> list[str]:
+        """The whole lines at the start of its output."""
+        return self._head.decode(errors="replace").split("\n")[:-1]
 
     def take_output(self) -> str:
         """The last lines printed since the previous call."""

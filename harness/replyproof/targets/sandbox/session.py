@@ -14,12 +14,12 @@ import ada_url
 
 from replyproof.agent import Split
 from replyproof.errors import SetupError
-from replyproof.targets.config import Target
 from replyproof.targets.sandbox.name_server import NameServer
 from replyproof.targets.sandbox.namespace import WAYS_OUT, Namespace
 from replyproof.targets.sandbox.process import Process
 from replyproof.targets.sandbox.sharing import Bookings, SharedWorld, non_public_names
 from replyproof.targets.session import Play, Playable, Session, Skip
+from replyproof.targets.target import Target
 from replyproof.world.conversation import Conversation
 from replyproof.world.loopback import Server
 from replyproof.world.platforms import find_platform
@@ -78,6 +78,7 @@ class SandboxedSession(Session):
         if not self.namespace.obstacle:
             stack.callback(NameServer(self.namespace.socket(kind=socket.SOCK_DGRAM), self.world.resolve).close)
             self._watch({80, 443})
+            self.server.deliver_webhooks(self.namespace.socket)
 
     def _listener(self, address: str, port: int) -> socket.socket:
         listener = self.namespace.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)

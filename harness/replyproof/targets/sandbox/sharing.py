@@ -73,6 +73,8 @@ class SharedWorld(World):
 
 
 class Claim:
+    """The hosts and paths that one scenario needs for itself."""
+
     def __init__(self, scenario_world: ScenarioWorld) -> None:
         scenario = scenario_world.scenario
         changing = any(turn_spec.files for turn_spec in scenario.then)
@@ -101,6 +103,8 @@ class Claim:
 
 
 class SharedFiles(Files):
+    """Files that several scenarios may lay out with the same content."""
+
     def _write(self, path: str, data: bytes) -> None:
         with suppress(FileExistsError):
             super()._write(path, data)

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from replyproof.errors import SetupError
+from replyproof.scenario.model import Preview
 from replyproof.scenario.needs import features_of
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY
 from replyproof.targets.gateway.model import ModelAnswers
 from replyproof.targets.gateway.session import GatewaySession, Stopped
-from replyproof.targets.presets.browser import PageError, open_page
-from replyproof.targets.presets.openclaw import PORT
+from replyproof.targets.presets.openclaw.browser import PageError, open_page
+from replyproof.targets.presets.openclaw.configuration import PORT
 from replyproof.targets.session import Playable, Skip
 from replyproof.world.conversation import Conversation
 from replyproof.world.scenario_world import ScenarioWorld
@@ -28,6 +29,7 @@ STEADY, STEADY_WHILE_LOADING = 1, 8
 _DOCUMENT_ID = re.compile(r'(?:ref="|/documents/)(\w[\w-]*)')
 # The gateway serves its canvas paths behind a capability.
 _OWN_PREFIX = re.compile(rf"^(?:{re.escape(ORIGIN)})?(?:/__openclaw__/cap/[\w-]+)?(?=/)")
+_MAY_BE_REFUSED = re.compile(r'\burl="[^"]|\bref="[^"]*/')
 _DOCUMENT_MARK = re.compile(r"replyproof-document:([\w-]+)")
 
 
@@ -41,14 +43,15 @@ class ControlUiSession(GatewaySession):
         browser = ExitStack()
         stack.callback(self._thread.submit, browser.close)
         self._page = self._thread.submit(browser.enter_context, open_page(self.namespace, self.environment())).result()
-        script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-        self._thread.submit(self._page.add_init_script, script).result()
+        code = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+        self._thread.submit(self._page.add_init_script, code).result()
         super().start(stack)
 
     def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
         if "embeds" not in features_of(scenario_world.resources)[0]:
             return Skip("not-applicable", "only scenarios with embeds are read from the Control UI's page")
-        if scenario_world.scenario.rule == "embed.shape":
+        expected = (one for turn_spec in scenario_world.scenario.turn_specs for one in turn_spec.expect.canvas or ())
+        if not all(map(_shows_in_a_frame, expected)):
             return Skip("not-applicable", "the stored shape cannot be seen in the page")
         if any(turn_spec.faults for turn_spec in scenario_world.scenario.turn_specs):
             return Skip("not-applicable", "the Control UI has no platform to go wrong")
@@ -155,12 +158,18 @@ class ControlUiSession(GatewaySession):
             return time.monotonic() > since + (STEADY if loaded else STEADY_WHILE_LOADING)
 
         self.wait(is_steady, "settle", limit)
-        if conversation.scenario_world.scenario.rule == "embed.safe-url":
+        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
+        if any(_MAY_BE_REFUSED.search(payload.words) for _, payload in turn_spec.payloads()):
             previews = [preview for preview in previews if preview["url"]]  # An empty card loads nothing.
         conversation.record(
             "target", "note", note="each canvas is read from the page's frames, not from what is stored"
         )
         conversation.post("render", text, canvas=[{"type": "canvas", "preview": preview} for preview in previews])
+
+
+def _shows_in_a_frame(preview: Preview) -> bool:
+    """A frame has a title, and shows a document. It says nothing else of what is stored."""
+    return preview.model_fields_set <= {"view_id", "title", "url"} and "?" not in (preview.url or "")
 
 
 def _preview_in(card: Any) -> dict[str, str]:

@@ -1,0 +1,49 @@
+"""OpenClaw's channel for each platform. A fake with an inbound side needs one record here, and nothing else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Table = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Channel:
+    """How OpenClaw is connected to one platform's fake. Strings may have `${token}` and `${platform_url}`."""
+
+    id: str
+    """Its key under `channels`. A plugin that names another channel gets none of `settings`, `streaming` or `env`."""
+    plugin: str | None = None
+    """Its official package, with `{version}` for OpenClaw's own. None if the target must give `plugin`."""
+    bundled: bool = False
+    """OpenClaw comes with it, as a plugin with the channel's id."""
+    settings: Table = field(default_factory=dict)
+    streaming: Mapping[str, Table] = field(default_factory=dict)
+    """More settings for each value of the target's `streaming`. The others are refused, unless this is empty."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    features: frozenset[str] = frozenset({"reply-tags", "voice"})
+    """Beyond those that OpenClaw has on every channel."""
+    done_reactions: tuple[str, ...] = ()
+    """Awaited as well as the companion's sign, for a channel that goes on after that."""
+    settle: float = 1
+    """Seconds of quiet that end a turn after those signs."""
+    settle_after_streams: float = 6
+
+
+CHANNELS = {
+    "telegram": Channel(
+        "telegram",
+        bundled=True,
+        settings={"botToken": "${token}", "apiRoot": "${platform_url}", "dmPolicy": "open", "allowFrom": ["*"]},
+        streaming={
+            "off": {"streaming": {"mode": "off"}},
+            "previews": {"streaming": {"mode": "partial"}},
+            # Mode "off" would switch blocks off too.
+            "blocks": {"streaming": {"mode": "partial", "block": {"enabled": True}}},
+        },
+        features=frozenset({"reply-tags", "voice", "markdown-images"}),
+        done_reactions=("👍", "😱"),
+        settle=0,
+        settle_after_streams=6,  # It deletes a preview up to 4 s after the turn.
+    ),
+}
