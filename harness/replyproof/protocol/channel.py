@@ -1,5 +1,6 @@
 """What the pipeline needs from a chat platform, and how a platform says no."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -26,7 +27,7 @@ class Outgoing:
     voice: bool = False
     canvas: tuple[Mapping[str, Any], ...] = ()
     entities: Entities = ()
-    key: str = field(default="", compare=False)
+    key: str = field(default_factory=lambda: os.urandom(12).hex(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

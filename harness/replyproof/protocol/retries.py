@@ -1,7 +1,6 @@
 """Single calls to a channel, with the waiting and retrying that each kind of failure asks for."""
 
 import asyncio
-import os
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -30,8 +29,6 @@ class Retrier:
         """Returns the id, or None if the message may have arrived. Raises a `ChatError` if it surely did not."""
         if message.reply_to in self.missing_targets:
             message = replace(message, reply_to=None)
-        if not message.key:
-            message = replace(message, key=os.urandom(12).hex())
         try:
             return await self.call(lambda: self.channel.send(message), patient)
         except MaybeDelivered:

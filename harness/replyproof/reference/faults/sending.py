@@ -8,6 +8,10 @@ from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Render
 from replyproof.reference.faults.registry import WITH_LIMITS, fault
 
 
+def _as_new(message: Outgoing) -> Outgoing:
+    return replace(message, key=Outgoing().key)
+
+
 @fault("delivery.limits", on=WITH_LIMITS)
 class LongTextTruncated(Sender):
     """Cuts text at the limit, and drops the rest."""
@@ -156,7 +160,7 @@ class ResendAfterLostAnswer(Retrier):
     """Sends again when the answer was lost, though the message may have arrived."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
-        return await self.send(replace(message, key=""))
+        return await self.send(_as_new(message))
 
 
 @fault("delivery.retry")
@@ -164,7 +168,7 @@ class UploadResentAfterLostAnswer(Retrier):
     """Is careful with text, and uploads again when the answer was lost."""
 
     async def on_maybe_delivered(self, message: Outgoing) -> str | None:
-        return await self.send(replace(message, key="")) if message.media else None
+        return await self.send(_as_new(message)) if message.media else None
 
 
 @fault("delivery.retry")
