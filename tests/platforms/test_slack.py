@@ -54,7 +54,7 @@ def test_what_a_person_sees(bot, fields, text, notifies):
 )
 def test_refusals(bot, fields, error):
     assert bot.post(**fields) == {"ok": False, "error": error}
-    assert (bot.seen.messages, bot.seen.entries[-1].note) == ([], error)
+    assert (bot.seen.messages, bot.seen.entries[1].note) == ([], error)
 
 
 def test_a_call_needs_a_token(bot):

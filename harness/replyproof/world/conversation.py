@@ -36,12 +36,18 @@ class Flooded(BaseException):
 
 class Conversation:
     def __init__(
-        self, scenario_world: ScenarioWorld, chat_id: str, now: Callable[[], float], new_id: Callable[[], str]
+        self,
+        scenario_world: ScenarioWorld,
+        chat_id: str,
+        now: Callable[[], float],
+        new_id: Callable[[], str],
+        on_call: Callable[["Conversation", Entry, Sequence[bytes]], None],
     ) -> None:
         self.scenario_world = scenario_world
         self.chat_id = chat_id
         self.turn_index = -1
         self.inbound_id = ""
+        self.is_open = True
         self.flooded = False
         self.messages: dict[str, Message] = {}
         """The target's messages that still stand, by the platform's id."""
@@ -59,6 +65,8 @@ class Conversation:
         self._now = now
         self._started = now()
         self._new_id = new_id
+        self._on_call = on_call
+        self._late_files: list[bytes] = []
         self._labels = {scenario_world.placeholders.earlier: EARLIER}
         self._sent = 0
         self._characters = 0
@@ -97,6 +105,9 @@ class Conversation:
     def record(self, actor: Actor, action: str, **details: Any) -> None:
         """Add an `Entry`, whose docstring lists the details."""
         entry = Entry(round(self._now() - self._started, 3), actor, action, max(self.turn_index, 0), **details)
+        if actor == "chat":
+            files, self._late_files = self._late_files, []
+            self._on_call(self, entry, files)
         if actor == "agent":
             self._latest_event = action
         elif actor != "target":
@@ -141,6 +152,8 @@ class Conversation:
 
     def identify(self, file: Upload) -> tuple[Attachment, tuple[str, ...]]:
         """Uploaded bytes as an attachment, and the keys of the scenario's files in them, for the call's `media`."""
+        if not self.is_open:
+            self._late_files.append(file.data)  # They may be another scenario's.
         asset = self.scenario_world.identify(file.data, file.name, self.turn_index)
         source = asset.key if asset else self.scenario_world.pictured_in(file.data, self.turn_index)
         inside = () if asset else self.scenario_world.traces_in(file.data)
@@ -225,6 +238,8 @@ class Conversation:
 
         A rate limit holds until its wait is over, with `seconds` counting down.
         """
+        if not self.is_open:
+            return None
         if self._limited and _covers(self._limited[0].call, call) and (left := self._limited[1] - self._now()) > 0.05:
             return self._limited[0].model_copy(update={"seconds": round(left, 3)})
         struck = None

@@ -4,11 +4,13 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from replyproof.errors import nearest
+from replyproof.protocol.channel import Upload
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import host_of
 from replyproof.world.addresses import as_address, is_public_host
@@ -18,6 +20,7 @@ from replyproof.world.platforms.base import Platform
 from replyproof.world.scenario_world import ScenarioWorld, default_addresses
 from replyproof.world.transcript import Actor
 from replyproof.world.webhooks import Webhooks
+from replyproof.world.wrong_chat import WrongChats
 
 
 class World:
@@ -29,15 +32,18 @@ class World:
             root, platform.earlier_id, platform.limits, platform.voice_kinds, platform.never_voice_kinds, platform.token
         )
         self.services: dict[str, Callable[[Request], Response | Wait]] = dict.fromkeys(
-            platform.hosts, self.platform.handle
+            platform.hosts, self._call_platform
         )
         """Host name to handler, for the hosts that are not part of a scenario's web."""
         self.lock = threading.RLock()
         self.webhooks = Webhooks(self.lock)
+        self.wrong_chats = WrongChats(self.conversations)
         self._now = now
         self._open: dict[str, Conversation] = {}
         self._chat_of_user: dict[str, str] = {}
-        self._ended: set[str] = set()
+        self._looked_up: list[str] | None = None
+        """The chat ids that the platform has asked for during this request."""
+        self._stand_in: Conversation | None = None
         self._chats = itertools.count(1)
         self._messages = itertools.count(1)
 
@@ -45,25 +51,34 @@ class World:
     def open(self, scenario_world: ScenarioWorld) -> Iterator[Conversation]:
         """A new chat for one play of a scenario."""
         chat_id = self.platform.chat_id(next(self._chats))
-        conversation = Conversation(
-            scenario_world, chat_id, self._now, lambda: self.platform.message_id(next(self._messages))
-        )
+        conversation = self._new_conversation(scenario_world, chat_id)
+        self.wrong_chats.side_by_side |= bool(self._open)
         self._open[chat_id] = conversation
         self._chat_of_user[self.platform.user_id(chat_id)] = chat_id
         try:
             yield conversation
         finally:
-            self._ended.add(chat_id)
+            self.wrong_chats.close(conversation)
             del self._open[chat_id]
 
+    def _new_conversation(self, scenario_world: ScenarioWorld, chat_id: str) -> Conversation:
+        def new_id() -> str:
+            return self.platform.message_id(next(self._messages))
+
+        return Conversation(scenario_world, chat_id, self._now, new_id, self.wrong_chats.check)
+
     def conversation(self, chat_id: str) -> Conversation | None:
+        if (looked_up := self._looked_up) is not None:
+            looked_up.append(chat_id)
+        if (stand_in := self._stand_in) and stand_in.chat_id == chat_id:
+            return stand_in
         return self._open.get(chat_id)
 
     def conversations(self) -> list[Conversation]:
         return list(self._open.values())
 
     def has_ended(self, chat_id: str) -> bool:
-        return chat_id in self._ended
+        return self.wrong_chats.has_ended(chat_id)
 
     def chat_with(self, user_id: str) -> str | None:
         chats = list(self._open)
@@ -121,6 +136,36 @@ class World:
     def hosts(self) -> set[str]:
         """Every host that a service or an open scenario names."""
         return {*self.services, *(host for chat in self.conversations() for host in chat.scenario_world.hosts)}
+
+    def _call_platform(self, request: Request) -> Response | Wait:
+        looked_up = self._looked_up = []
+        try:
+            answer = self.platform.handle(request)
+        finally:
+            self._looked_up = None
+        if any(chat_id not in self._open for chat_id in looked_up) and not isinstance(answer, Wait):
+            # A fake also looks up chats for its own bookkeeping, and those are not in the request.
+            sent = unquote(request.target) + unquote(request.body.decode(errors="replace"))
+            named = next((chat_id for chat_id in looked_up if isinstance(chat_id, str) and chat_id in sent), "")
+            if named and self.conversation(named) is None:
+                self._see_what_would_show(request, named)
+        return answer
+
+    def _see_what_would_show(self, request: Request, chat_id: str) -> None:
+        """The fake found no such chat. Let it handle the request again, on a closed one, and drop that answer."""
+        playing = next((chat for chat in self.conversations() if chat.turn_index >= 0), None)
+        if playing is None:
+            return
+        stand_in = self.wrong_chats.closed.get(chat_id) or self._new_conversation(playing.scenario_world, chat_id)
+        stand_in.is_open, stand_in.turn_index = False, max(stand_in.turn_index, 0)
+        # Where an upload names no chat, a fake keeps the file in those that are open.
+        stand_in.state |= {key: value for key, value in playing.state.items() if isinstance(value, Upload)}
+        self._stand_in = stand_in
+        try:
+            with suppress(Exception):  # No fake expects a chat whose id is not of its making.
+                self.platform.handle(request)
+        finally:
+            self._stand_in = None
 
     def _locked(self, answer: Response | Wait) -> Response | Wait:
         if not isinstance(answer, Wait):

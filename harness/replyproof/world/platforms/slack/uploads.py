@@ -1,7 +1,7 @@
 """An upload's three steps: ask for a URL, post the bytes there, then share the file."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,7 +28,7 @@ class _File:
     chats: list[str]
     """Those that were open when it was announced. It is forgotten once they have all ended."""
     data: bytes | None = None
-    shared: bool = False
+    shared_in: set[str] = field(default_factory=set)
 
 
 class Uploads:
@@ -93,12 +93,12 @@ class Uploads:
 
         def store() -> Response:
             # slack-sdk repeats this call by itself when the connection drops, and Slack shares a file only once.
-            if all(file.shared for file in files):
+            if all(channel in file.shared_in for file in files):
                 call.log("these files were shared already, so nothing new is shown")
             else:
                 post_in(call, thread, shown)
             for file in files:
-                file.shared = True
+                file.shared_in.add(channel)
             return answer
 
         return call.commit("upload", store)

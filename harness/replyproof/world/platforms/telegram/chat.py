@@ -70,6 +70,7 @@ class Chat:
     def named_by(cls, call: ApiCall) -> "Chat":
         if not (chat_id := call.string("chat_id")):
             raise Rejection("chat_id is empty")
+        call.text = call.string("text") or call.string("caption")
         chat = cls(call.enter(chat_id, _no_such_chat))
         topic = integer(call, "message_thread_id") if "message_thread_id" in call.fields else 0
         if topic > 0 and topic not in chat.topics and call.action != "sendChatAction":
