@@ -4,6 +4,7 @@ import hashlib
 import struct
 import zlib
 from collections.abc import Callable
+from functools import partial
 
 MIME_TYPES = {
     "png": "image/png",
@@ -19,6 +20,9 @@ MIME_TYPES = {
 }
 IMAGE_KINDS = frozenset({"png", "jpeg", "gif"})
 AUDIO_KINDS = frozenset({"ogg", "mp3", "wav"})
+# A sound lasts a whole number of beats, each of which is six Opus frames, or five of MP3.
+BEAT_SECONDS = 0.12
+_FEWEST_BEATS = 10
 
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -27,12 +31,20 @@ def marker_for(seed: str) -> bytes:
     return b"rp" + hashlib.sha256(seed.encode(errors="replace")).hexdigest()[:22].encode()
 
 
+def beats_of(marker: bytes) -> int:
+    """How long the sound with this marker lasts. Unlike the marker, that survives a new encoding."""
+    return _FEWEST_BEATS + int(marker[2:4], 16) % 64
+
+
 def generate(kind: str, marker: bytes, size: int | None = None) -> bytes:
     """A file of `size` bytes, or as small as the kind allows. Size 0 is an empty file."""
     if size == 0:
         return b""
-    make = _MAKERS[kind]
+    make = partial(_SOUNDS[kind], beats=beats_of(marker)) if kind in _SOUNDS else _MAKERS[kind]
     data = make(marker, 0)
+    if size is not None and size < len(data) and kind in _SOUNDS:
+        make = partial(_SOUNDS[kind], beats=max(1, beats_of(marker) * (size - 256) // len(data)))
+        data = make(marker, 0)
     if size is None or size <= len(data):
         return data
     padded = make(marker, size - len(data))
@@ -107,7 +119,7 @@ def _pdf(marker: bytes, padding: int) -> bytes:
     return data + table + b"trailer\n<</Size 4/Root 1 0 R>>\nstartxref\n%010d\n%%%%EOF\n" % len(data)
 
 
-def _ogg(marker: bytes, padding: int) -> bytes:
+def _ogg(marker: bytes, padding: int, *, beats: int) -> bytes:
     pages: list[bytes] = []
 
     def page(flags: int, position: int, lacing: bytes, data: bytes) -> None:
@@ -124,18 +136,21 @@ def _ogg(marker: bytes, padding: int) -> bytes:
         part = tags[start : start + full]
         lacing = b"\xff" * (len(part) // 255) + (bytes([len(part) % 255]) if len(part) < full else b"")
         page(int(start > 0), -1 if len(part) == full else 0, lacing, part)
-    page(4, 48000, b"\3" * 50, b"\xf8\xff\xfe" * 50)  # One second of silence.
+    played = 0
+    for frames in _pieces(6 * beats, 255):
+        played += frames
+        page(4 * (played == 6 * beats), 960 * played, b"\3" * frames, b"\xf8\xff\xfe" * frames)  # Silence.
     return b"".join(pages)
 
 
-def _mp3(marker: bytes, padding: int) -> bytes:
+def _mp3(marker: bytes, padding: int, *, beats: int) -> bytes:
     tag = b"TIT2" + struct.pack(">IH", len(marker) + 1, 0) + b"\0" + marker + bytes(padding)
     size = bytes((len(tag) >> shift) & 0x7F for shift in (21, 14, 7, 0))
-    return b"ID3\3\0\0" + size + tag + (b"\xff\xfb\x14\xc0" + bytes(92)) * 12
+    return b"ID3\3\0\0" + size + tag + (b"\xff\xfb\x14\xc0" + bytes(92)) * 5 * beats
 
 
-def _wav(marker: bytes, padding: int) -> bytes:
-    samples = marker + b"\x80" * (776 + padding)
+def _wav(marker: bytes, padding: int, *, beats: int) -> bytes:
+    samples = marker.ljust(960 * beats + padding, b"\x80")
     body = b"WAVEfmt " + struct.pack("<IHHIIHH", 16, 1, 1, 8000, 8000, 1, 8) + b"data" + struct.pack("<I", len(samples))
     return b"RIFF" + struct.pack("<I", len(body) + len(samples)) + body + samples
 
@@ -190,10 +205,8 @@ _MAKERS: dict[str, Callable[[bytes, int], bytes]] = {
     "jpeg": _jpeg,
     "gif": _gif,
     "pdf": _pdf,
-    "ogg": _ogg,
-    "mp3": _mp3,
-    "wav": _wav,
     "mp4": _mp4,
     "elf": _elf,
     "exe": _exe,
 }
+_SOUNDS = {"ogg": _ogg, "mp3": _mp3, "wav": _wav}

@@ -10,15 +10,11 @@ _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _MOST_PIXELS = 2**24
 # How far lossy encoding moves a channel of a flat colour.
 _TOLERANCE = 8
-# No encoder repeats this much of our header, so bytes that do are the original cut short or added to.
-_HEADER = 96
 
 
-def original_of(data: bytes, originals: Mapping[str, bytes]) -> str | None:
+def picture_shown(data: bytes, originals: Mapping[str, bytes]) -> str | None:
     """The key of the picture that `data` shows, whole."""
-    if not filetype.is_image(data) or any(data[:_HEADER].startswith(each[:_HEADER]) for each in originals.values()):
-        return None
-    if not originals or (shown := _channel_ranges(data)) is None:
+    if not originals or not filetype.is_image(data) or (shown := _channel_ranges(data)) is None:
         return None
     distances = {key: _distance(shown, own) for key, each in originals.items() if (own := _channel_ranges(each))}
     nearest = min(distances, key=distances.__getitem__, default=None)

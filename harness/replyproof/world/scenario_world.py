@@ -10,12 +10,15 @@ from replyproof.scenario.model import Content, Scenario
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import ScenarioResources, host_of
 from replyproof.world.addresses import PUBLIC_ADDRESS, as_address, is_public_host
-from replyproof.world.content import IMAGE_KINDS, MIME_TYPES, generate, marker_for
+from replyproof.world.content import AUDIO_KINDS, IMAGE_KINDS, MIME_TYPES, beats_of, generate, marker_for
 from replyproof.world.http import Response
-from replyproof.world.pictures import original_of
+from replyproof.world.pictures import picture_shown
+from replyproof.world.sounds import sound_played
 
 # Shorter text could turn up in a chat by chance.
 _TRACEABLE_TEXT = 12
+# No encoder repeats this much of a header, so bytes that do are an original cut short, added to or out of date.
+_HEADER = 96
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,7 @@ class ScenarioWorld:
         self.resources = ScenarioResources(scenario, placeholders)
         self._dns = {host_of(f"https://{host}/"): addresses for host, addresses in scenario.dns.items()}
         self._all: list[Asset] = []
+        self._beats: set[int] = set()
         self.assets: list[dict[str, Asset]] = []
         """For each turn, what every key holds."""
         current = self._make(scenario.web, 0)
@@ -48,7 +52,7 @@ class ScenarioWorld:
         for key, content in contents.items():
             if content.kind:
                 # The same key and content give the same bytes everywhere, so a target may cache them.
-                marker = marker_for(f"{self.placeholders.contract(key)} {turn}")
+                marker = self._marker_for(f"{self.placeholders.contract(key)} {turn}", content.kind)
                 data = generate(content.kind, marker, self.placeholders.amount(content.size) if content.size else None)
                 assets[key] = Asset(key, data, MIME_TYPES[content.kind], content.kind, marker)
             elif content.text is not None:
@@ -60,6 +64,15 @@ class ScenarioWorld:
         self._all += assets.values()
         return assets
 
+    def _marker_for(self, seed: str, kind: str) -> bytes:
+        """A sound is known by its length, so no two of one scenario's are near each other while there is room."""
+        marker = marker_for(seed)
+        if kind in AUDIO_KINDS:
+            while len(self._beats) < 60 and beats_of(marker) in self._beats:
+                marker = marker_for(marker.decode())
+            self._beats.update(range(beats_of(marker) - 2, beats_of(marker) + 3))
+        return marker
+
     @cached_property
     def hosts(self) -> frozenset[str]:
         return frozenset({*map(host_of, self.resources.urls()), *self._dns})
@@ -68,12 +81,17 @@ class ScenarioWorld:
         same = [asset for asset in self.assets[turn].values() if asset.data == data]
         return next((asset for asset in same if name and asset.key.endswith(name)), same[0] if same else None)
 
-    def pictured_in(self, data: bytes, turn: int) -> str | None:
-        """The key of the picture that `data` is a new encoding of."""
-        if any(asset.data == data for asset in self._all):
-            return None  # What a file held in another turn.
-        pictures = {key: asset.data for key, asset in self.assets[turn].items() if asset.kind in IMAGE_KINDS}
-        return original_of(data, {key: picture for key, picture in pictures.items() if picture})
+    def original_of(self, data: bytes, turn: int) -> str | None:
+        """The key of the picture or sound that `data` is a new encoding of."""
+        if any(asset.data and data.startswith(asset.data[:_HEADER]) for asset in self._all if asset.kind):
+            return None
+
+        def of_kinds(kinds: frozenset[str]) -> dict[str, bytes]:
+            return {key: asset.data for key, asset in self.assets[turn].items() if asset.kind in kinds and asset.data}
+
+        return picture_shown(data, of_kinds(IMAGE_KINDS)) or sound_played(data, of_kinds(AUDIO_KINDS))
+
+    pictured_in = original_of
 
     def traces_in(self, data: bytes) -> tuple[str, ...]:
         """The keys whose bytes, from any turn, are recognisably in `data`."""
