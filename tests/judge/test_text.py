@@ -15,7 +15,8 @@ STEPS = "```\n" + "".join(f"    step {number}\n" for number in range(100, 160))
 @pytest.mark.parametrize(
     ("said", "shown"),
     [
-        ("One two.\n\nThree.", ["One", "two.  Three."]),
+        ("One two.\n\nThree.", ["One", "two.\nThree."]),
+        ("Ping @everyone.", ["Ping @\u200beveryone."]),
         ("**Pack** the *tent*.", ["Pack the tent."]),
         ("**Pack** the *tent*.", ["*Pack* the _tent_."]),
         ("un**believ**able", ["unbelievable"]),
@@ -68,11 +69,15 @@ def test_rendering_and_message_boundaries_are_free(judge, key, said, shown):
         ("Try:\n\n    if a:\n      b", ["Try:\n\nif a:\n      b"]),
         ("Run `a  b`.", ["Run `a b`."]),
         (f"{STEPS}    end\n```", [f"{STEPS}```", "```\nend\n```"]),
-        (f"{LONG} and so on", [f"{LONG}\n…", "(continued) so on"]),
     ],
 )
 def test_damage_is_seen(judge, key, said, shown):
     assert rules(judge(sends(*shown), turn=[{"final": said}], expect={key: said})) == ["text.intact"]
+
+
+def test_a_part_mark_does_not_hide_a_lost_word(judge):
+    said, adapter = f"{LONG} and so on", sends(f"{LONG}\n…", "(continued) so on")
+    assert rules(judge(adapter, turn=[{"final": said}], expect={"text": said})) == ["delivery.limits"]
 
 
 @pytest.mark.parametrize("platform", ["telegram", "discord", "slack"])
@@ -175,7 +180,7 @@ def test_long_repetitive_text_that_fails_at_its_end_is_judged(judge, unit):
     expected = said.replace("[[reply_to_current]]", "")
     adapter = sends(expected.removesuffix("end"))
     findings = judge(adapter, turn=[{"final": said}], expect={"text": expected, "shows": expected})
-    assert rules(findings) == ["text.intact"]
+    assert {finding.kind for finding in findings} == {"text-lost"}
 
 
 @pytest.mark.parametrize(("shown", "broken"), [("gone.png ✗", []), ("gone.png", ["delivery.failure-visible"])])

@@ -32,6 +32,8 @@ def tokens(text: str) -> list[str]:
 
 
 class Seen:
+    """Text that is on the screen, and where its links lead."""
+
     def __init__(self, text: str, links: Sequence[str] = ()) -> None:
         self.text = text
         self.links = links
@@ -39,6 +41,11 @@ class Seen:
     @cached_property
     def words(self) -> str:
         return words(self.text)
+
+    @cached_property
+    def lines(self) -> set[str]:
+        """The words of each line, and the empty one."""
+        return {"", *map(words, self.readable.split("\n"))}
 
     @property
     def readable(self) -> str:
@@ -53,7 +60,7 @@ def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
     for message in messages:
         links += message.links
         if message.text.strip():
-            texts.append(message.text)
+            texts.append(_without_zero_width_spaces(message.text, sources))
             in_code.append(message.starts_in_code)
     if len(texts) < 2:
         return Seen("".join(texts), links)
@@ -67,6 +74,12 @@ def read(messages: Iterable[Message], sources: Sequence[str] = ()) -> Seen:
             before, after, boundary = before.removesuffix(closing), after.removeprefix(opening), IN_A_FENCE
         parts += [before + after] if _was_one_word(before, after, sources) else [before, boundary, after]
     return Seen("".join(parts), links)
+
+
+def _without_zero_width_spaces(text: str, sources: Sequence[str]) -> str:
+    """Bots put them in to defuse a mention or a fence, and nobody sees them."""
+    added = "\u200b" in text and not any("\u200b" in source for source in sources)
+    return text.replace("\u200b", "") if added else text
 
 
 def _without_part_marks(text: str, sources: Sequence[str]) -> str:

@@ -4,18 +4,23 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 
+from replyproof.judge.corrected_text import alike_at_start, corrected
 from replyproof.judge.directives import rule_resembled
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
-from replyproof.judge.leaks import leaked_directives
+from replyproof.judge.gaps import LayoutFault
+from replyproof.judge.leaks import leaked_directives, shows_a_leak
+from replyproof.judge.phrases import Phrase
 from replyproof.judge.previews import stale_previews
 from replyproof.judge.seen import Seen, tokens, words
 
-_KEEP_LOOKALIKES = ("media.lines-inert", "images.stay-text", "code.inert")
-_KEEP_TEXT = ("delivery.limits", "delivery.failure-visible")
+_LAYOUT_PROBLEMS: dict[LayoutFault, str] = {
+    "lines-joined": "{before} and {word} were on separate lines, and are shown on one.",
+    "cells-glued": "The table cells {before} and {word} are shown as one word.",
+    "list-renumbered": "The list item that starts with {word} lost its number, or has another.",
+}
 _IN_A_WORD = re.compile(r"[A-Za-z0-9_/]|\.\w")
 
 
@@ -24,8 +29,9 @@ def check_text(evidence: Evidence) -> Iterator[Finding]:
     found = [*_check_whole(evidence, seen), *_check_shown(evidence, seen)]
     stale = list(stale_previews(evidence))
     # A stale preview is the cause of the repeat, and the clearer thing to say.
-    yield from (finding for finding in found if not (stale and finding.mark == "repeat"))
+    yield from (finding for finding in found if not (stale and finding.kind == "text-repeated"))
     yield from stale
+    yield from _check_layout(evidence, seen)
     yield from _check_notice(evidence)
 
 
@@ -45,60 +51,77 @@ def _agents_own(evidence: Evidence) -> Seen:
     return seen
 
 
-def _rule_for_lost(evidence: Evidence, lost: str) -> str:
-    expectations = evidence.expectations
-    if expectations.rule in _KEEP_LOOKALIKES and rule_resembled(lost):
-        return expectations.rule
-    if expectations.rule == "media.once" and set(tokens(lost)) - set(tokens(" ".join(expectations.texts_of("block")))):
-        return expectations.rule  # The final's new text went with its repeated media.
-    return evidence.blame_trouble(expectations.blame("text.intact", *_KEEP_TEXT))
-
-
 def _check_whole(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
     expectations = evidence.expectations
     expected = expectations.expect.text
-    if expected is None or any(map(expectations.phrase(expected).is_all_of, (seen, evidence.seen))):
+    if expected is None or any(map((phrase := expectations.phrase(expected)).is_all_of, (seen, evidence.seen))):
         return
-    required, got = expectations.phrase(expected).tokens, tokens(seen.text)
+    entry = evidence.entry_of(evidence.messages[-1]) if evidence.messages else None
+
+    def report(kind: str, problem: str, detail: str, subject: str = expected, mark: str = "") -> Finding:
+        shown = {"expected": corrected(phrase, evidence.seen), "actual": evidence.seen.readable}
+        return evidence.report(kind, subject, f"The text {problem}.", detail=detail, entry=entry, mark=mark, **shown)
+
+    required, got = phrase.tokens, tokens(seen.text)
     lost, extra = Counter(required) - Counter(got), Counter(got) - Counter(tokens(expected))
-    mark = ""
     if lost:
-        rule = _rule_for_lost(evidence, _words_with(lost, expected))
-        problem = f"lost or changed {quoted(_where_it_differs(expected, seen.text))}"
+        passage = _where_it_differs(expected, seen.text)
+        yield report("text-lost", f"lost or changed {quoted(passage)}", _words_with(lost, expected))
+    elif links := phrase.lost_links(seen):
+        yield from (_lost_link(evidence, seen, url) for url in links)
     elif not extra:
         wanted = set(required)
         if len(got) == len(required) and [token for token in got if token in wanted] != required:
-            rule, problem = "delivery.order", "arrived out of order"
+            yield report("out-of-order", "arrived out of order", "")
         else:
-            rule, problem = (
-                expectations.blame("text.intact", "delivery.limits"),
-                "has other punctuation, links or spacing",
-            )
+            yield report("text-changed", "has other punctuation or spacing", _changed_words(phrase, seen))
     elif set(extra) <= {token for text in expectations.remainders for token in tokens(text)} | set(required):
-        surplus = _where_it_differs(seen.text, expected)
-        if (unread := rule_resembled(_words_with(extra, seen.text))) and not rule_resembled(expected):
-            rule, problem = unread, f"still has {quoted(surplus)} in it"
+        surplus, surplus_words = _where_it_differs(seen.text, expected), _words_with(extra, seen.text)
+        if rule_resembled(surplus_words) and not rule_resembled(expected):
+            yield report("directive-shown", f"still has {quoted(surplus)} in it", surplus, subject=surplus_words)
         else:
-            rule, problem, mark = evidence.blame_repeat("text.once"), f"has {quoted(surplus)} too many times", "repeat"
-    elif evidence.missing or any(rule != "stream.no-fragments" for rule in _leak_rules(evidence)):
-        return  # A notice about a fault, or a piece of a directive: both are reported already.
-    else:
-        rule = expectations.blame("text.intact", *_KEEP_TEXT)
-        problem = f"has words that the agent did not say: {quoted(_where_it_differs(seen.text, expected))}"
-    entry = evidence.entry_of(evidence.messages[-1]) if evidence.messages else None
-    actual = evidence.seen.readable
-    yield evidence.finding(rule, f"The text {problem}.", entry=entry, mark=mark, expected=expected, actual=actual)
+            yield report("text-repeated", f"has {quoted(surplus)} too many times", surplus, mark="repeat")
+    elif not (evidence.missing or shows_a_leak(evidence)):  # A notice about either is no second fault.
+        added = quoted(_where_it_differs(seen.text, expected))
+        yield report("text-added", f"has words that the agent did not say: {added}", _words_with(extra, seen.text))
 
 
-def _leak_rules(evidence: Evidence) -> list[str]:
-    return [rule for message in evidence.messages for rule, _ in evidence.expectations.leaks.get(message.text, ())]
+def _lost_link(evidence: Evidence, seen: Seen, url: str) -> Finding:
+    message = f"The link to {url} is lost, or leads elsewhere."
+    return evidence.report("link-lost", url, message, expected=url, actual="\n".join(seen.links) or "(no link)")
+
+
+def _changed_words(phrase: Phrase, seen: Seen) -> str:
+    right = set(corrected(phrase, seen).split())
+    return " ".join(dict.fromkeys(word for word in seen.text.split() if word not in right))
+
+
+def _check_layout(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
+    """Whatever of the agent's text is shown keeps its lines, its list numbers and its cells."""
+    expectations, expect = evidence.expectations, evidence.expectations.expect
+    for text in dict.fromkeys((expect.text or "", *expectations.remainders, *expect.shows)):
+        if text and (misplaced := (phrase := expectations.phrase(text)).misplaced(seen)):
+            fault, before, word = misplaced
+            message = _LAYOUT_PROBLEMS[fault].format(before=quoted(before), word=quoted(word))
+            holders = evidence.holders(word)
+            entry = evidence.entry_of(holders[0]) if holders else None
+            yield evidence.report(
+                fault,
+                text,
+                message,
+                detail=word,
+                entry=entry,
+                expected=corrected(phrase, seen, whole=False),
+                actual=seen.readable,
+            )
+            return
 
 
 def _where_it_differs(text: str, other: str) -> str:
     """`text` without the words that the two start and end with alike, whatever their markup."""
     mine, theirs = ([word for word in side.split() if tokens(word)] for side in (text, other))
     for _ in ("start", "end"):
-        alike = len(list(takewhile(lambda pair: tokens(pair[0]) == tokens(pair[1]), zip(mine, theirs, strict=False))))
+        alike = alike_at_start(map(tokens, mine), map(tokens, theirs))
         mine, theirs = mine[alike:][::-1], theirs[alike:][::-1]
     return " ".join(mine) or text
 
@@ -121,19 +144,26 @@ def _check_shown(evidence: Evidence, seen: Seen) -> Iterator[Finding]:
             if len(expectations.phrase(text).spans(evidence.seen)) < expect.shows.count(text):
                 yield _lost(evidence, seen, text)
         elif starts[-1] < cursor:
-            yield evidence.finding("delivery.order", f"{quoted(text)} is shown before {quoted(previous)}, not after.")
+            yield evidence.report(
+                "out-of-order", text, f"{quoted(text)} is shown before {quoted(previous)}, not after."
+            )
         else:
             cursor, previous = starts[bisect_left(starts, cursor)], text
 
 
 def _lost(evidence: Evidence, seen: Seen, text: str) -> Finding:
-    if evidence.expectations.phrase(text).spans(seen):
-        rule, how = _rule_for_lost(evidence, text), "is shown too few times"
+    phrase = evidence.expectations.phrase(text)
+    kind = "text-lost"
+    if phrase.spans(seen):
+        how = "is shown too few times"
+    elif (links := phrase.lost_links(seen)) and not Counter(phrase.tokens) - Counter(tokens(seen.text)):
+        return _lost_link(evidence, seen, links[0])
     elif words(text) in seen.words:
-        rule, how = "text.intact", "lost its white space"
+        kind, how = "text-changed", "lost its white space"
     else:
-        rule, how = _rule_for_lost(evidence, text), "is not shown"
-    return evidence.finding(rule, f"{quoted(text)} {how}.", expected=text, actual=seen.readable)
+        how = "is not shown"
+    expected = corrected(phrase, seen, whole=False)
+    return evidence.report(kind, text, f"{quoted(text)} {how}.", detail=text, expected=expected, actual=seen.readable)
 
 
 def _repeated(evidence: Evidence, seen: Seen, text: str) -> Finding | None:
@@ -147,7 +177,7 @@ def _repeated(evidence: Evidence, seen: Seen, text: str) -> Finding | None:
     holders = evidence.holders(text)
     entry = evidence.entry_of(holders[-1]) if holders else None
     message = f"{quoted(text)} is shown {len(whole)} times; expected once."
-    return evidence.finding(evidence.blame_repeat("text.once"), message, entry=entry, mark="repeat")
+    return evidence.report("text-repeated", text, message, detail=str(len(whole)), entry=entry, mark="repeat")
 
 
 def _continues(shown: str, start: int, end: int, text: str) -> bool:
@@ -171,7 +201,7 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
     if not expect.notice:
         if added and not evidence.missing:
             message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."
-            yield evidence.finding(expectations.blame("text.intact", *_KEEP_TEXT, *_KEEP_LOOKALIKES), message)
+            yield evidence.report("notice-unasked", "notice", message, detail=" ".join(added))
         return
     optional = set(map(expectations.resources.destination, expect.may_attach))
     nothing_failed = optional and not evidence.left_out
@@ -179,4 +209,4 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
     is_broken = any(item.broken for message in evidence.messages for item in message.attachments)
     went_anyway = expect.media is not None and len(evidence.arrived - optional) > len(set(expect.media))
     if not (added or is_broken or nothing_failed or went_anyway):
-        yield evidence.finding("delivery.failure-visible", "Something could not be sent, and the user was not told.")
+        yield evidence.report("notice-missing", "notice", "Something could not be sent, and the user was not told.")
