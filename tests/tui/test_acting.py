@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from replyproof.results.baseline_file import read_baseline
 from replyproof.results.runfile import read_run, write_run
-from replyproof.results.snapshots import Snapshots, render_chat
+from replyproof.results.snapshot_text import render_chat
+from replyproof.results.snapshots import Snapshots
 from replyproof.targets.config import find_project
-from replyproof.world.transcript import Transcript
-from replyproof_tui.state.watch import fingerprint
+from replyproof.world.transcript import Entry, Message, Transcript
+from replyproof_tui.state.watch import is_source
 from replyproof_tui.state.workspace import open_workspace, unplayed_workspace
 from tui.driving import LEAKY, REPEATING, exploring, mend
 
@@ -90,11 +91,9 @@ async def test_watching_starts_no_run_behind_a_review(run_file):
         await user.waits_for(f"✓ {LEAKY}", "Sidebar")
 
 
-def test_what_a_run_writes_does_not_wake_the_watcher(run_file, project):
-    before = fingerprint([project])
-    for name in (".replyproof/x.py", "bot.log", "state.json"):
-        (project / name).write_text("x")
-    assert fingerprint([project]) == before
+def test_what_a_run_writes_does_not_wake_the_watcher(project):
+    names = (".replyproof/x.py", "bot.log", "state.json", "node_modules/a/b.js", "bot/main.py")
+    assert [name for name in names if is_source(project / name, [project])] == ["bot/main.py"]
 
 
 async def test_switch_target_then_cancel_a_run_that_hangs(run_file):
@@ -162,7 +161,7 @@ async def test_snapshots_are_accepted_rejected_or_skipped(run_file):
         await user.waits_for("1 snapshot to review")
         tree = user.sees("Sidebar")
         assert all(row in tree for row in ("✓ voice-note", f"✗ {REPEATING}", "✗ plain-stream"))
-    assert Snapshots(file).stored == {
+    assert {name: one.chat for name, one in Snapshots(file).stored.items()} == {
         voice.id: render_chat(voice.transcript),
         repeating.id: render_chat(repeating.transcript),
         plain.id: "(nothing)",
@@ -183,3 +182,18 @@ async def test_copies_the_replay_command_and_opens_the_editor(run_file, project,
         monkeypatch.setenv("EDITOR", str(project / "nothing"))
         await user.press("e")
         assert "could not be started" in user.notices[-1]
+
+
+async def test_snapshots_with_the_same_edit_are_accepted_together(run_file):
+    run, file = read_run(run_file), find_project().snapshot_file("ferrybot")
+    voice, repeating, _, plain, _ = run.results
+    farewell = Entry(9, "chat", "send", message=Message("#9", text="Bye."))
+    longer = [replace(one, transcript=Transcript((*one.transcript.entries, farewell))) for one in (voice, plain)]
+    Snapshots(file).write([*longer, replace(repeating, transcript=Transcript())])
+    write_run(replace(run, results=tuple(map(Snapshots(file).compare, run.results))), run_file)
+    async with exploring() as user:
+        await user.press("s")
+        assert "in 1 other snapshot" in user.sees()
+        await user.press("A")
+        assert "1 to go · 2 accepted" in user.sees()
+    assert [bool(Snapshots(file).difference(one)) for one in (voice, plain, repeating)] == [False, False, True]

@@ -45,7 +45,7 @@ async def test_filter_then_enter_then_step_to_the_leak_at_80_by_24(run_file):
         assert "✗ leak" in user.sees("Chat")
         assert "[[reply_to_" in user.sees("Chat")
         assert "◀ leak" in user.sees("Timeline")
-        await user.press("h")
+        await user.press(*"hhh")
         assert "No message from the bot" in user.sees("Chat")
         await user.press("escape", "]")
         assert "[[reply_to_" in user.sees("Chat")

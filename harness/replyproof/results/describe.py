@@ -8,6 +8,7 @@ from replyproof.judge.evidence import quoted
 from replyproof.judge.finding import Finding
 from replyproof.results.diffs import diff_lines
 from replyproof.results.model import Result, Run
+from replyproof.results.view import event_view, findings_by_entry
 from replyproof.results.visible import visible
 from replyproof.rules import FINDING_RULES
 from replyproof.world.transcript import Entry, Transcript
@@ -27,21 +28,9 @@ def replay_command(result: Result, target: str) -> str:
 
 def describe_entry(entry: Entry) -> str:
     """What follows the actor's name in a timeline."""
-    parts = [entry.action]
-    if message := entry.message:
-        parts[0] += f" {message.id}" if message.id != "draft" else ""
-        parts += [quoted(message.text, 90)] if message.text else []
-        parts += [item.marked_label for item in message.attachments]
-        parts += [f"canvas {(block.get('preview') or block)}"[:90] for block in message.canvas]
-        parts += [f"(reply to {message.reply_to})"] if message.reply_to else []
-    elif entry.actor == "web":
-        parts += [entry.url, str(entry.status or ""), entry.note and f"to {entry.note}"]
-    elif entry.actor in ("file", "target"):
-        parts += [entry.text if entry.actor == "file" else entry.note]
-    else:
-        parts[0] += f" {entry.removed}" if entry.removed else ""
-        parts += [quoted(entry.text, 90) if entry.text else "", *(f"+ {reference}" for reference in entry.media)]
-        parts += [f"refused: {entry.status} {entry.note}" if entry.status else entry.note]
+    event = event_view(entry)
+    text = quoted(event.text, 90) if event.text and event.is_speech else "" if entry.actor == "target" else event.text
+    parts = (event.action, text, *event.tags, event.note)
     return visible("  ".join(filter(None, parts)))
 
 
@@ -85,7 +74,7 @@ def _finding(finding: Finding, headline_rule: str) -> Iterator[str]:
 def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
     if all(finding.rule.startswith("snapshot.") for finding in findings):
         return
-    marks = {finding.entry: finding.mark for finding in findings if finding.entry is not None}
+    marks = {index: found for index, found in findings_by_entry(findings).items() if index < len(transcript.entries)}
     several_turns = any(entry.turn for entry in transcript.entries)
     entries = [
         (index, entry)
@@ -101,7 +90,8 @@ def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
         if previous is not None and index > previous + 1:
             yield f"    … {index - previous - 1} more"
         previous = index
-        yield f"    {entry.actor:<6} {describe_entry(entry)}" + (f"   <- {marks[index]}" if marks.get(index) else "")
+        mark = f"   <- {event_view(entry, marks[index]).mark}" if index in marks else ""
+        yield f"    {entry.actor:<6} {describe_entry(entry)}{mark}"
         if entry.actor == "target":
             yield from (f"        {line}" for line in entry.text.splitlines()[-26:])
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from rich.filesize import decimal
 from textual.content import Content
 
 from replyproof.judge.finding import Finding
+from replyproof.results.view import Bubble, CanvasView, FileView, abridged, chat_view
 from replyproof.results.visible import visible
-from replyproof.world.transcript import DRAFT, EARLIER, Attachment, Entry, Message, chat_after, user_label
+from replyproof.world.transcript import Entry, StyleKind
 from replyproof_tui.render.text import (
     ACCENT,
     BAD,
@@ -29,28 +28,32 @@ _MOST_MESSAGES = 100
 _MOST_CHARACTERS = 24_000
 _WIDEST_BUBBLE = 76
 _MARK, _EVIDENCE = f"bold {BAD}", f"bold reverse {BAD}"
-_ICONS = {"image": "▣", "audio": "♪", "video": "►"}
+_ICONS = {"image": "▣", "audio": "♪", "video": "►", "file": "▤"}
+_STYLES: dict[StyleKind, str] = {
+    "bold": "bold",
+    "italic": "italic",
+    "underline": "underline",
+    "strike": "strike",
+    "spoiler": "dim",
+    "code": ACCENT,
+    "code-block": ACCENT,
+    "quote": f"italic {QUIET}",
+    "heading": "bold underline",
+}
 
 
 def chat_lines(entries: Sequence[Entry], findings: Sequence[Finding], width: int) -> list[Content]:
-    """The chat once `entries` have happened. A message is marked while it has the form that a finding points at."""
-    asked = {entry.turn: entry.text for entry in entries if entry.actor == "user"}
-    messages = chat_after(entries)
-    quotes = {user_label(turn): f"user: {text}" for turn, text in asked.items()}
-    quotes |= {message.id: f"{message.id}: {message.text}" for message in messages}
-    blamed = [(entries[f.entry].message, f) for f in findings if f.entry is not None and 0 <= f.entry < len(entries)]
-    shown = messages[-_MOST_MESSAGES:]
+    bubbles = chat_view(entries, findings)
+    answers = sum(bubble.speaker != "user" for bubble in bubbles)
     drawn = []
-    if len(shown) < len(messages):
-        drawn.append(line(f"… {counted(len(messages) - len(shown), 'earlier message')}", QUIET))
-    for turn in sorted({*asked, *(message.turn for message in shown)}):
-        if turn in asked:
-            drawn += _user_lines(asked[turn], width)
-        for message in (message for message in shown if message.turn == turn):
-            faults = [finding for form, finding in blamed if form is message]
-            quote = quotes.get(message.reply_to or "")
-            drawn += bubble(message, width, quote, faults, most=_MOST_CHARACTERS // len(shown))
-    if not messages:
+    for bubble in abridged(bubbles, _MOST_MESSAGES):
+        if isinstance(bubble, int):
+            drawn.append(line(f"… {counted(bubble, 'more message')}", QUIET))
+        elif bubble.speaker == "user":
+            drawn += _user_lines(bubble.text, width)
+        else:
+            drawn += bubble_lines(bubble, width, most=_MOST_CHARACTERS // min(answers, _MOST_MESSAGES))
+    if not answers:
         drawn.append(line("No message from the bot.", f"italic {QUIET}"))
     return drawn
 
@@ -69,56 +72,51 @@ def _user_lines(text: str, width: int) -> Iterator[Content]:
         yield Content.assemble(" " * (width - widest - 7), said, ("" if index else " user", QUIET))
 
 
-def bubble(
-    message: Message, width: int, quote: str | None = None, faults: Sequence[Finding] = (), most: int = 8000
-) -> list[Content]:
+def bubble_lines(bubble: Bubble, width: int, most: int = 8000) -> list[Content]:
     room = max(min(width, _WIDEST_BUBBLE) - 4, 8)
     body: list[Content] = []
-    if message.reply_to is not None:
-        quote = quote or ("an earlier message" if message.reply_to == EARLIER else f"message {message.reply_to}")
-        body.append(Content.assemble(("▎↩ ", INFO), line(quote[:200], f"italic {QUIET}")).truncate(room, ellipsis=True))
-    for item in message.attachments[:_MOST_MESSAGES]:
-        body += wrapped(_attachment(item, room), room)
-    if message.text:
-        body += wrapped(_with_evidence(lines(message.text, most=most), faults), room)
-    for link in message.links[:_MOST_MESSAGES]:
-        body += wrapped(line(f"↗ {link[:300]}", INFO), room)
-    if message.notifies:
-        body += wrapped(line(f"@ alerts {', '.join(message.notifies)}"[:300], WARNING), room)
-    for block in message.canvas[:_MOST_MESSAGES]:
-        body += _canvas(block, room)
-    title = line("draft" if message.id == DRAFT else f"bot {message.id}", QUIET)
-    if faults:
-        marks = ", ".join(dict.fromkeys(finding.mark or finding.rule for finding in faults))
-        title += line(f"  ✗ {marks}", _MARK)
-    return _boxed(title, body, room, BAD if faults else FAINT, "╭╮╰╯╌╎" if message.id == DRAFT else "╭╮╰╯─│")
+    if bubble.quote:
+        quote = Content.assemble(("▎↩ ", INFO), line(bubble.quote[:200], f"italic {QUIET}"))
+        body.append(quote.truncate(room, ellipsis=True))
+    for file in bubble.files[:_MOST_MESSAGES]:
+        body += wrapped(_file(file, room), room)
+    if bubble.text:
+        body += wrapped(_text(bubble, most), room)
+    for remark in bubble.remarks[:_MOST_MESSAGES]:
+        body += wrapped(line(f"↗ {remark[:300]}", INFO), room)
+    for canvas in bubble.canvases[:_MOST_MESSAGES]:
+        body += _canvas(canvas, room)
+    is_draft = bubble.speaker == "draft"
+    title = line("draft" if is_draft else f"bot {bubble.label}", QUIET)
+    if bubble.mark:
+        title += line(f"  ✗ {bubble.mark}", _MARK)
+    return _boxed(title, body, room, BAD if bubble.mark else FAINT, "╭╮╰╯╌╎" if is_draft else "╭╮╰╯─│")
 
 
-def _with_evidence(text: Content, faults: Sequence[Finding]) -> Content:
-    """Light up the words that a finding quotes."""
-    for finding in faults:
-        if quoted := re.search(r'"(.+)"', finding.message):
-            text = text.highlight_regex(re.escape(visible(quoted[1])), style=_EVIDENCE)
+def _text(bubble: Bubble, most: int) -> Content:
+    text = lines(bubble.text, most=most)
+    # The offsets hold only while nothing was cut out or spelled as an escape.
+    for style in bubble.styles if text.plain == bubble.text else ():
+        text = text.stylize(_STYLES[style.kind], style.start, style.end)
+    for piece in bubble.evidence:
+        text = text.highlight_regex(re.escape(visible(piece)), style=_EVIDENCE)
     return text
 
 
-def _attachment(item: Attachment, room: int) -> Content:
-    name = line(item.label[:300], "bold")
-    if item.broken:
-        return Content.assemble(("✗ ", BAD), name, ("  does not load", BAD))
-    if item.voice:
+def _file(file: FileView, room: int) -> Content:
+    name = line(file.name[:300], _MARK if file.at_fault else "bold")
+    if file.shape == "broken":
+        return Content.assemble(("✗ ", BAD), name, (f"  {file.facts[0]}", BAD))
+    if file.shape == "voice":
         return Content.assemble(("▶ ▂▅▇▃▆▂▄ ", GOOD), ("voice note ", QUIET), name)
-    facts = [item.renaming, "by URL" if item.url else decimal(item.size) if item.size else ""]
-    icon = _ICONS.get(item.mime.partition("/")[0], "▤")
-    about = line(f"  {' · '.join(filter(None, facts))}".rstrip(), QUIET)
-    fits = name.cell_length + about.cell_length + 2 <= room
-    return hanging(line(f"{icon} ", WARNING), name + about if fits or item.renaming or item.url else name)
+    facts = [line(f"  {' · '.join(file.facts[:count])}".rstrip(), QUIET) for count in (2, 1)]
+    about = next((one for one in facts if name.cell_length + one.cell_length + 2 <= room), facts[-1])
+    return hanging(line(f"{_ICONS[file.shape]} ", WARNING), name + about)
 
 
-def _canvas(block: dict[str, Any], room: int) -> list[Content]:
-    preview = block["preview"] if isinstance(block.get("preview"), dict) else {"url": block}
-    body = wrapped(line(str(preview["title"])[:300], "bold"), room - 4) if preview.get("title") else []
-    body += wrapped(line(str(preview.get("url", "no URL"))[:300], QUIET), room - 4)
+def _canvas(canvas: CanvasView, room: int) -> list[Content]:
+    body = wrapped(line(canvas.title[:300], "bold"), room - 4)
+    body += wrapped(line(canvas.url[:300] or "no URL", QUIET), room - 4)
     return _boxed(line("canvas", ACCENT), body, room - 4, ACCENT, "┌┐└┘─│")
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from textual.content import Content
 
 from replyproof.judge.finding import Finding
+from replyproof.results.gate import chats_of
 from replyproof.results.model import Result
-from replyproof.results.snapshots import describe_attachment, render_chat
+from replyproof.results.view import Bubble, chat_view
 from replyproof.results.visible import visible_lines
 from replyproof.rules import FEATURES, FINDING_RULES
-from replyproof.world.transcript import Message
 from replyproof_tui.render.diff import diff_of, revealed
 from replyproof_tui.render.text import (
     BAD,
@@ -70,16 +70,16 @@ def findings_page(result: Result, status: str, change: str | None) -> Content:
 
 def diff_page(result: Result, written: Written | None, old: Result | None) -> Content:
     sections = []
-    if old is not None and (before := render_chat(old.transcript)) != (after := render_chat(result.transcript)):
-        sections.append(stack(heading("The chat in the two runs"), diff_of(before, after, ("old", "new"))))
+    if old is not None and len(set(chats := chats_of(old, result))) > 1:
+        sections.append(stack(heading("The chat in the two runs"), diff_of(*chats, ("old", "new"))))
     for finding in result.findings[:_MOST_FINDINGS]:
         if finding.expected is not None and finding.actual is not None:
             sections.append(stack(heading(finding.rule), diff_of(finding.expected, finding.actual)))
     sections.append(stack(heading("Expected"), *_expected(written)))
     if result.transcript.entries:
         transcript = result.evidence_for(result.findings[0]) if result.findings else result.transcript
-        messages = transcript.messages[:_MOST_FINDINGS]
-        actual = [row for message in messages for row in _actual(message, 6000 // len(messages))]
+        answers = [one for one in chat_view(transcript.entries) if one.speaker == "bot"][:_MOST_FINDINGS]
+        actual = [row for bubble in answers for row in _actual(bubble, 6000 // len(answers))]
         sections.append(stack(heading("Actual"), *(actual or [line("nothing", QUIET)])))
     return Content("\n\n").join(sections)
 
@@ -104,12 +104,12 @@ def _expected(written: Written | None) -> Iterator[Content]:
                 yield _field("" if index else name, shown)
 
 
-def _actual(message: Message, most: int) -> Iterator[Content]:
-    yield _field(message.id, revealed(clipped(message.text, most)) if message.text else line("no text", QUIET))
-    yield from (_field("", line(describe_attachment(item))) for item in message.attachments)
-    yield from (_field("", line(f"canvas: {block}"[:600])) for block in message.canvas)
-    if message.reply_to:
-        yield _field("", line(f"in reply to {message.reply_to}"))
+def _actual(bubble: Bubble, most: int) -> Iterator[Content]:
+    yield _field(bubble.label, revealed(clipped(bubble.text, most)) if bubble.text else line("no text", QUIET))
+    facts = [f"{file.shape}: {file.name}  {' · '.join(file.facts)}" for file in bubble.files]
+    facts += [f"canvas: {canvas.title}  {canvas.url}" for canvas in bubble.canvases]
+    facts += [f"in reply to {bubble.quote[:80]}"] if bubble.quote else []
+    yield from (_field("", line(fact[:600])) for fact in (*facts, *bubble.remarks))
 
 
 def source_page(written: Written | None) -> Content:

@@ -131,7 +131,7 @@ class Explorer(Browsing):
             self.say("No snapshot has changed.")
         elif self._is_idle():
             self.run_bar.held = True  # Or a chat could be accepted after a newer run had replaced it.
-            self.app.push_screen(Review(changed, self.workspace.accept_snapshot), self._reviewed)
+            self.app.push_screen(Review(changed, self.workspace.accept_snapshots), self._reviewed)
 
     def _reviewed(self, accepted: list[str] | None) -> None:
         self.run_bar.held = False

@@ -1,38 +1,31 @@
 """Notices when a project's source changes."""
 
-import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
-
-from replyproof.errors import SetupError
-
-MOST_FILES = 50_000
 
 # Not logs, JSON or databases: a target that wrote one would start its own next run.
 _SOURCE = tuple(f".{end}" for end in "py js mjs cjs ts mts go rs rb java kt cs php lua sh toml yaml yml".split())  # noqa: SIM905
 _SKIPPED = {"node_modules", "__pycache__", "site-packages"}
+_TICK_MILLISECONDS = 400
 
-Fingerprint = dict[str, tuple[int, int]]
+
+async def source_changes(places: Sequence[Path]) -> AsyncIterator[bool]:
+    """At each tick, whether a source file at or under these paths has changed."""
+    from watchfiles import awatch
+
+    roots = [place.resolve() for place in places if place.exists()]
+    async for changes in awatch(
+        *roots,
+        watch_filter=lambda _, path: is_source(Path(path), roots),
+        rust_timeout=_TICK_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        yield bool(changes)
 
 
-def fingerprint(places: Iterable[Path]) -> Fingerprint:
-    """The time and size of each source file at or under these paths."""
-    files = []
-    seen = 0
-    for place in places:
-        files += [str(place)] if place.is_file() else []
-        for folder, folders, names in os.walk(place):
-            if "pyvenv.cfg" in names and folder != str(place):
-                folders.clear()
-                continue
-            folders[:] = [name for name in folders if name[0] != "." and name not in _SKIPPED]
-            files += [os.path.join(folder, name) for name in names if name.endswith(_SOURCE) and name[0] != "."]
-            if (seen := seen + len(names) + 1) > MOST_FILES:
-                raise SetupError(f"{place} has over {MOST_FILES:,} files, which is too many to watch.")
-    found = {}
-    for file in files:
-        with suppress(OSError):
-            status = os.stat(file)
-            found[file] = (status.st_mtime_ns, status.st_size)
-    return found
+def is_source(path: Path, roots: Sequence[Path]) -> bool:
+    inside = (path.relative_to(root).parts for root in roots if path.is_relative_to(root))
+    return path.suffix in _SOURCE and any(
+        all(name[0] != "." and name not in _SKIPPED for name in names) for names in inside
+    )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -149,27 +150,26 @@ class Workspace:
         return read_baseline(self.baseline_file, missing_ok=True)
 
     def mark_known(self, name: str, reason: str) -> None:
-        from replyproof.results.baseline_file import write_baseline
-
-        baseline = self._baseline()
-        baseline.add(self.target, self.results[name], reason)
-        write_baseline(baseline)
+        with self._editing_baseline() as baseline:
+            baseline.add(self.target, self.results[name], reason)
         self.results[name] = baseline.apply(self.target, self.results[name])
         self.assess()
 
-    def drop_stale(self) -> int:
-        from replyproof.results.baseline_file import write_baseline
+    def _editing_baseline(self) -> AbstractContextManager[Baseline]:
+        from replyproof.results.baseline_file import editing_baseline
 
-        baseline = self._baseline()
-        if dropped := baseline.prune(self.run):
-            write_baseline(baseline)
+        return editing_baseline(self.baseline_file)
+
+    def drop_stale(self) -> int:
+        with self._editing_baseline() as baseline:
+            dropped = baseline.prune(self.run)
         self.run = replace(self.run, stale=baseline.stale_in(self.run))
         self.assess()
         return len(dropped)
 
-    def accept_snapshot(self, result: Result) -> None:
+    def accept_snapshots(self, results: Sequence[Result]) -> None:
         target = self.project.target(self.target)  # A run file from elsewhere may name any target, or a path.
-        Snapshots(self.project.snapshot_file(target.name)).write([result])
+        Snapshots(self.project.snapshot_file(target.name)).write(results)
 
 
 def open_workspace(project: Project, files: Sequence[Path] = (), target: str | None = None) -> Workspace:

@@ -7,9 +7,10 @@ from rich.text import Text
 from textual.content import Content
 from textual.widgets import TextArea
 
+from replyproof.results.view import bubble_of
 from replyproof.results.visible import visible
 from replyproof_tui.playground.trial import CURRENT, Trial
-from replyproof_tui.render.chat import bubble
+from replyproof_tui.render.chat import bubble_lines
 from replyproof_tui.render.text import BAD, BLANK, QUIET, counted, hanging, heading, line, stack, wrapped
 from replyproof_tui.widgets.lines import Lines
 
@@ -62,8 +63,8 @@ def _column(platforms: list[str], trial: Trial, width: int) -> Iterator[Content]
         refusal = stack(line("refused ", f"bold {BAD}") + line(item.reference[:200]), line(item.reason, BAD))
         yield from wrapped(hanging(line("✗ ", BAD), refusal), width)
     for message in trial.messages[:_MOST_ITEMS]:
-        quote = "the user's message" if message.reply_to == CURRENT else None
-        yield from bubble(message, width, quote, most=max(6000 // len(trial.messages), 200))
+        bubble = bubble_of(message, {CURRENT: "the user's message"})
+        yield from bubble_lines(bubble, width, most=max(6000 // len(trial.messages), 200))
     if len(trial.messages) > _MOST_ITEMS:
         yield line(f"… {counted(len(trial.messages) - _MOST_ITEMS, 'more message')}", QUIET)
     if not trial.messages:

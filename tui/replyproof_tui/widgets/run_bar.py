@@ -13,11 +13,10 @@ from replyproof.results.model import Result, Run
 from replyproof.results.visible import visible
 from replyproof_tui.render.text import BAD, FAINT, INFO, QUIET, keys, line, spread
 from replyproof_tui.state.launch import Launch
-from replyproof_tui.state.watch import fingerprint
+from replyproof_tui.state.watch import source_changes
 from replyproof_tui.state.workspace import Workspace
 
 _REDRAW_SECONDS = 0.25
-_WATCH_SECONDS = 0.4
 _BAR = 20
 
 
@@ -115,17 +114,18 @@ class RunBar(Widget):
     @work(group="watch")
     async def _watch_files(self, workspace: Workspace) -> None:
         places = [workspace.project.root, *workspace.scenario_paths]
+        changed = False
         try:
-            before = await asyncio.to_thread(fingerprint, places)
-            self.watching = True  # Only from here on is a change noticed.
-            self.post_message(self.Progressed())
-            while True:
-                await asyncio.sleep(_WATCH_SECONDS)
+            async for just_changed in source_changes(places):
+                if not self.watching:
+                    self.watching = True
+                    self.post_message(self.Progressed())
+                changed |= just_changed
                 # A change made during a run waits for its end.
-                if not (self.launch or self.held) and (now := await asyncio.to_thread(fingerprint, places)) != before:
-                    before = now
+                if changed and not (self.launch or self.held):
+                    changed = False
                     self.post_message(self.SourceChanged())
-        except ReplyproofError as error:
+        except OSError as error:
             self.watching = False
-            self.notify(visible(str(error)), severity="error", markup=False)
+            self.notify(visible(f"The files cannot be watched: {error}"), severity="error", markup=False)
             self.post_message(self.Progressed())

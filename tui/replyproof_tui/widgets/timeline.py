@@ -8,6 +8,7 @@ from textual.content import Content
 
 from replyproof.judge.finding import Finding
 from replyproof.results.model import Result
+from replyproof.results.view import event_view, findings_by_entry
 from replyproof.world.transcript import Entry
 from replyproof_tui.render.timeline import timeline_row
 from replyproof_tui.widgets.lines import Rows
@@ -28,7 +29,7 @@ class Timeline(Rows):
         self.replaying = False
         """Whether this is the failing cut of the stream, and not the stream as written."""
         self._result: Result | None = None
-        self._marks: dict[int | None, str] = {}
+        self._marks: dict[int, list[Finding]] = {}
 
     def show(self, result: Result | None) -> None:
         self._result = result
@@ -43,14 +44,12 @@ class Timeline(Rows):
         self.replaying = replaying
         self.entries = transcript.entries if transcript else ()
         self.findings = [f for f in (result.findings if result else ()) if self._is_in_replay(f) == replaying]
-        self._marks = {}
-        for finding in self.findings:
-            self._marks[finding.entry] = self._marks.get(finding.entry) or finding.mark
+        self._marks = findings_by_entry(self.findings)
         self.set_count(len(self.entries))
         self.move_to(self.count if frame is None else frame)
 
     def row_at(self, index: int, width: int) -> Content:
-        mark = (self._marks[index] or "here") if index in self._marks else None
+        mark = event_view(self.entries[index], self._marks[index]).mark if index in self._marks else None
         return timeline_row(self.entries[index], mark, width)
 
     def moved(self) -> None:

@@ -2,7 +2,6 @@
 "use strict";
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const MEDIA_KINDS = ["image", "video", "audio", "voice", "broken"];
 
 /** `spec` is a tag with classes, as in "p.note". Children that are empty or false are left out. */
 function el(spec, ...children) {
@@ -18,10 +17,9 @@ function drawDiff(lines) {
   return lines?.length && el("pre.diff", lines.map((line) => el(`span.${tones[line[0]] ?? "same"}`, line)));
 }
 
-function drawAttachment({ kind, name, facts }) {
-  const shape = MEDIA_KINDS.includes(kind) ? kind : "file";
+function drawAttachment({ kind: shape, name, facts, marked }) {
   const wave = shape === "voice" && el(".wave", Array.from({ length: 26 }, () => el("i")));
-  const label = el(".label", wave, el("b", name), el("small", shape === "voice" && "Voice note · ", facts));
+  const label = el(".label", wave, el("b", name, marked && el("span.mark", "this one")), el("small", shape === "voice" && "Voice note · ", facts));
   return el(`.attachment.${shape}`, el(".icon"), label);
 }
 

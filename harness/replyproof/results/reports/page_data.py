@@ -8,8 +8,9 @@ from replyproof.results.describe import replay_command
 from replyproof.results.diffs import diff_lines
 from replyproof.results.gate import Difference
 from replyproof.results.model import Result, Run
+from replyproof.results.view import Bubble, EventView, abridged, chat_view, event_view, findings_by_entry
 from replyproof.results.visible import visible_lines
-from replyproof.world.transcript import EARLIER, Attachment, Entry, Message, Transcript, preview_of, user_label
+from replyproof.world.transcript import Transcript
 
 _LONGEST_TEXT = 1500
 _LONGEST_EVENT = 300
@@ -78,80 +79,51 @@ def _finding(finding: Finding) -> Data:
 
 def _scenario_data(transcript: Transcript, findings: Sequence[Finding], heading: str) -> Data:
     entries = transcript.entries
-    marks = {found.entry: _text(found.mark or found.rule) for found in findings if found.entry is not None}
+    marks = findings_by_entry(findings)
     kept = {*range(_MOST_EVENTS - 20), *range(len(entries) - 20, len(entries)), *list(marks)[:20]}
     events: list[Data] = []
     for index, entry in enumerate(entries):
         if index in kept:
-            events += [] if entry.actor == "user" and not entry.turn else [_event(entry, marks.get(index, ""))]
+            events += (
+                [] if entry.actor == "user" and not entry.turn else [_event(event_view(entry, marks.get(index, ())))]
+            )
         elif "gap" in events[-1]:
             events[-1]["gap"] += 1
         else:
             events.append({"gap": 1})
-    return _present(heading=heading, chat=_chat(transcript, marks), events=events)
+    chat = abridged(chat_view(entries, findings), _MOST_MESSAGES)
+    bubbles = [{"gap": one} if isinstance(one, int) else _bubble(one) for one in chat]
+    return _present(heading=heading, chat=bubbles, events=events)
 
 
-def _chat(transcript: Transcript, marks: dict[int, str]) -> list[Data]:
-    """The user's messages and the settled answers. A mark stays only on a message that still stands as it was."""
-    entries, messages = transcript.entries, transcript.messages
-    marked = [(entries[index].message, mark) for index, mark in marks.items() if 0 <= index < len(entries)]
-    asked = [entry for entry in entries if entry.actor == "user"]
-    quotes = {message.id: message.text or "an attachment" for message in messages} | {EARLIER: "An earlier message"}
-    quotes |= {user_label(entry.turn): entry.text for entry in asked}
-    bubbles = [(entry.turn, {"user": True, "text": _text(entry.text)}) for entry in asked]
-    for message in messages[:_MOST_MESSAGES]:
-        mark = next((mark for seen, mark in marked if seen == message), "")
-        bubbles.append((message.turn, _bubble(message, quotes, mark)))
-    chat = [bubble for _, bubble in sorted(bubbles, key=lambda item: item[0])]
-    return [*chat, {"gap": len(messages) - _MOST_MESSAGES}] if len(messages) > _MOST_MESSAGES else chat
-
-
-def _bubble(message: Message, quotes: dict[str, str], mark: str) -> Data:
-    target = message.reply_to
-    remarks = [f"Alerts {whom}" for whom in message.notifies] + [f"Links to {link}" for link in message.links]
-    return _present(
-        id=_text(message.id),
-        text=_text(message.text),
-        quote=target and _text(quotes.get(target, f"Message {target}")[:80]),
-        attachments=[_attachment(item) for item in message.attachments],
-        canvas=[_canvas(block) for block in message.canvas],
-        remarks=[_text(remark, _LONGEST_EVENT) for remark in remarks[:20]],
-        mark=mark,
-    )
-
-
-def _attachment(item: Attachment) -> Data:
-    kind = "broken" if item.broken else "voice" if item.voice else item.mime.partition("/")[0]
-    facts = [
-        "does not load" * item.broken,
-        item.renaming,
-        item.mime,
-        f"{item.size:,} bytes" if item.size else "",
-        "fetched by the platform" if item.url and not item.broken else "",
+def _bubble(bubble: Bubble) -> Data:
+    files = [
+        _present(kind=file.shape, name=_text(file.name), facts=_text(" · ".join(file.facts)), marked=file.at_fault)
+        for file in bubble.files
     ]
-    return {"kind": _text(kind), "name": _text(item.label), "facts": _text(" · ".join(filter(None, facts)))}
-
-
-def _canvas(block: dict[str, Any]) -> Data:
-    fields = preview_of(block)
-    title = fields.get("title") or fields.get("viewId") or "Canvas"
-    return {"title": _text(str(title), _LONGEST_EVENT), "url": _text(str(fields.get("url") or ""), _LONGEST_EVENT)}
-
-
-def _event(entry: Entry, mark: str) -> Data:
-    message = entry.message
-    text = message.text if message else entry.text or entry.url
-    tags = list(entry.media) if entry.actor == "agent" else []
-    if message:
-        tags += [item.marked_label for item in message.attachments]
-        tags += ["canvas"] * len(message.canvas) + ([f"reply to {message.reply_to}"] if message.reply_to else [])
-    refused = "refused:" if entry.actor == "chat" and entry.status else ""
     return _present(
-        at=entry.at,
-        actor=entry.actor,
-        action=_text(f"{entry.action} {message.id if message else entry.removed or ''}".strip()),
-        text=_text(text, 2 * _LONGEST_TEXT if entry.actor == "target" else _LONGEST_EVENT),
-        tags=[_text(tag, _LONGEST_EVENT) for tag in tags[:30]],
-        note=_text(" ".join(filter(None, [refused, str(entry.status or ""), entry.note]))),
-        mark=mark,
+        user=bubble.speaker == "user",
+        id=_text(bubble.label) if bubble.speaker != "user" else "",
+        text=_text(bubble.text),
+        quote=_text((bubble.quote or "")[:80]),
+        attachments=files,
+        canvas=[{"title": _short(canvas.title), "url": _short(canvas.url)} for canvas in bubble.canvases],
+        remarks=list(map(_short, bubble.remarks[:20])),
+        mark=_text(bubble.mark),
     )
+
+
+def _event(event: EventView) -> Data:
+    return _present(
+        at=event.at,
+        actor=event.actor,
+        action=_text(event.action),
+        text=_text(event.text, 2 * _LONGEST_TEXT) if event.actor == "target" else _short(event.text),
+        tags=list(map(_short, event.tags[:30])),
+        note=_text(event.note),
+        mark=_text(event.mark),
+    )
+
+
+def _short(text: str) -> str:
+    return _text(text, _LONGEST_EVENT)
