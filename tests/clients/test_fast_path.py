@@ -56,6 +56,8 @@ def outcome(probe, job):
         own_context().world.services[HOST] = handle
         try:
             response = job()
+            if asyncio.iscoroutine(response):
+                response = asyncio.get_event_loop().run_until_complete(response)
         except Exception as error:
             return type(error)
         return response.status_code, response.content, response.headers.get("a"), response.headers.get("content-length")
@@ -83,12 +85,9 @@ def send(options):
         return client.request(**options)
 
 
-def send_async(options):
-    async def request():
-        async with httpx.AsyncClient() as client:
-            return await client.request(**options)
-
-    return asyncio.run(request())
+async def send_async(options):
+    async with httpx.AsyncClient() as client:
+        return await client.request(**options)
 
 
 @pytest.mark.parametrize("sender", [send, send_async])
@@ -121,6 +120,14 @@ def test_a_response_that_is_left_open_keeps_its_place_in_the_pool(compare, close
     result, was_fast = compare(job)
     assert was_fast
     assert (result is httpx.PoolTimeout) != closes
+
+
+def test_a_client_that_outlives_its_loop_breaks(probe):
+    def job():
+        client = httpx.AsyncClient()
+        return [asyncio.run(client.get(URL)) for _ in range(2)][-1]
+
+    assert outcome(probe, job)[0] is RuntimeError
 
 
 def test_a_proxy_that_is_not_there_is_not_passed_over(compare, listener):

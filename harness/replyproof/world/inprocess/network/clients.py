@@ -9,15 +9,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary, ref
 
 from replyproof.world.inprocess.captured_functions import Replacement, substitute
 from replyproof.world.inprocess.network.listeners import take_over_listeners
 from replyproof.world.inprocess.network.memory_connection import NeverSent
 from replyproof.world.inprocess.network.routes import PROXIES
 from replyproof.world.inprocess.patches import patch, when_imported
-from replyproof.world.inprocess.target_threads import network_context
+from replyproof.world.inprocess.target_threads import TargetContext, network_context
 
 Refusal = Callable[[Any, NeverSent], Exception]
+
+_first_loops: WeakKeyDictionary[TargetContext, ref[asyncio.AbstractEventLoop]] = WeakKeyDictionary()
 
 
 def adjust_clients(stack: ExitStack) -> None:
@@ -39,7 +42,18 @@ def adjust_clients(stack: ExitStack) -> None:
 
 def _standard_loop(factory: Callable[[], Any]) -> Replacement:
     """uvloop has its own sockets and clock, which would reach the real network unseen."""
-    return Replacement(factory, lambda _: asyncio.SelectorEventLoop())
+
+    def new_loop(context: TargetContext) -> asyncio.AbstractEventLoop:
+        loop = asyncio.SelectorEventLoop()
+        _first_loops.setdefault(context, ref(loop))
+        return loop
+
+    return Replacement(factory, new_loop)
+
+
+def is_on_lasting_loop(context: TargetContext) -> bool:
+    """A target's first loop is the one that the harness runs its adapter on, for as long as it is open."""
+    return context in _first_loops and _first_loops[context]() is asyncio._get_running_loop()
 
 
 def _adjust_uvloop(stack: ExitStack, uvloop: Any) -> None:

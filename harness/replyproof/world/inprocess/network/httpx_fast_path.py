@@ -21,6 +21,7 @@ from replyproof.errors import SetupError
 from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.answers import Answer
 from replyproof.world.http import Disconnected, Request, Unreachable
+from replyproof.world.inprocess.network.clients import is_on_lasting_loop
 from replyproof.world.inprocess.network.memory_connection import fake_failed, made_progress
 from replyproof.world.inprocess.target_threads import TargetContext, own_context
 from replyproof.world.wire import MAX_BODY, has_body, headers_of
@@ -94,6 +95,8 @@ def _plain_call(transport: Any, sent: httpx.Request) -> "_Call | None":
     context, pool = own_context(), getattr(transport, "_pool", None)
     if context is None or not _is_plain_pool(pool) or not _has_plain_options(sent):
         return None
+    if isinstance(transport, httpx.AsyncBaseTransport) and not is_on_lasting_loop(context):
+        return None  # A pooled connection that outlives its loop breaks the next request.
     url, headers = sent.url, _plain_headers(sent)
     scheme, host, port, target = url.scheme, url.host, url.port, url.raw_path
     if headers is None or scheme not in ("http", "https") or not _TARGET.fullmatch(target):
@@ -117,7 +120,7 @@ def _is_plain_pool(pool: Any) -> bool:
     """httpcore's own, with no proxy. If these private names change, every request goes through a connection."""
     try:
         options = (pool._http1, pool._uds, pool._local_address, pool._max_connections > 0)
-        return options == (True, None, None, True) and _are_plain(type(pool), type(pool._network_backend))
+        return options == (True, None, None, True) and _are_plain(pool.__class__, pool._network_backend.__class__)
     except AttributeError:
         return False
 
