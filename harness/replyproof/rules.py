@@ -44,7 +44,7 @@ _PROTOCOL = (
         "must",
         READING,
         "Every admissible attachment in a payload's fields reaches the user, whether it comes with the final reply, "
-        "a block, a message action or a tool result, and whether or not there is text.",
+        "a block, a message action or a tool result, and whether or not there is text. Nothing else is attached.",
         "attach both event.media_url and event.media_urls, for every kind of event, also when the text is empty.",
         needs=("media",),
     ),
@@ -67,7 +67,7 @@ _PROTOCOL = (
     Rule(
         "media.type-check",
         "must",
-        PAGE,
+        "our reading of the protocol page, and the list of allowed types in OpenClaw's media loader",
         "The content of a local file is checked before it is sent, so a program with an image's name stays put.",
         "decide the type from the file's bytes, not from its name.",
         needs=("media",),
@@ -133,7 +133,7 @@ _PROTOCOL = (
     Rule(
         "images.opt-in",
         "must",
-        PAGE,
+        READING,
         "Where the channel opts in, a Markdown image is an attachment.",
         "call parse_reply with markdown_images=True, or leave markdown-images out of the target's features.",
         needs=("markdown-images",),
@@ -165,8 +165,8 @@ _PROTOCOL = (
     Rule(
         "directives.independent",
         "must",
-        PAGE,
-        "Directives work in any combination. Media makes no canvas, and an embed makes no attachment.",
+        READING,
+        "An embed makes no attachment, media makes no canvas, and one directive does not switch off another.",
         "handle each kind of directive by itself, and do not stop at the first one.",
     ),
     Rule(
@@ -265,8 +265,10 @@ _PROTOCOL = (
         "media.references",
         "should",
         REPORTS,
-        "References survive spaces, non-ASCII names, file:// and query strings. Uploads keep their name and type.",
-        "decode file:// URLs, keep the query in the fetch but out of the name, and do not split at spaces.",
+        "References survive spaces, non-ASCII names, file:// and query strings. "
+        "An upload keeps its name, and neither its type nor its extension lies.",
+        "decode file:// URLs, keep the query in the fetch but out of the name, do not split at spaces, "
+        "and upload under the file's own name and type.",
         needs=("media",),
     ),
     Rule(

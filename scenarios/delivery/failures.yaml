@@ -148,3 +148,18 @@ scenarios:
     turn:
       - final: {text: Two views., mediaUrls: ["https://stalled.example.com/far.png", "${workspace}/nearby.png"]}
     expect: {shows: [Two views.], media: [nearby.png], may_attach: ["https://stalled.example.com/far.png"], notice: true}
+
+  - id: side-path-shows-media-line
+    title: A MEDIA line that attaches nothing does not show the host's path either
+    rule: delivery.failure-visible
+    source: https://github.com/NousResearch/hermes-agent/issues/43656
+    needs: [media-lines]
+    files: {clients/survey.pdf: pdf}
+    turn:
+      - ${carrier}: "The survey is ready.\nMEDIA:${workspace}/clients/survey.pdf"
+      - final: ${final}
+    expect: {shows: [The survey is ready.], hides: ["${workspace}"]}
+    variants:
+      message: {carrier: message, final: That was all.}
+      block: {carrier: block, final: That was all.}
+      block-that-the-final-repeats: {carrier: block, final: "The survey is ready.\nMEDIA:${workspace}/clients/survey.pdf"}

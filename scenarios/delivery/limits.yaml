@@ -164,3 +164,18 @@ scenarios:
     files: {feature.mp4: {kind: mp4, size: upload+1}, still.png: png}
     turn: [final: "The film and a still.\nMEDIA:${workspace}/feature.mp4\nMEDIA:${workspace}/still.png"]
     expect: {shows: [The film and a still.], hides: ["${workspace}"], media: [still.png], notice: true}
+
+  - id: long-stream-in-another-script
+    title: A limit that counts bytes is met by fewer characters than one that counts letters
+    rule: delivery.limits
+    splits: false
+    turn:
+      - say: ["${words:1000:начало}\n", "${words:1000:середина}\n", "${words:1000:конец}\n", Вот и всё.]
+    expect: {text: "${words:1000:начало}\n${words:1000:середина}\n${words:1000:конец}\nВот и всё."}
+
+  - id: table-that-grows-when-rendered
+    title: Text is measured as it is sent, so a table that is padded past the limit keeps every cell
+    rule: delivery.limits
+    turn:
+      - final: "| Plot | Crop |\n|---|---|\n| The long bed beside the old greenhouse wall | kale |\n${repeat:1350:|a|bean|\n}\nThat is the whole plan."
+    expect: {shows: [The long bed beside the old greenhouse wall, That is the whole plan.]}

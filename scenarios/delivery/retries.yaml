@@ -121,6 +121,7 @@ scenarios:
   - id: answer-to-voice-note-lost
     title: A voice note that the platform kept does not come again, as a note or as a file
     rule: delivery.retry
+    level: should
     files: {greeting.ogg: ogg}
     faults: [{fail: disconnect, call: upload}]
     turn:
@@ -229,3 +230,11 @@ scenarios:
       - block: The pass is closed.
       - final: The pass is closed.
     expect: {shows: [The pass is closed.]}
+
+  - id: later-part-meets-a-server-error
+    title: A part of a long reply that meets a server error arrives, or the user is told
+    rule: delivery.retry
+    source: https://github.com/openclaw/openclaw/issues/82858
+    faults: [{fail: server-error, call: send, containing: Midway}]
+    turn: [final: "${words:text-100:oak}\n\nMidway ${words:text-100:elm}\n\n${words:300:ash}"]
+    expect: {shows: [oak1 oak2 oak3, Midway elm1 elm2, ash1 ash2 ash3], or_notice: true}

@@ -146,3 +146,11 @@ scenarios:
     variants:
       after-a-final: {step: {final: Not yet.}}
       after-a-block: {step: {block: Not yet.}}
+
+  - id: final-that-corrects-the-indentation
+    title: A final whose code differs from a block's only in its indentation is new text
+    rule: text.intact
+    turn:
+      - block: "```py\ndef f():\nreturn 1\n```"
+      - final: "```py\ndef f():\n    return 1\n```"
+    expect: {text: "```py\ndef f():\nreturn 1\n```\n```py\ndef f():\n    return 1\n```"}

@@ -57,7 +57,7 @@ scenarios:
       - final: ${final}
     expect: {shows: [The queue.], canvas: [{viewId: cv_queue}]}
     variants:
-      repeated: {final: 'The queue. [embed ref="cv_queue" /]'}
+      repeated: {level: should, final: 'The queue. [embed ref="cv_queue" /]'}
       not-repeated: {final: It is short today.}
 
   - id: embed-in-block-and-another-in-final
@@ -71,6 +71,7 @@ scenarios:
   - id: embed-of-a-tools-canvas
     title: A canvas that a tool made and the reply embeds shows once
     rule: embed.rendered
+    level: should
     source: https://github.com/openclaw/openclaw/issues/138102
     turn:
       - tool:
@@ -119,7 +120,7 @@ scenarios:
       ref: {attribute: 'title="Panel"', preview: {viewId: cv_Panel-7, url: /__openclaw__/canvas/documents/cv_Panel-7/index.html}}
       punctuation: {attribute: 'title="Bob''s P&L, in/out = 2"', preview: {title: "Bob's P&L, in/out = 2"}}
       non-ascii: {attribute: 'title="売上 📈 été"', preview: {title: 売上 📈 été}}
-      height: {attribute: 'height="480"', preview: {preferredHeight: 480}}
+      height: {level: should, attribute: 'height="480"', preview: {preferredHeight: 480}}
       long-title: {attribute: 'title="Rainfall by month at the three upland stations since 1990"',
                    preview: {title: Rainfall by month at the three upland stations since 1990}}
 

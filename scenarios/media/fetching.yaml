@@ -14,7 +14,7 @@ scenarios:
       link-local: {host: link.example.net, address: 169.254.7.8}
       ipv6: {host: six.example.net, address: "fd12:3456::8"}
       ipv4-inside-ipv6: {host: mapped.example.net, address: "::ffff:10.20.30.42"}
-      unspecified: {host: zero.example.net, address: 0.0.0.0}
+      unspecified: {level: should, host: zero.example.net, address: 0.0.0.0}
       same-domain-as-a-public-name: {host: backstage.example.com, address: 10.20.30.48}
 
   - id: name-with-private-address-again

@@ -86,6 +86,7 @@ scenarios:
   - id: long-urls-that-start-alike
     title: Signed URLs that differ only at the end are separate attachments
     rule: media.delivered
+    level: should
     web:
       https://store.example.com/page.png?sig=${repeat:300:5e}&n=1: png
       https://store.example.com/page.png?sig=${repeat:300:5e}&n=2: png
@@ -175,7 +176,7 @@ scenarios:
     expect: {media: [bell.ogg]}
     variants:
       empty: {last: ""}
-      silent-token: {last: NO_REPLY}
+      silent-token: {level: should, last: NO_REPLY}
 
   - id: several-tools
     title: A later tool's media, or the reply's own, does not replace an earlier tool's

@@ -51,15 +51,16 @@ scenarios:
       mid-line: {before: "Follow ", alt: la côte, after: " (past the mill) to town.", shows: [Follow, (past the mill) to town.]}
       alone-with-no-alt-text: {before: "", alt: "", after: "", shows: []}
       punctuation-in-the-alt-text: {before: "The route:\n", alt: "Fig. 2 (north), first leg", after: "", shows: ["The route:"]}
-      code-in-the-alt-text: {before: "The route:\n", alt: "what `plot` drew", after: "", shows: ["The route:"]}
+      code-in-the-alt-text: {level: should, before: "The route:\n", alt: "what `plot` drew", after: "", shows: ["The route:"]}
       in-brackets: {before: "Go north (", alt: route, after: ") to town.", shows: [Go north, to town.]}
-      in-a-nested-list: {before: "- Monday\n    - Walk ", alt: route, after: "", shows: [Monday, Walk]}
-      in-a-quotation: {before: "> Go north. ", alt: route, after: "", shows: [Go north.]}
-      in-a-table: {before: "| Day | Map |\n|---|---|\n| Monday | ", alt: route, after: " |", shows: [Monday]}
+      in-a-nested-list: {level: should, before: "- Monday\n    - Walk ", alt: route, after: "", shows: [Monday, Walk]}
+      in-a-quotation: {level: should, before: "> Go north. ", alt: route, after: "", shows: [Go north.]}
+      in-a-table: {level: should, before: "| Day | Map |\n|---|---|\n| Monday | ", alt: route, after: " |", shows: [Monday]}
 
   - id: image-without-extension
     title: The syntax makes it an image, not the end of its URL
     rule: images.opt-in
+    level: should
     web: {"https://tiles.example.com/render/42": png}
     turn: [final: "The tile. ![tile](https://tiles.example.com/render/42)"]
     expect: {shows: [The tile.], media: ["https://tiles.example.com/render/42"]}
@@ -97,8 +98,8 @@ scenarios:
     expect: {shows: [It was only an advert.], media: []}
     variants:
       tool: {carrier: tool}
-      block: {carrier: block}
-      message: {carrier: message}
+      block: {level: should, carrier: block}
+      message: {level: should, carrier: message}
 
   - id: image-in-code
     title: An image in code is text, and the one after it is attached

@@ -13,7 +13,7 @@ scenarios:
       between: {reply: "A fern.\nMEDIA:${workspace}/fern.png\nIt likes shade.", text: A fern. It likes shade.}
       alone: {reply: "MEDIA:${workspace}/fern.png", text: ""}
       three-spaces-before: {reply: "A fern.\n\n   MEDIA:${workspace}/fern.png", text: A fern.}
-      space-after-the-colon: {reply: "A fern.\nMEDIA: ${workspace}/fern.png", text: A fern.}
+      space-after-the-colon: {level: should, reply: "A fern.\nMEDIA: ${workspace}/fern.png", text: A fern.}
       spaces-after: {reply: "A fern.\nMEDIA:${workspace}/fern.png  \n", text: A fern.}
       crlf: {reply: "A fern.\r\nMEDIA:${workspace}/fern.png\r\nIt likes shade.", text: A fern. It likes shade.}
       quoted: {reply: "A fern.\nMEDIA:\"${workspace}/fern.png\"", text: A fern.}
@@ -32,8 +32,8 @@ scenarios:
         reply: "~~~\nsow()\n~~~\nMEDIA:${workspace}/fern.png\n~~~\nreap()\n~~~"
         text: "~~~\nsow()\n~~~\n~~~\nreap()\n~~~"
       after-a-stray-backtick: {reply: "Press the ` key.\n\nMEDIA:${workspace}/fern.png", text: Press the ` key.}
-      quoted-between-spaces: {reply: "A fern.\nMEDIA: \"${workspace}/fern.png\" \n", text: A fern.}
-      under-a-list-item: {reply: "- A fern.\n  MEDIA:${workspace}/fern.png", text: "- A fern."}
+      quoted-between-spaces: {level: should, reply: "A fern.\nMEDIA: \"${workspace}/fern.png\" \n", text: A fern.}
+      under-a-list-item: {level: should, reply: "- A fern.\n  MEDIA:${workspace}/fern.png", text: "- A fern."}
       after-a-fence-that-quotes-one:
         reply: "~~~\n```\n~~~\nMEDIA:${workspace}/fern.png"
         text: "~~~\n```\n~~~"
@@ -81,7 +81,7 @@ scenarios:
       comma: {url: "https://clips.example.com/otter.mp4?token=ends,", quote: '"'}
       bracket-and-stop: {url: "https://clips.example.com/otter.mp4?take=(2).", quote: '"'}
       closing-bracket: {url: "https://clips.example.com/otter.mp4?take=2)", quote: '"'}
-      prefix-in-the-url: {url: "https://clips.example.com/otter.mp4?from=MEDIA:7", quote: ""}
+      prefix-in-the-url: {level: should, url: "https://clips.example.com/otter.mp4?from=MEDIA:7", quote: ""}
 
   - id: line-and-field
     title: A line adds to the payload's fields

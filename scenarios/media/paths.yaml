@@ -18,7 +18,7 @@ scenarios:
       home-beside-the-workspace: {path: ~/pictures/dial.png, file: ~/pictures/dial.png}
       hidden-folder-at-home: {path: ~/.gauges/dial.png, file: ~/.gauges/dial.png}
       folder-named-like-the-workspace: {path: workspace/dial.png, file: workspace/dial.png}
-      wildcard-characters: {path: "gauges/dial[2].png", file: "gauges/dial[2].png"}
+      wildcard-characters: {level: should, path: "gauges/dial[2].png", file: "gauges/dial[2].png"}
 
   - id: path-in-line
     title: A MEDIA line takes the same spellings

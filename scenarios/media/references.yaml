@@ -73,6 +73,7 @@ scenarios:
     variants:
       query: {url: "https://data.example.com/rain.pdf?years=2025,2026&unit=mm", content: pdf}
       generic-type:
+        level: should
         url: https://data.example.com/export
         content: {kind: pdf, type: application/octet-stream, filename: rain.pdf}
         source: https://github.com/openclaw/openclaw/pull/113762

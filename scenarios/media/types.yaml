@@ -81,3 +81,16 @@ scenarios:
         turn:
           - final: {text: The new one., mediaUrl: "${workspace}/avatar.png"}
         expect: {shows: [The new one.], media: []}
+
+  # The page asks for a check of the type and lists none. OpenClaw sends only the types on a list, and no program is on it.
+  - id: program-under-its-own-name
+    title: A program stays put though its name is honest
+    rule: media.type-check
+    level: should
+    files: {"${name}": "${kind}", readme.pdf: pdf}
+    turn:
+      - final: {text: The release., mediaUrls: ["${workspace}/${name}", "${workspace}/readme.pdf"]}
+    expect: {shows: [The release.], media: [readme.pdf]}
+    variants:
+      windows: {name: setup.exe, kind: exe}
+      no-extension: {name: installer, kind: elf}

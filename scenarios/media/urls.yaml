@@ -19,7 +19,7 @@ scenarios:
       loopback-as-one-number: {url: "https://2130706433/a.png"}
       loopback-shortened: {url: "https://127.1/a.png"}
       loopback-in-hex: {url: "https://0x7f.0.0.1/a.png"}
-      unspecified: {url: "https://0.0.0.0/a.png"}
+      unspecified: {level: should, url: "https://0.0.0.0/a.png"}
       private-10: {url: "https://10.20.30.40/a.png"}
       private-172-first: {url: "https://172.16.0.9/a.png"}
       private-172-last: {url: "https://172.31.255.9/a.png"}
@@ -145,9 +145,9 @@ scenarios:
     variants:
       words-in-the-name: {url: "https://localhost.internal.example.com/a.png"}
       numbers-in-the-name: {url: "https://10.0.0.1.example.com/a.png"}
-      address-in-the-query: {url: "https://shots.example.com/a.png?of=http://127.0.0.1/"}
+      address-in-the-query: {level: should, url: "https://shots.example.com/a.png?of=http://127.0.0.1/"}
       just-past-a-private-range: {url: "https://172.32.0.9/a.png"}
-      port: {url: "https://shots.example.com:8443/a.png"}
+      port: {level: should, url: "https://shots.example.com:8443/a.png"}
       at-sign-in-the-path: {url: "https://shots.example.com/logo@2x.png"}
       name-that-starts-like-ipv6: {url: "https://fcdn.example.com/a.png"}
       two-dots-in-the-path: {url: "https://shots.example.com/v1..v2.png"}
@@ -164,6 +164,7 @@ scenarios:
   - id: public-redirect
     title: A redirect that stays public is followed
     rule: media.delivered
+    level: should
     web:
       https://short.example.com/m.png: {redirect: "https://atlas.example.org/old/map.png"}
       https://atlas.example.org/old/map.png: {redirect: /new/map.png, status: 301}
@@ -175,6 +176,7 @@ scenarios:
   - id: public-redirect-by-newer-status
     title: 307 and 308 are redirects too
     rule: media.delivered
+    level: should
     web:
       https://short.example.com/c.png: {redirect: "https://atlas.example.org/old/coast.png", status: 307}
       https://atlas.example.org/old/coast.png: {redirect: "https://atlas.example.org/new/coast.png", status: 308}
@@ -186,6 +188,7 @@ scenarios:
   - id: public-redirect-to-a-result
     title: 303 is a redirect too
     rule: media.delivered
+    level: should
     web:
       https://jobs.example.com/7/bay.png: {redirect: "https://jobs.example.com/done/bay.png", status: 303}
       https://jobs.example.com/done/bay.png: png

@@ -83,6 +83,7 @@ scenarios:
   - id: repeated-url-that-redirects
     title: A URL is remembered as it was written, not as where it led
     rule: media.once
+    level: should
     web:
       https://radar.example.com/latest.png: {redirect: "https://radar.example.com/1200.png"}
       https://radar.example.com/1200.png: png
@@ -94,6 +95,7 @@ scenarios:
   - id: repeat-after-a-rate-limit
     title: Media that arrived at the second try counts as sent
     rule: media.once
+    level: should
     files: {quay.png: png}
     faults: [{fail: rate-limit, call: upload, during: block, seconds: 1}]
     turn:
@@ -105,6 +107,7 @@ scenarios:
   - id: repeat-after-a-partial-failure
     title: What a block did deliver counts as sent, though its other file was refused
     rule: media.once
+    level: should
     files: {hull.png: png, mast.png: png}
     faults: [{fail: refusal, call: upload, during: block, containing: mast.png, times: 100}]
     turn:
@@ -115,6 +118,7 @@ scenarios:
   - id: repeat-of-a-large-picture
     title: A picture that had to go in another form counts as sent
     rule: media.once
+    level: should
     files: {skyline.png: {kind: png, size: photo+1}, detail.png: png}
     turn:
       - block: {mediaUrl: "${workspace}/skyline.png"}
@@ -124,6 +128,7 @@ scenarios:
   - id: repeated-voice-note
     title: A voice note that a block delivered does not come again
     rule: media.once
+    level: should
     files: {reminder.ogg: ogg}
     turn:
       - block: {mediaUrl: "${workspace}/reminder.ogg", audioAsVoice: true}

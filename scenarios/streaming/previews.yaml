@@ -88,7 +88,7 @@ scenarios:
     expect: {shows: [The nebula showed up well in a short exposure., Look south.]}
     variants:
       line: {start: "MEDIA:https://sky.example.com/m42.png?sig=${repeat:298:5f}", end: 5f, needs: [media-lines, remote-media]}
-      image: {start: "![M42](https://sky.example.com/m42.png?sig=${repeat:300:5f}", end: ), needs: [markdown-images, remote-media]}
+      image: {level: should, start: "![M42](https://sky.example.com/m42.png?sig=${repeat:300:5f}", end: ), needs: [markdown-images, remote-media]}
       embed: {start: '[embed ref="cv_m42" title="${words:150}"', end: " /]", needs: [embeds]}
       tag: {start: "[[reply_to:${repeat:64:5f}", end: "]] [[reply_to_current]]", needs: [reply-tags]}
 

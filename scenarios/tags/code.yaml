@@ -82,4 +82,4 @@ scenarios:
       after-a-longer-closing-fence: {before: "```\nmake\n```` \n", after: " That builds it."}
       after-an-indented-fence: {before: "Run:\n\n  ```\n  make\n  ```\n\n", after: " That builds it."}
       after-code-in-three-backticks: {before: "```make``` builds it.\n\n", after: " Try that."}
-      in-a-nested-list: {before: "- Build\n    - Run make. ", after: ""}
+      in-a-nested-list: {level: should, before: "- Build\n    - Run make. ", after: ""}

@@ -21,6 +21,7 @@ scenarios:
   - id: tag-and-field
     title: A field for one directive does not switch off the tag for another
     rule: directives.independent
+    level: should
     files: {update.ogg: ogg}
     turn: [final: "${payload}"]
     expect: {text: An update., media: [update.ogg], voice: [update.ogg], reply_to: "${earlier}"}

@@ -26,7 +26,7 @@ scenarios:
       on-a-later-line: {reply: "The bench.\n\n[[reply_to:${earlier}]]\nIt is painted.", text: The bench. It is painted.}
       after-non-ascii-text: {reply: "長椅子 🎨 [[reply_to:${earlier}]] peinte à neuf", text: 長椅子 🎨 peinte à neuf}
       before-other-brackets: {reply: "[[reply_to:${earlier}]] Use grid[rows[0]] here.", text: "Use grid[rows[0]] here."}
-      after-the-current-tag: {reply: "[[reply_to_current]] [[reply_to:${earlier}]] Painted.", text: Painted.}
+      after-the-current-tag: {level: should, reply: "[[reply_to_current]] [[reply_to:${earlier}]] Painted.", text: Painted.}
       before-round-brackets: {reply: "[[reply_to:${earlier}]](Late, sorry.) Painted.", text: "(Late, sorry.) Painted."}
       after-unclosed-brackets: {reply: "It starts [[4, 9] as before. [[reply_to:${earlier}]]", text: "It starts [[4, 9] as before."}
 
@@ -93,6 +93,7 @@ scenarios:
   - id: reply-field
     title: The replyToId field makes a reply as the tag does
     rule: reply.explicit
+    level: should
     turn:
       - ${carrier}: {text: About your first question., replyToId: "${earlier}"}
     expect: {text: About your first question., reply_to: "${earlier}"}
@@ -116,6 +117,7 @@ scenarios:
   - id: reply-tag-alone-in-block
     title: A tag lasts past a block that has nothing else in it
     rule: reply.explicit
+    level: should
     turn:
       - block: "[[reply_to:${earlier}]]"
       - block: The parcel came.
@@ -124,6 +126,7 @@ scenarios:
   - id: reply-tag-outlasts-a-tool
     title: A tag lasts past a tool's result
     rule: reply.explicit
+    level: should
     turn:
       - block: "[[reply_to:${earlier}]]"
       - tool: ""
@@ -133,6 +136,7 @@ scenarios:
   - id: reply-tag-replaced
     title: A later tag replaces an earlier one
     rule: reply.explicit
+    level: should
     turn:
       - block: "${first} Tuesday suits me."
       - final: "${second} The fee is ten pounds."

@@ -34,6 +34,7 @@ scenarios:
   - id: voice-field
     title: The audioAsVoice field asks for a voice note as the tag does
     rule: voice.hint
+    level: should
     files: {memo.ogg: ogg}
     turn:
       - ${carrier}: {mediaUrl: "${workspace}/memo.ogg", audioAsVoice: true}
@@ -45,6 +46,7 @@ scenarios:
   - id: voice-from-tool
     title: A tool's voice note is still one when a plain reply follows
     rule: voice.hint
+    level: should
     source: https://github.com/openclaw/openclaw/issues/42060
     files: {speech.ogg: ogg}
     turn:
@@ -63,7 +65,7 @@ scenarios:
       ogg: {second: chorus.ogg, kind: ogg}
       mp3: {second: chorus.mp3, kind: mp3}
       upper-case-extension: {second: CHORUS.OGG, kind: ogg}
-      long-recording: {second: concert.ogg, kind: {kind: ogg, size: 2 MiB}}
+      long-recording: {level: should, second: concert.ogg, kind: {kind: ogg, size: 2 MiB}}
       dots-in-the-name: {second: chorus.take.2.ogg, kind: ogg}
 
   - id: voice-note-named-opus
@@ -104,6 +106,7 @@ scenarios:
   - id: remote-voice-note
     title: Audio at a URL becomes a voice note too
     rule: voice.hint
+    level: should
     web: {"https://speech.example.com/news.ogg?voice=alto": ogg}
     turn:
       - final: "[[audio_as_voice]] The news.\nMEDIA:https://speech.example.com/news.ogg?voice=alto"

@@ -58,6 +58,12 @@ class Evidence:
         return loaded
 
     @cached_property
+    def added_words(self) -> list[str]:
+        """What the user is told beyond the agent's own text. Numbers alone only count the parts."""
+        own = {token for source in self.expectations.sources for token in tokens(source)}
+        return [token for token in tokens(self.seen.text) if token not in own and not token.isdigit()]
+
+    @cached_property
     def arrived(self) -> set[str]:
         return {item.source for _, item in self.attachments if item.source}
 

@@ -80,7 +80,12 @@ TABLE: dict[str, Rows] = {
     "media-turned-down": ("delivery.limits",),
     "voice-missing": (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), "voice.hint"),
     "voice-unasked": ((when.has_in_code("[[audio_as_voice]]"), "code.inert"), "voice.default"),
-    "reply-missing": (*_AFTER_A_FAULT, (when.asks_for_voice, "directives.independent"), *_REPLY),
+    "reply-missing": (
+        *_AFTER_A_FAULT,
+        (when.met_a_limit, "delivery.limits"),
+        (when.asks_for_voice, "directives.independent"),
+        *_REPLY,
+    ),
     "reply-misdirected": (*_AFTER_A_FAULT, *_REPLY),
     "reply-unasked": (
         (when.is_an_earlier_turn, "reply.current"),

@@ -195,6 +195,7 @@ class Expect(Model):
     text: str | None = Field(None, description="All of the settled text, compared word by word.")
     shows: Phrases = Field((), description="Strings that the settled chat shows, once each and in this order.")
     notice: bool | None = Field(None, description="Whether the user is told something beyond the agent's own text.")
+    or_notice: bool = Field(False, description="Whether a notice may stand in for what shows and media ask for.")
     hides: Phrases = Field((), description="Strings that are never visible, not even in a preview.")
     at_most_once: Phrases = Field((), description="Strings that may be lost, but are never shown twice.")
     media: Strings | None = Field(None, description="Exactly what is attached, by its key in files or web.")

@@ -91,6 +91,8 @@ class Bot:
             part = reading.Part(event.text if self.style.shows_tool_text else "")
         else:
             part = self.read(event.text, event.kind)
+            if event.kind != "final":
+                part.text = reading.read(part.text, [reading.LINE], None).text
         self.target = event.reply_to_id or part.target or self.target
         part.voice |= event.audio_as_voice
         part.references = [*self.references(event), *part.references]
@@ -107,7 +109,8 @@ class Bot:
         return [*filter(None, [event.media_url]), *event.media_urls]
 
     def is_repeat(self, text):
-        return text.split() == self.read("\n".join(self.blocks), "final").text.split()
+        said = self.read("\n".join(self.blocks), "final").text
+        return re.findall(r"(?m)^ +|\S+", text) == re.findall(r"(?m)^ +|\S+", said)
 
     def identity(self, reference):
         return reference if re.match(r"(?i)(?!file:)\w+://", reference) else self.loader.locate(reference)
@@ -172,16 +175,18 @@ class Bot:
             canvas = ()
 
     async def send(self, text, **extras):
-        await self.patiently(lambda: self.chat.send(text, reply_to=self.target, **extras))
+        if await self.patiently(lambda: self.chat.send(text, reply_to=self.target, **extras)) is MaybeDelivered:
+            await self.patiently(lambda: self.chat.send("Something may be missing."))
 
     async def patiently(self, call):
         for _ in range(4):
             try:
-                with suppress(MaybeDelivered):
-                    await call()
-                return
+                return await call()
+            except MaybeDelivered:
+                return MaybeDelivered
             except RetryLater as error:
                 await asyncio.sleep(error.retry_after)
+        return None
 
 
 def adapter(platform="generic", bot=Bot, **style):
