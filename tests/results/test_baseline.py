@@ -195,6 +195,7 @@ def test_every_truncation_is_refused(tmp_path):
         (WRITTEN.replace('"no", rule: text', "0123, rule: media"), ":11: duplicate entry, first on line 4"),
         (WRITTEN + "  - target: bot\n", ":13: "),
         (f"{WRITTEN}---\n{WRITTEN}", "one YAML document"),
+        (WRITTEN.replace("  # Above the second.", "======="), ":10: a merge conflict marker"),
         ("format: 1\nscenarios: []", "not a replyproof baseline"),
         ("- just\n- a list", "not a replyproof baseline"),
     ],
@@ -206,3 +207,39 @@ def test_a_bad_file_gets_one_line_and_is_left_alone(cli, save, text, said):
         status, output = cli(command)
         assert (status, output.count("\n")) == (2, 1) and said in output
     assert FILE.read_text() == text
+
+
+COMMENTED = """\
+known:
+  # A heading.
+
+  - target: bot
+    scenario: z
+    rule: media.once
+    # Inside z.
+  # Above a.
+  - target: bot
+    scenario: a
+    rule: media.once
+  # Below a.
+
+  - target: bot
+    scenario: m
+    rule: media.once
+
+# About them all.
+format: 1
+"""
+
+
+def test_comments_stay_with_their_entries(tmp_path):
+    file = tmp_path / "b.yaml"
+    file.write_text(COMMENTED)
+    write_baseline(read_baseline(file))
+    baseline = read_baseline(file)
+    comments = [(key.scenario, known.comments) for key, known in baseline.entries.items()]
+    assert comments == [("z", ("# Inside z.",)), ("a", ("# Above a.", "# Below a.")), ("m", ())]
+    baseline.prune(run(result("z"), result("m"), filtered=True))
+    write_baseline(baseline)
+    kept = [line.strip() for line in file.read_text().splitlines() if "#" in line or "scenario" in line]
+    assert kept[:-1] == ["# A heading.", "# Above a.", "# Below a.", "scenario: a", "# About them all."]
