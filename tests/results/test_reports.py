@@ -42,7 +42,8 @@ def test_junit_gives_each_outcome_its_element():
         "crashed": ["error"],
         "the run as a whole": ["error"],
     }
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["8", "2", "3", "2"]
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["8", "2", "3", None]
+    assert root[0].get("skipped") == "2"
     _, lenient = junit_states(replace(MIXED, level="must", allow_not_run=True))
     assert (lenient["minor"], lenient["unplayed"], lenient["broken"]) == (["skipped"], ["skipped"], ["failure"])
 

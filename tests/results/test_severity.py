@@ -143,7 +143,7 @@ def test_the_gate_and_the_baseline_agree(old, new, is_worse):
 
 
 def test_part_of_an_answer_is_milder_than_none():
-    silent = result("a", finding("target.crash", kind="silent"), transcript=chat())
+    silent = result("a", finding("target.silent", kind="silent"), transcript=chat())
     assert compare(run(silent), run(found("one"))).status == 0
     assert compare(run(silent), run(found("one", kind="text-added"))).status == 1
 

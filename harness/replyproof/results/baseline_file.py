@@ -11,24 +11,29 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from replyproof.errors import InputError
+from replyproof.errors import InputError, unknown
 from replyproof.inputs.files import read_bytes
-from replyproof.inputs.validation import Model, one_of, validate
+from replyproof.inputs.validation import Model, validate
 from replyproof.inputs.yaml_document import Table, line_of, load_yaml
 from replyproof.results.baseline import Baseline, Key, Known
 from replyproof.results.runfile import locked, write_atomically
 from replyproof.results.severity import Failure
 from replyproof.results.visible import visible
-from replyproof.rules import FINDING_RULES
+from replyproof.rules import FINDING_RULES, is_own_rule
 
 FORMAT = 1
 
 _HEADER = "# Known failures. `replyproof baseline RUN` rewrites this file, and keeps reasons and comments."
 _FOOTER = "# This stays last, so that a file that was cut short is noticed."
 _ACCEPTABLE = [rule for rule in FINDING_RULES if not rule.startswith("snapshot.")]
-_RULE = one_of("rule", _ACCEPTABLE)
+
+
+def _acceptable(rule: str) -> str:
+    if rule not in _ACCEPTABLE and not is_own_rule(rule):
+        raise ValueError(unknown("rule", rule, _ACCEPTABLE))
+    return rule
 
 
 class WrittenFailure(Model):
@@ -42,7 +47,7 @@ class WrittenFailure(Model):
 class WrittenEntry(Model):
     target: str = Field(description="The target's name.")
     scenario: str = Field(description="The scenario's id.")
-    rule: Annotated[str, *_RULE] = Field(description="The rule that the target is known to break in it.")
+    rule: Annotated[str, AfterValidator(_acceptable)] = Field(description="The rule that the target is known to break in it.")
     file: str | None = Field(None, description="The scenario's file, unless it is in the bundled suite.")
     reason: str | None = Field(None, description="Why this is accepted.")
     flaky: bool = Field(False, description="The rule is broken only in some runs, so the entry is never stale.")

@@ -40,12 +40,14 @@ def failures_under(rule: str, result: Result) -> tuple[Failure, ...]:
 def covers(seen: Iterable[Failure], finding: Finding, result: Result) -> bool:
     """Whether one of the failures seen under the finding's rule is this one, or worse."""
     now = failure_of(finding, result)
-    return any(_is_no_worse(now, before, finding.rule) for before in seen)
+    # A stream that now keeps the rule as written, and breaks it only when cut elsewhere, got better.
+    only_replayed = now.replay and all(other.split is not None for other in result.findings if other.rule == finding.rule)
+    return any((only_replayed and not before.replay) or _is_no_worse(now, before, finding.rule) for before in seen)
 
 
 def _is_no_worse(now: Failure, before: Failure, rule: str) -> bool:
-    if now.replay != before.replay:
-        return now.replay  # A replay reports a rule only once the stream as written keeps it.
+    if before.replay and not now.replay:
+        return False
     if rule == "stream.no-fragments" and _is_bare(now.detail):
         return True  # Which bracket a preview stops at is a matter of timing.
     return now[:3] == before[:3] and _is_within(now.detail, before.detail)
