@@ -28,7 +28,10 @@ def result(name="a", *broken, text="Hi.", **fields):
     """`broken` are rules or findings."""
     findings = tuple(finding(item) if isinstance(item, str) else item for item in broken)
     outcome = "failed" if findings else "passed"
-    return replace(Result(name, "media.once", "must", outcome, findings, chat(text), hash="h", bundled=True, input_hash="i"), **fields)
+    return replace(
+        Result(name, "media.once", "must", outcome, findings, chat(text), hash="h", bundled=True, input_hash="i"),
+        **fields,
+    )
 
 
 def skipped(outcome, reason="needs media", name="a", **fields):

@@ -77,9 +77,7 @@ def known(cli, project):
 def as_of_0_1(path):
     stored = read_run(Path(path))
     results = (
-        replace(
-            one, input_hash="", findings=tuple(replace(f, kind="", subject="", detail="") for f in one.findings)
-        )
+        replace(one, input_hash="", findings=tuple(replace(f, kind="", subject="", detail="") for f in one.findings))
         for one in stored.results
     )
     write_run(replace(stored, results=tuple(results)), Path(path))
@@ -108,8 +106,10 @@ def test_a_known_failure_that_gets_worse_fails(cli, known, fault, scenario):
 
 
 def test_known_failures_that_get_milder_pass(cli, known):
+    known("get path")
+    assert cli(RUN, "--out", "new.json")[0] == 0
     known("get path dump")
-    assert cli(RUN, "--out", "new.json")[0] == cli("gate old.json new.json --no-baseline")[0] == 0
+    assert cli("gate old.json new.json --no-baseline")[0] == 0
     as_of_0_1("old.json")
     assert cli("gate old.json new.json --no-baseline")[0] == 0
 

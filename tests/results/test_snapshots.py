@@ -68,7 +68,9 @@ LOOKS = {
 @pytest.mark.parametrize(("before", "after"), LOOKS.values(), ids=LOOKS)
 def test_looks_count_unless_the_record_is_of_format_1(file, before, after):
     Snapshots(file).write([showing("old", input_hash="", **before), showing("new", **before)])
-    states = [Snapshots(file).compare(showing(name, **now)).snapshot for name in ("old", "new") for now in (before, after)]
+    states = [
+        Snapshots(file).compare(showing(name, **now)).snapshot for name in ("old", "new") for now in (before, after)
+    ]
     assert states == ["same", "same", "same", "changed"]
     assert Snapshots(file).compare(showing("old", **before), update=True).snapshot == "written"
     assert compare(run(showing(**before)), run(showing(**after)), fail_on_change=True).status == 1
@@ -80,7 +82,9 @@ def test_a_voice_notes_name_is_no_part_of_it(file, source, stored):
     def note(name, source=source):
         return showing(attachments=(Attachment(name, source, voice=True),))
 
-    file.write_text(f"# serializer version: 1\n# name: a\n  message 1\n    | Very good.\n    voice note: {stored}\n# ---\n")
+    file.write_text(
+        f"# serializer version: 1\n# name: a\n  message 1\n    | Very good.\n    voice note: {stored}\n# ---\n"
+    )
     assert Snapshots(file).compare(note("tmp2.ogg")).snapshot == "same"
     assert Snapshots(file).compare(note("tmp2.ogg", "b.ogg")).snapshot == "changed"
     Snapshots(file).write([note("tmp2.ogg")])

@@ -53,11 +53,12 @@ def test_a_regression_is_adopted_in_no_scenario_old_or_new(cli, release):
     assert cli("upgrade", faults="media")[0] == cli("run cases.yaml --require-snapshots", faults="media")[0] == 0
 
 
-def test_new_wording_is_recorded_nowhere(cli, release, monkeypatch):
+@pytest.mark.parametrize("words", ["Kind regards.", "Bye"])
+def test_new_wording_is_recorded_nowhere(cli, release, monkeypatch, words):
     monkeypatch.setenv("SAY", "SIGN_OFF")
-    monkeypatch.setenv("SIGN_OFF", "Kind regards.")
+    monkeypatch.setenv("SIGN_OFF", words)
     assert cli("upgrade", faults="media")[0] == 1
-    assert "regards" not in SNAPSHOTS.read_text()
+    assert words not in SNAPSHOTS.read_text()
 
 
 def test_a_failure_that_was_recorded_but_never_accepted_is_left(cli, release):

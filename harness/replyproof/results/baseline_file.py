@@ -47,7 +47,9 @@ class WrittenFailure(Model):
 class WrittenEntry(Model):
     target: str = Field(description="The target's name.")
     scenario: str = Field(description="The scenario's id.")
-    rule: Annotated[str, AfterValidator(_acceptable)] = Field(description="The rule that the target is known to break in it.")
+    rule: Annotated[str, AfterValidator(_acceptable)] = Field(
+        description="The rule that the target is known to break in it."
+    )
     file: str | None = Field(None, description="The scenario's file, unless it is in the bundled suite.")
     reason: str | None = Field(None, description="Why this is accepted.")
     flaky: bool = Field(False, description="The rule is broken only in some runs, so the entry is never stale.")

@@ -45,7 +45,7 @@ def upgrade_lines(done: Upgrade, *, verbose: bool = False) -> Iterator[tuple[Ton
         yield "quiet", f"  … and {len(failing) - _MOST} more; -v shows them all."
     if done.held_back:
         names = [result.id for result in done.held_back]
-        yield "warning", f"Held back, because they show the same: {len(names)} ({_some(names, verbose)})"
+        yield "warning", f"Held back, because they may show the same: {len(names)} ({_some(names, verbose)})"
 
 
 def _by_rule(keys: Sequence[Key], verbose: bool) -> Iterator[str]:

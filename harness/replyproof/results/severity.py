@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from replyproof.judge.finding import Finding
+from replyproof.judge.identity import without_numbers
 from replyproof.results.conduct import foreign_words, requests_in, texts_in
 from replyproof.results.model import Result
 from replyproof.world.transcript import ENDINGS, Transcript
@@ -41,7 +42,9 @@ def covers(seen: Iterable[Failure], finding: Finding, result: Result) -> bool:
     """Whether one of the failures seen under the finding's rule is this one, or worse."""
     now = failure_of(finding, result)
     # A stream that now keeps the rule as written, and breaks it only when cut elsewhere, got better.
-    only_replayed = now.replay and all(other.split is not None for other in result.findings if other.rule == finding.rule)
+    only_replayed = now.replay and all(
+        other.split is not None for other in result.findings if other.rule == finding.rule
+    )
     return any((only_replayed and not before.replay) or _is_no_worse(now, before, finding.rule) for before in seen)
 
 
@@ -60,7 +63,10 @@ def is_an_absence(finding: Finding) -> bool:
 
 def was_hidden_by_silence(finding: Finding, old: Result) -> bool:
     """Part of an answer is milder than none, though it breaks other rules."""
-    return is_an_absence(finding) and any(one.kind == "silent" and one.turn == finding.turn for one in old.findings)
+    chat = old.transcript
+    never_answered = chat.cut_short and not chat.attachments and len(foreign_words(chat)) == len(set(chat.text.split()))
+    was_silent = any(one.kind == "silent" and one.turn == finding.turn for one in old.findings)
+    return is_an_absence(finding) and (was_silent or never_answered)
 
 
 def _is_bare(piece: str) -> bool:
@@ -85,7 +91,7 @@ def _is_within(detail: str, limit: str) -> bool:
 
 def _posted_before(ending: Finding, transcript: Transcript) -> str:
     """How much of a flood gets out is a matter of timing."""
-    return "" if ending.rule == "target.flood" else " ".join(foreign_words(transcript))
+    return "" if ending.rule == "target.flood" else without_numbers(" ".join(foreign_words(transcript)))
 
 
 def worsened(old: Result, new: Result) -> Iterator[Finding]:

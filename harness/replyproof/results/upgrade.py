@@ -62,8 +62,7 @@ def upgrade(run: Run, snapshots: Snapshots, baseline: Baseline, reason: str) -> 
                 continue
         adoptable.append((result, unknown, is_new))
     kinds = {finding.kind for left in done.left for finding in left.findings}
-    edits = {edit for left in done.left if left.chats for edit in edits_between(*left.chats)}
-    traces = [edit.added for edit in edits if len(edit.added) >= _SHORTEST_TRACE]
+    traces = {trace for left in done.left for trace in _traces_of(left)}
     for result, unknown, is_new in adoptable:
         # Where the chat is as stored, a finding is as old as the snapshot.
         is_proven = not is_new and result.id in snapshots.stored
@@ -81,9 +80,16 @@ def upgrade(run: Run, snapshots: Snapshots, baseline: Baseline, reason: str) -> 
     return done
 
 
-def _shows(result: Result, traces: list[str]) -> bool:
-    chat, supplied = render_chat(result.transcript, format_1=True), supplied_in(result.transcript)
-    return any(trace in chat and trace not in supplied for trace in traces)
+def _traces_of(left: Left) -> list[str]:
+    """Text by which the same change shows in another chat. The empty one stands for a change that could be in any."""
+    edits = edits_between(*left.chats) if left.chats else ()
+    lines = (line.strip() for edit in edits for line in edit.added.split("\n"))
+    return [line for line in lines if len(line) >= _SHORTEST_TRACE] or ([] if left.findings else [""])
+
+
+def _shows(result: Result, traces: set[str]) -> bool:
+    chat, supplied = render_chat(result.transcript), supplied_in(result.transcript)
+    return "" in traces or any(trace in chat and trace not in supplied for trace in traces)
 
 
 def _accept(
