@@ -56,6 +56,18 @@ def test_a_key_goes_wherever_it_is_repeated():
     assert "/api/v10/webhooks/1/…; the nearest" in route
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        Entry(0, "web", "GET", url=f"https://me:{KEY}@cdn.example.com/map.png", status=200),
+        Entry(0, "web", "handed", url=f"https://images.example.org/map.png?access_token={KEY}"),
+    ],
+)
+def test_a_key_that_is_added_to_a_media_url_goes(entry):
+    stored = scrubbed(entry)
+    assert KEY not in stored and "/map.png" in stored
+
+
 def test_the_scenarios_own_urls_stay():
     url = f"http://me:pw@cdn.example.com/a b/{KEY}.png?sig={KEY}"
     asked = Entry(0, "agent", "final", media=(url,))

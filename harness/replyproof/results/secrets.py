@@ -63,11 +63,11 @@ def _secrets_in(name: str, value: str) -> Iterator[str]:
     if _SURELY_SECRET.search(name) or not re.fullmatch(r"[a-z]{1,12}", value):
         for secret in (value, *passwords, *map(unquote, passwords)):
             if len(secret) >= _SHORTEST_SECRET and secret not in _STOCK_VALUES:
-                yield secret.encode(errors="replace").decode()
+                yield secret
 
 
 def _spellings(secret: str) -> set[str]:
-    secret = secret.encode(errors="replace").decode()
+    secret = secret.encode(errors="replace").decode()  # `quote` refuses a lone surrogate.
     return {secret, quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1], repr(secret)[1:-1]}
 
 

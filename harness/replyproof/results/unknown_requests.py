@@ -19,6 +19,10 @@ _PART = re.compile(rf"(?P<name>(?<=[?&;#])[A-Za-z_.\[\]-]{{1,30}}=)?(?P<value>[^
 _WORDS = re.compile(r"v\d{1,2}|\d{1,4}|@?[A-Za-z][a-z]{0,13}(?:[._-]?[A-Z][a-z]{1,13}|[._-][a-z]{1,13}\d?){0,3}")
 _KEY_IN_A_HOST = re.compile(r"(?<![\w-])(?!xn--)(?=[\w-]*\d)[\w-]{16,}")
 _SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|auth|sig|credential", re.IGNORECASE)
+_CREDENTIAL = re.compile(
+    rf"//[^/?#:]*:(?P<password>[^/?#]+)@|[?&][^=&]*?(?:{_SECRET_NAME.pattern})[^=&]*=(?P<value>[^&#]+)", re.IGNORECASE
+)
+_ADDITIONS = re.compile(r"(?<=://)[^/?#]*@|#.*")
 _SHORTEST = 6
 
 
@@ -30,22 +34,27 @@ class UnknownRequests:
         self.secrets: set[str] = set()
         """What `hide` has hidden that looks like a key, and so should not stay anywhere else."""
         fetched = [entry for one in transcripts for entry in one.entries if entry.actor == "web"]
-        self._served = {entry.url for entry in fetched if entry.status not in (0, 404) or entry.action == "handed"}
         self._requested = {entry.url for entry in fetched}
+        self._handed = {entry.url for entry in fetched if entry.action == "handed"}
+        # The world serves a scenario's URL whatever credentials or fragment the target adds.
+        self._served = {_ADDITIONS.sub("", entry.url) for entry in fetched if entry.status not in (0, 404)}
+        # The chat shows a URL that was handed over, so it loses only what is called a secret.
+        for credential in (match for url in self._handed for match in _CREDENTIAL.finditer(url)):
+            self._hidden(credential["password"] or credential["value"], is_named=True)
 
     @cached_property
     def _supplied(self) -> str:
         return unquote("\n".join([*map(supplied_in, self._transcripts), *self._served])).lower()
 
     def hide(self, text: str) -> str:
-        return _URL.sub(self._url, text) if "/" in text and text not in self._served else text
+        return text if "/" not in text or text in self._served else _URL.sub(self._url, text)
 
     def hide_routes(self, note: str) -> str:
         """Also in a bare path, as the world names a route that it does not serve."""
         return _ROUTE.sub(lambda path: self._rest(path[0], keep_words=True), self.hide(note))
 
     def _url(self, url: re.Match[str]) -> str:
-        if self._is_supplied(url[0]):
+        if url[0] in self._handed or self._is_supplied(url[0]):
             return url[0]
         user = ":".join(self._hidden(part, is_named=True) for part in url["user"].split(":")) if url["user"] else ""
         host = _KEY_IN_A_HOST.sub(lambda label: self._hidden(label[0]), url["host"] or "")
