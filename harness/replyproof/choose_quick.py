@@ -17,7 +17,7 @@ from replyproof.search.audit import planted_target
 
 MOST = 150
 LONGEST_WAIT = 5.0
-"""Seconds between two entries of a timeline. A command or a gateway waits them out on the real clock."""
+"""Seconds between two entries of a turn. A command or a gateway waits them out on the real clock."""
 
 Goals = dict[str, set[tuple[str, ...]]]
 """What each scenario is good for: a rule that it covers on some kind of target, or a fault that it catches."""
@@ -82,8 +82,9 @@ def _catching(rule: str, runner: Runner, cases: Sequence[Case]) -> list[Case]:
 
 
 def _passes_briskly(result: Result) -> bool:
-    times = [entry.at for entry in result.transcript.entries]
-    return result.outcome == "passed" and all(later - earlier <= LONGEST_WAIT for earlier, later in pairwise(times))
+    pairs = pairwise(result.transcript.entries)
+    waits = (later.at - earlier.at for earlier, later in pairs if later.turn == earlier.turn)
+    return result.outcome == "passed" and max(waits, default=0) <= LONGEST_WAIT
 
 
 def _is_only_said(case: Case) -> bool:

@@ -34,7 +34,7 @@ def recorder_of(project: Project, options: Options, header: Run, planned: Iterab
     baseline = chosen_baseline(project, options.baseline, none=options.no_baseline)
     snapshots = Snapshots(project.snapshot_file(header.target.name))
     own = (Path(path) for path in header.paths)
-    refuse_inputs(out, filter(None, (project.file, baseline and baseline.file, snapshots.file, *own)))
+    refuse_inputs(out, filter(None, (project.file, baseline.file if baseline else None, snapshots.file, *own)))
     return Recorder(header, planned, snapshots, out, baseline)
 
 

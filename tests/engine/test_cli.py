@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import yaml
 
 from replyproof.rules import RULES
 from replyproof.scenario.loader import BUNDLED
+from replyproof.targets.config import find_project
 
 REPLYPROOF = (sys.executable, "-m", "replyproof")
 
@@ -175,3 +178,37 @@ def test_the_schema_accepts_the_suite_and_refuses_a_misspelt_key(cli):
         validator.validate(document)
     document["scenarios"][0]["expects"] = {}
     assert not validator.is_valid(document)
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        ("replyproof.toml", '\ufeff# Ours.\r\n[targets.first]\r\nadapter = "a:b" # No line end.'),
+        ("pyproject.toml", '[tool.replyproof.targets.first]\nadapter = "a:b"\n\n[tool.other]\nkey = 1\n'),
+        ("pyproject.toml", '[tool.replyproof] # Ours.\n[tool.replyproof.targets.first]\nadapter = "a:b"\n'),
+    ],
+)
+def test_init_adds_a_target_and_the_first_stays_the_default(cli, name, config):
+    assert cli("init", "second-bot", "--platform", "slack", files={name: config.encode()})[0] == 0
+    project = find_project()
+    assert (project.target().name, project.target("second-bot").settings.platform) == ("first", "slack")
+    assert set(config.lstrip("\ufeff").splitlines()) < set(Path(name).read_text("utf-8-sig").splitlines())
+    assert Path("replyproof_adapter_second_bot.py").exists()
+    assert Path("test_replyproof_second_bot.py").exists()
+    assert "already has the target" in cli("init", "second-bot")[1]
+
+
+def test_init_leaves_a_configuration_that_it_cannot_extend(cli):
+    status, printed = cli("init", "second", files={"replyproof.toml": 'targets = {first = {adapter = "a:b"}}'})
+    assert (status, "[targets.second]" in printed) == (2, True)
+    assert [path.name for path in Path().iterdir()] == ["replyproof.toml"]
+
+
+def test_the_replay_command_plays_that_case_alone_and_fails_the_same_way(cli, scenarios_text):
+    files = {
+        "a.yaml": scenarios_text.replace("id: chart", "id: greeting-card"),
+        "other.toml": '[targets.a]\nadapter = "replyproof.reference.generic:deliver"',
+    }
+    printed = cli("run", "a.yaml", "--config", "other.toml", "--require-snapshots", files=files)[1]
+    status, printed = cli(*shlex.split(re.search("again: replyproof (.*)", printed)[1]))
+    assert (status, "snapshot.missing" in printed, "0 passed, 1 failed in" in printed) == (1, True, True), printed

@@ -68,13 +68,13 @@ def test_failures_read_without_a_traceback_and_recording_excuses_nothing(bot_rep
         test_raw = conformance(echo, scenarios="cases.yaml", features=["media", "reply-tags"])
         """
     )
-    result = bot_repository.runpytest_subprocess("--snapshot-update")
+    result = bot_repository.runpytest_subprocess("--snapshot-update", "--replyproof-no-baseline")
     result.assert_outcomes(passed=1, failed=2, skipped=1)
     result.stdout.fnmatch_lines(
         [
             "FAIL reply.current (MUST)  tagged   cases.yaml:13",
             "*hint: *",
-            "  again: pytest 'test_bot.py::test_raw[[]tagged[]]'",
+            "  again: pytest 'test_bot.py::test_raw[[]tagged[]]' --replyproof-no-baseline",
         ]
     )
     result.stdout.no_fnmatch_line("*Traceback*")
@@ -199,3 +199,34 @@ def test_a_fixtures_own_clock_is_a_set_up_error(bot_repository, read_run, fake, 
     assert bot_repository.runpytest_subprocess("-k", "greeting").ret == 1
     (result,) = read_run(RUN_FILE)["results"]
     assert (result["outcome"], cause in result["reason"]) == ("error", True)
+
+
+# Each copy answers only when another copy has a turn too.
+WAITS_FOR_A_SECOND_TURN = """
+import json, os, sys, time
+
+def ask(**request):
+    print(json.dumps(request), flush=True)
+    return json.loads(sys.stdin.readline() or sys.exit())
+
+ask(type="hello", protocol=1)
+while True:
+    line = ask(type="next")
+    if line["type"] == "turn":
+        turn = line
+    elif line["type"] == "event":
+        os.makedirs(f"played/{line['text']}")
+        while len(os.listdir("played")) < 2:
+            time.sleep(0.01)
+        ask(type="send", chatId=turn["chatId"], text=line["text"])
+"""
+
+
+def test_a_command_plays_the_selected_scenarios_side_by_side(pytester):
+    case = "- {{id: {0}, title: A, rule: text.intact, turn: [final: {0}], expect: {{text: {0}}}}}\n"
+    pytester.makefile(".yaml", cases="scenarios:\n" + "".join(map(case.format, ["apple", "pear", "plum"])))
+    pytester.makefile(".toml", replyproof=f'[targets.a]\ncommand = ["{sys.executable}", "bot.py"]\nparallel = 2')
+    test = "from replyproof import conformance\ntest_a = conformance('a', scenarios='cases.yaml')"
+    pytester.makepyfile(bot=WAITS_FOR_A_SECOND_TURN, test_bot=test)
+    pytester.runpytest_subprocess("-k", "not pear").assert_outcomes(passed=2, deselected=1)
+    assert sorted(path.name for path in (pytester.path / "played").iterdir()) == ["apple", "plum"]

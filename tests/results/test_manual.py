@@ -1,8 +1,6 @@
-"""The examples of docs/gating.md, and the workflow."""
+"""The examples of docs/gating.md, and of the action."""
 
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,11 +9,11 @@ from replyproof.results.baseline_file import read_baseline
 
 ROOT = Path(__file__).parents[2]
 MANUAL = ROOT / "docs" / "gating.md"
-WORKFLOW = ROOT / "examples" / "github-actions" / "replyproof.yml"
+ACTION = ROOT / "examples" / "github-actions" / "gate.sh"
 
 
 def test_every_option_that_they_name_exists(cli, capsys):
-    text = MANUAL.read_text() + WORKFLOW.read_text()
+    text = MANUAL.read_text() + ACTION.read_text()
     commands = re.findall(r"replyproof (run|baseline|gate|merge|report|init) ([^`#\n]*)", text)
     assert len(commands) > 15
     for command, rest in commands:
@@ -28,9 +26,3 @@ def test_the_sample_baseline_is_valid(tmp_path):
     file = tmp_path / "baseline.yaml"
     file.write_text(re.search(r"```yaml\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1])
     assert list(read_baseline(file).entries) == [("mybot", "block-media-repeated-in-final", "media.once")]
-
-
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint on PATH")
-def test_the_workflow_passes_actionlint():
-    done = subprocess.run(["actionlint", WORKFLOW], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout

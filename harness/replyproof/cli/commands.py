@@ -14,7 +14,7 @@ from replyproof.gc_tuning import few_collections
 
 COMMANDS = {
     "run": "run the bundled suite, or the scenario files given",
-    "init": "write a working target and test",
+    "init": "write a working target and test, or add one",
     "doctor": "check the set-up, apart from any failure",
     "rules": "list the rules with their scenarios",
     "schema": "print a JSON Schema for your editor",
@@ -22,6 +22,8 @@ COMMANDS = {
     "fuzz": "search for new failures, and write each as a scenario",
     "audit": "plant faults in the references, and see whether the suite catches them",
     "baseline": "accept a run's failures as known",
+    "snapshots": "review changed snapshots, and accept identical edits together",
+    "upgrade": "adopt what a newer replyproof added, and nothing else",
     "gate": "compare two runs, and fail on a regression",
     "merge": "join the run files of shards",
     "report": "write a run as HTML, Markdown or JUnit",

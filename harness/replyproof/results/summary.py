@@ -60,6 +60,8 @@ def closing_lines(run: Run) -> Iterator[tuple[Tone, str]]:
             "quiet",
             f"Snapshots: {', '.join(f'{count} {state}' for state, count in sorted(snapshots.items()))}{advice}",
         )
+    if run.quick:
+        yield "quiet", "This was a quick run, which leaves out most of the bundled scenarios."
     verdict = verdict_of(run)
     yield from (("bad", visible(problem)) for problem in verdict.problems)
     yield "bad" if verdict.status else "good", f"{visible(run.target.name)}: {verdict.summary} in {run.seconds:.1f} s"
