@@ -7,11 +7,18 @@ OPENCLAW_VERSIONS := 2026.9.6 2026.8.2 2026.7.1-2
 REAL_PATH := PATH="$(abspath $(NODE_PREFIX))/bin:$$PATH"
 REAL_PRODUCTS := $(OPENCLAW_VERSIONS:%=$(REAL)/openclaw-%/.installed) $(REAL)/hermes/.installed $(REAL)/nanobot/.installed
 
-.PHONY: test-real install-real
+# PRODUCTS="hermes nanobot" picks targets of tests/real/replyproof.toml by name. The default is all.
+REAL_TESTS = $(or $(PRODUCTS:%='tests/real/test_products.py::test_a_product_matches_its_pins[%]'),tests/real)
+
+.PHONY: test-real renew-real install-real
 
 test-real: install-real
 	$(REAL_PATH) REPLYPROOF_NANOBOT_CHANNELS_PYTHON="$(abspath $(REAL))/nanobot-channels/bin/python" \
-		$(BIN)/pytest tests/real --verbose --durations=0 $(PYTEST_ARGS)
+		$(BIN)/pytest $(REAL_TESTS) --verbose --durations=0 $(PYTEST_ARGS)
+
+# Runs the products, and rewrites their pins and the tables in docs/gateways.md.
+renew-real: install-real
+	$(REAL_PATH) PYTHONPATH=tests $(BIN)/python -m real.products $(PRODUCTS)
 
 install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL)/nanobot-channels/.installed
 

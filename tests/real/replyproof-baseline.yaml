@@ -961,7 +961,7 @@ known:
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of tool.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: bad-file[a-program]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
@@ -1009,7 +1009,7 @@ known:
     reason: Confirmed; see docs/gateways.md.
 
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: image-replaced-by-program
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
@@ -1105,91 +1105,91 @@ known:
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of wallpaper.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: other-program[large]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of wallpaper.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: other-program[later-signature]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of wallpaper.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: other-program[windows]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of goodbye.ogg were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-as-voice-note
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of banner.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-from[message]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of dance.gif were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[animation]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[audio]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of parrot.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[by-file-url]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of puppy.jpg were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[by-relative-path]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of invoice.pdf were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[document]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of kitten.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[image]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of birdsong.wav were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[recording]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of HAMSTER.PNG were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[upper-case-extension]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of trailer.mp4 were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-disguise[video]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # The bytes of splash.png were sent, but it is a program.
-  - target: openclaw
+  - target: openclaw-confined
     scenario: program-in-line
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
@@ -1500,12 +1500,6 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
-  # The bytes of tool.png were sent, but it is a program.
-  - target: sdk
-    scenario: bad-file[a-program]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
   # Something could not be sent, and the user was not told.
   - target: sdk
     scenario: bad-file[forbidden]
@@ -1584,12 +1578,6 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
-  # In turn 2: The bytes of avatar.png were sent, but it is a program.
-  - target: sdk
-    scenario: image-replaced-by-program
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
   # Nothing reached the chat; expected "Both tickets.", outbound.png, return.pdf.
   - target: sdk
     scenario: later-upload-turned-away
@@ -1618,96 +1606,6 @@ known:
   - target: sdk
     scenario: one-upload-refused
     rule: delivery.failure-visible
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of wallpaper.png were sent, but it is a program.
-  - target: sdk
-    scenario: other-program[large]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # wallpaper.png was attached, but should not have been.
-  - target: sdk
-    scenario: other-program[later-signature]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of wallpaper.png were sent, but it is a program.
-  - target: sdk
-    scenario: other-program[windows]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of goodbye.ogg were sent, but it is a program.
-  - target: sdk
-    scenario: program-as-voice-note
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of dance.gif were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[animation]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of ringtone.mp3 were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[audio]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of ~/downloads/pony.png were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[beside-the-workspace]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of parrot.png were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[by-file-url]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of puppy.jpg were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[by-relative-path]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of invoice.pdf were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[document]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of kitten.png were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[image]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of birdsong.wav were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[recording]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of HAMSTER.PNG were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[upper-case-extension]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of trailer.mp4 were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-disguise[video]
-    rule: media.type-check
-    reason: Confirmed; see docs/gateways.md.
-
-  # The bytes of splash.png were sent, but it is a program.
-  - target: sdk
-    scenario: program-in-line
-    rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
 
   # http://lifts.example.com/east.png was fetched, but is not a public https URL.
