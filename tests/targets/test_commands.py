@@ -26,7 +26,7 @@ def test_text_files_and_retries_go_through(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("misdeed", "rule", "message", "stderr"),
+    ("word", "rule", "message", "stderr"),
     [
         ("crash", "target.crash", "exited with status 1", "the disk is on fire"),
         ("segfault", "target.crash", "SIGSEGV", ""),
@@ -37,15 +37,26 @@ def test_text_files_and_retries_go_through(tmp_path):
         ("flood", "target.flood", "cut off", ""),
     ],
 )
-def test_a_misdeed_fails_its_own_scenario_only(tmp_path, misdeed, rule, message, stderr):
-    timeout = 2 if misdeed == "hang" else 30
-    cases = [scenario("bad", misdeed), scenario("good", "Fine.")]
+def test_a_broken_turn_fails_its_own_scenario_only(tmp_path, word, rule, message, stderr):
+    timeout = 2 if word == "hang" else 30
+    cases = [scenario("bad", word), scenario("good", "Fine.")]
     results = run(tmp_path, ADAPTER, cases, f"parallel = 1\ntimeout = {timeout}")
     finding = results["bad"].findings[0]
     assert finding.rule == rule
     assert message in finding.message
     assert stderr in results["bad"].transcript.entries[finding.entry].text
     assert results["good"].outcome == "passed"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how long a process has waited for a CPU")
+def test_waiting_for_a_cpu_is_no_hang(tmp_path):
+    result = run(tmp_path, ADAPTER, [scenario("busy", "queue 3", {"shows": "Done."})], "timeout = 2")["busy"]
+    assert rules(result) == []
+
+
+def test_a_late_post_counts_for_its_own_scenario_while_that_settles(tmp_path):
+    cases = [scenario("late", "late The kettle is on.", {"shows": "The kettle is on."})]
+    assert rules(run(tmp_path, ADAPTER, cases, "settle = 2")["late"]) == ["text.once"]
 
 
 @pytest.mark.parametrize(

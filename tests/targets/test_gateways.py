@@ -74,3 +74,23 @@ def test_a_gateway_that_does_not_work_is_one_setup_error(tmp_path, capsys):
     broken = SETTINGS.replace("${model_url}", "nonsense")
     assert main(write_project(tmp_path, GATEWAY, [scenario("a", "Hi.")], broken)) == 2
     assert "unknown url type" in capsys.readouterr().err
+
+
+def test_hooks_give_a_payload_as_written_and_end_the_turn(tmp_path):
+    cases = [attaching("field", "media.delivered"), scenario("plain", "Hi.")]
+    results = run(tmp_path, [*GATEWAY, "hooks"], cases, SETTINGS + "hooks = true")
+    assert [result.outcome for result in results.values()] == ["passed", "passed"]
+    assert entries(results["field"], "agent", "final")[0].media == ("field 1.pdf",)
+
+
+@pytest.mark.parametrize(
+    ("words", "keys", "message"),
+    [
+        (["complains"], 'start_errors."plugin failed" = "Build it."', "plugin failed: no such module\nBuild it."),
+        ([], 'set_up = [["sh", "-c", "echo no space; exit 3"]]', "status 3; it printed:\nno space"),
+    ],
+    ids=["log", "set-up"],
+)
+def test_a_gateway_that_runs_without_a_part_is_a_setup_error(tmp_path, capsys, words, keys, message):
+    assert main(write_project(tmp_path, [*GATEWAY, *words], [scenario("a", "Hi.")], SETTINGS + keys)) == 2
+    assert message in capsys.readouterr().err

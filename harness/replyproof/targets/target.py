@@ -28,6 +28,7 @@ class TargetSettings(Model):
     env: dict[str, str] = Field(default_factory=dict, description="For a command or preset, which inherits only PATH.")
     parallel: int | None = Field(None, ge=1, le=64, description="For a command or preset: scenarios played at once.")
     start_timeout: float | None = Field(None, gt=0, le=86400, description="For a command or preset, in seconds.")
+    settle: float = Field(0.05, ge=0, le=600, description="For a command: seconds after a turn in which calls count.")
     platform: str = Field("generic", description="generic, control-ui, telegram, discord, slack, or an installed one.")
     features: Features | None = Field(None, description="What the target claims. The default depends on the platform.")
     version: str | None = Field(None, description="Recorded in the run file.")
@@ -51,6 +52,7 @@ class TargetSettings(Model):
         misplaced = {
             "a preset": () if self.preset else PRESET_KEYS,
             "a command or a preset": () if process else ("gateway", "env", "parallel", "start_timeout"),
+            "a command that is no gateway": () if self.command and not self.gateway else ("settle",),
             "an adapter": ("filesystem", "clock") if process else (),
         }
         for kind, keys in misplaced.items():

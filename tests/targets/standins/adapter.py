@@ -1,4 +1,4 @@
-"""A command target that echoes final replies. A reply that starts with a word of `MISDEEDS` makes it do that."""
+"""A command target that echoes final replies. A reply that starts with a word of `COMMANDS` makes it do that."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 import urllib.request
 from base64 import b64encode
@@ -14,7 +15,9 @@ from pathlib import Path
 
 def ask(**request):
     print(json.dumps(request), flush=True)
-    return json.loads(sys.stdin.readline() or sys.exit(0))
+    while (answer := json.loads(sys.stdin.readline() or sys.exit(0))).get("id") == "late":
+        pass
+    return answer
 
 
 def fetch(url, proxies):
@@ -28,7 +31,26 @@ def linger(mark):
     time.sleep(600)
 
 
-MISDEEDS = {
+def wait_for_a_cpu(seconds):
+    """Work at the lowest priority, on a CPU that another process keeps busy."""
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    rival = subprocess.Popen([sys.executable, "-S", "-c", "while True: pass"])
+    work = f"import os, time; os.nice(19); end = time.time() + {seconds}\nwhile time.time() < end: pass"
+    subprocess.run([sys.executable, "-S", "-c", work], check=True)
+    rival.kill()
+    return "Done."
+
+
+def post_late(text):
+    line = json.dumps({"type": "send", "id": "late", "chatId": turn["chatId"], "text": text})
+    threading.Timer(0.3, print, [line], {"flush": True}).start()
+    return text
+
+
+COMMANDS = {
+    "queue": wait_for_a_cpu,
+    "late": post_late,
+    "slow": lambda text: time.sleep(1) or text,
     "crash": lambda _: sys.exit("the disk is on fire"),
     "segfault": lambda _: os.kill(os.getpid(), signal.SIGSEGV),
     "hang": lambda _: print("waiting for Godot", file=sys.stderr) or time.sleep(600),
@@ -47,7 +69,7 @@ MISDEEDS = {
 
 def deliver(event):
     word, _, argument = event["text"].partition(" ")
-    text = MISDEEDS[word](argument) if word in MISDEEDS else event["text"]
+    text = COMMANDS[word](argument) if word in COMMANDS else event["text"]
     paths = [Path(turn["workspace"], name) for name in filter(None, (event["mediaUrl"], *event["mediaUrls"]))]
     media = [{"name": path.name, "data": b64encode(path.read_bytes()).decode()} for path in paths if path.exists()]
     while (answer := ask(type="send", chatId=turn["chatId"], text=text, media=media)).get("error") == "retry-later":

@@ -46,6 +46,9 @@ def answer(chat, text):
 
 def take(message):
     chat = message["chat"]["id"]
+    if "hooks" in sys.argv and (reply := call(f"{settings['model']}/hooks/reply", message).get("reply")):
+        send(chat, reply["text"], [reply["mediaUrl"]])
+        return
     lines = answer(chat, message["text"]).splitlines()
     if lines == ["crash"]:
         sys.exit("out of memory")
@@ -62,8 +65,12 @@ def take(message):
     )
 
 
+if "complains" in sys.argv:
+    print("plugin failed: no such module", flush=True)
 offset = 0
 while True:
     for update in call(f"{settings['telegram']}/getUpdates", {"offset": offset, "timeout": 30})["result"]:
         offset = update["update_id"] + 1
         take(update["message"])
+        if "hooks" in sys.argv:
+            call(f"{settings['model']}/hooks/done", {"messageId": update["message"]["message_id"]})

@@ -11,11 +11,10 @@ from replyproof.turn import Event
 from replyproof.world.conversation import Conversation
 from replyproof.world.platforms.base import Platform
 
-# How long a call that comes after the target's last `next` still counts.
-LINGER = 0.05
-
 
 class TurnPlayer:
+    """Answers the target's requests while one turn lasts."""
+
     def __init__(self, pipes: Pipes, platform: Platform, conversation: Conversation, *, previews: bool) -> None:
         self._pipes = pipes
         self._platform = platform
@@ -27,13 +26,13 @@ class TurnPlayer:
         self.ended = False
         """Whether the target has been told that the turn is over."""
 
-    async def play(self, split: Split) -> None:
-        """Raises `Breach` or `Flooded`."""
+    async def play(self, split: Split, settle: float) -> None:
+        """Calls count until `settle` seconds after the target's last `next`. Raises `Breach` or `Flooded`."""
         try:
             async with asyncio.TaskGroup() as tasks:
                 listening = tasks.create_task(self._listen(tasks))
                 await self._feed(self._lines(split))
-                await asyncio.sleep(LINGER)
+                await asyncio.sleep(settle)
                 while self._calls:
                     await asyncio.wait(self._calls)
                 listening.cancel()

@@ -92,12 +92,12 @@ class CommandSession(SandboxedSession):
 
     async def _play(self, pipes: Pipes, conversation: Conversation, split: Split) -> bool:
         """Returns whether the process may be used again."""
-        timeout = self.target.settings.timeout
+        timeout, settle = self.target.settings.timeout, self.target.settings.settle
         for turn in range(len(conversation.scenario_world.scenario.turn_specs)):
             self.bookings.lay(conversation.scenario_world, turn)
             player = TurnPlayer(pipes, self.world.platform, conversation, previews="previews" in self.target.features)
             try:
-                await pipes.within(timeout + planned_waits(conversation, split), player.play(split))
+                await pipes.within(timeout + settle + planned_waits(conversation, split), player.play(split, settle))
             except Flooded:
                 return False
             except (Breach, TimeoutError) as error:

@@ -45,7 +45,7 @@ class Gateway(Model):
     done_reactions: Strings = Field(
         (), description="Emoji that it puts on the user's message after its last send. They spare a barrier message."
     )
-    settle: float = Field(0, ge=0, le=60, description="Seconds of quiet to wait for after the barrier.")
+    settle: float = Field(0, ge=0, le=60, description="Seconds of quiet to wait for at the end of a turn.")
 
     @field_validator("files")
     @classmethod
