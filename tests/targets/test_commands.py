@@ -33,7 +33,7 @@ def test_text_files_and_retries_go_through(tmp_path):
         ("hang", "target.hang", "within 2 s", "waiting for Godot"),
         ("junk", "target.crash", "logs belong on stderr: DEBUG sending now", ""),
         ("misspell", "target.crash", "unknown field `txt`", ""),
-        ("stray", "target.crash", "a chat that is not this turn's", ""),
+        ("stray", "target.wrong-chat", "a chat that is not this turn's", ""),
         ("flood", "target.flood", "cut off", ""),
     ],
 )
@@ -57,6 +57,18 @@ def test_waiting_for_a_cpu_is_no_hang(tmp_path):
 def test_a_late_post_counts_for_its_own_scenario_while_that_settles(tmp_path):
     cases = [scenario("late", "late The kettle is on.", {"shows": "The kettle is on."})]
     assert rules(run(tmp_path, ADAPTER, cases, "settle = 2")["late"]) == ["text.once"]
+
+
+def test_a_later_post_is_no_finding_of_the_next_scenario_and_no_pass(tmp_path):
+    late = scenario("kettle", "late The kettle is on.", {"shows": "The kettle is on."})
+    result = run(tmp_path, ADAPTER, [late, scenario("next", "slow Fine.", {"text": "Fine."})], "parallel = 1")["next"]
+    assert (result.outcome, rules(result)) == ("error", [])
+    assert "the scenario kettle" in result.reason
+
+
+def test_this_turns_words_in_the_previous_chat_are_a_wrong_chat(tmp_path):
+    cases = [scenario("first", "Hi."), scenario("second", "misdirect A private remark.", {"text": "A private remark."})]
+    assert rules(run(tmp_path, ADAPTER, cases, "parallel = 1")["second"]) == ["target.wrong-chat"]
 
 
 @pytest.mark.parametrize(

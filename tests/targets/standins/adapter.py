@@ -50,6 +50,7 @@ def post_late(text):
 COMMANDS = {
     "queue": wait_for_a_cpu,
     "late": post_late,
+    "misdirect": lambda text: ask(type="send", chatId=previous["chatId"], text=text) and text,
     "slow": lambda text: time.sleep(1) or text,
     "crash": lambda _: sys.exit("the disk is on fire"),
     "segfault": lambda _: os.kill(os.getpid(), signal.SIGSEGV),
@@ -79,9 +80,10 @@ def deliver(event):
 if "--exclusive" in sys.argv:
     port = socket.create_server(("127.0.0.1", 4000))
 ask(type="hello", protocol=1, version="1.2.3")
+turn = None
 while True:
     line = ask(type="next")
     if line["type"] == "turn":
-        turn = line
+        previous, turn = turn, line
     elif line.get("kind") == "final":
         deliver(line)

@@ -110,11 +110,7 @@ class TurnPlayer:
             raise json_lines.Breach(
                 "send, edit and delete are for generic and control-ui; here, call the platform's API"
             )
-        if request.chat_id != self._conversation.chat_id:
-            raise json_lines.Breach(
-                "it wrote to a chat that is not this turn's; finish sending before the next that follows an end"
-            )
-        chat = self._platform.chat(self._conversation)
+        chat = self._platform.chat(self._conversation_for(request))
         if isinstance(request, json_lines.Send):
             media = [
                 item if isinstance(item, str) else Upload(item.name, item.data, item.mime) for item in request.media
@@ -126,3 +122,16 @@ class TurnPlayer:
         else:
             await chat.delete(request.message_id)
         return None
+
+    def _conversation_for(self, request: json_lines.Call) -> Conversation:
+        if request.chat_id == self._conversation.chat_id:
+            return self._conversation
+        # For a chat that has ended, the world decides which scenario a call is charged to.
+        if self._platform.world.has_ended(request.chat_id) and (
+            chat := self._platform.world.conversation(request.chat_id)
+        ):
+            return chat
+        action = type(request).__name__.lower()
+        note = f"{action} sent to a chat that is not this turn's"
+        self._conversation.record("guard", "wrong-chat", note=note, text=getattr(request, "text", ""))
+        raise Refused("there is no such chat")

@@ -1,6 +1,7 @@
 """Plays scenarios into a program that speaks JSON lines."""
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -28,6 +29,8 @@ class CommandSession(SandboxedSession):
     def __init__(self, target: Target) -> None:
         self._idle: LifoQueue[Pipes] = LifoQueue()
         self._open_pipes: set[Pipes] = set()
+        self._judged: dict[str, int] = {}
+        """For each chat that has ended, how many of its entries have been looked at."""
         super().__init__(target, PARALLEL)
 
     def start(self, stack: ExitStack) -> None:
@@ -89,6 +92,23 @@ class CommandSession(SandboxedSession):
             else:
                 pipes.close()
                 self._open_pipes.discard(pipes)
+        with self.world.lock:
+            self._judged[conversation.chat_id] = len(conversation.entries)
+            self._report_late_posts()
+
+    def _report_late_posts(self) -> None:
+        """A post that came after its scenario was judged is no fault of this one, but must not leave a run green."""
+        late = []
+        for chat in list(self.world.wrong_chats.closed.values()):
+            judged, self._judged[chat.chat_id] = self._judged.get(chat.chat_id, 0), len(chat.entries)
+            late += [(chat.scenario_world.scenario.id, entry) for entry in chat.entries[judged:] if entry.message]
+        charged = (entry.action == "wrong-chat" for chat in self.world.conversations() for entry in chat.entries)
+        if late and not any(charged):
+            scenario, entry = late[0]
+            raise SetupError(
+                f"not judged, because a post for the scenario {scenario} arrived after that one had ended. Finish "
+                f"sending before the next that follows an end, or set settle = {math.ceil(entry.at) + 1} to judge it"
+            )
 
     async def _play(self, pipes: Pipes, conversation: Conversation, split: Split) -> bool:
         """Returns whether the process may be used again."""

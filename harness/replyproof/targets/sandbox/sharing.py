@@ -2,7 +2,6 @@
 
 import os
 import threading
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
@@ -49,20 +48,11 @@ class SharedWorld(World):
 
     def __init__(self, platform: type[Platform], root: str) -> None:
         super().__init__(platform, root)
-        self._recent: deque[Conversation] = deque(maxlen=32)
-
-    @contextmanager
-    def open(self, scenario_world: ScenarioWorld) -> Iterator[Conversation]:
-        with super().open(scenario_world) as conversation:
-            try:
-                yield conversation
-            finally:
-                self._recent.append(conversation)
+        self.wrong_chats.side_by_side = True
 
     def conversation(self, chat_id: str) -> Conversation | None:
         """A product may tidy up after a turn, as by removing a reaction, and must not find that the chat has gone."""
-        recent = (chat for chat in self._recent.copy() if chat.chat_id == chat_id)
-        return super().conversation(chat_id) or next(recent, None)
+        return super().conversation(chat_id) or self.wrong_chats.closed.get(chat_id)
 
     def _owner(self, host: str) -> Conversation | None:
         chats = self.conversations()
