@@ -7,7 +7,7 @@ INSTALLED_DEV := $(VENV)/.installed-dev
 # The tests and benchmarks start many processes, which should not each compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint docs bench pins
+.PHONY: run test lint docs bench pins quick
 
 run: $(INSTALLED)
 	$(BIN)/replyproof run
@@ -20,9 +20,15 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@# Before Python 3.11.5 a group with a possessive quantifier can match too much. Use an atomic group.
+	! grep -rnE --include='*.py' '(^|[^\\])\)([*+?]|\{[[:alnum:]_,{}]+\})\+' harness tui $(wildcard protocol)
 
 docs: $(INSTALLED)
 	$(BIN)/replyproof rules --markdown > docs/rules.md
+
+# Chooses the scenarios of `replyproof run --quick` again, after the suite or the planted faults change.
+quick: $(INSTALLED)
+	$(BIN)/python -m replyproof.choose_quick
 
 # OpenClaw's parser is measured too if `make install-real` has been run.
 OPENCLAW ?= $(wildcard $(REAL)/openclaw-2026.9.6)

@@ -42,6 +42,7 @@ class Adapter:
         )
         asyncio.set_event_loop(self._loop)
         self._exits = ExitStack()
+        self._is_async = False
         self._deliver = self._enter(given)
         if not callable(self._deliver) or not _takes(self._deliver, 1):
             raise SetupError(
@@ -83,12 +84,20 @@ class Adapter:
     def deliver(self, turn: Turn, settle: float) -> None:
         """Run one turn, then give whatever it left running `settle` seconds to finish."""
         pending = self._deliver(turn)
-        if inspect.isawaitable(pending):
+        self._is_async = inspect.isawaitable(pending)
+        if self._is_async:
             self._run(self._finish(pending, settle))
         elif inspect.isasyncgen(pending) or inspect.isgenerator(pending):
             raise TypeError("an adapter sends its messages; it does not yield them")
         else:
             time.sleep(settle)
+
+    def wait(self, seconds: float) -> None:
+        """Let what the last turn left running go on."""
+        if self._is_async:
+            self._run(asyncio.sleep(seconds))
+        else:
+            time.sleep(seconds)
 
     async def _finish(self, pending: Any, settle: float) -> None:
         await pending

@@ -4,7 +4,7 @@ import io
 import sys
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from replyproof.world.conversation import Flooded
@@ -14,9 +14,12 @@ _KEPT = 2000
 
 
 class Output(io.BufferedIOBase):
+    """Takes the place of stdout and stderr."""
+
     def __init__(self) -> None:
         self._recent: deque[bytes] = deque(maxlen=100)
         self._size = 0
+        self._redirects = ExitStack()
         self._capturing = False
         self._text = io.TextIOWrapper(self, "utf-8", "backslashreplace", write_through=True)  # type: ignore[type-var]
 
@@ -45,11 +48,17 @@ class Output(io.BufferedIOBase):
     @contextmanager
     def captured(self) -> Iterator[None]:
         self._capturing = True
+        self._redirects.enter_context(redirect_stdout(self._text))
+        self._redirects.enter_context(redirect_stderr(self._text))
         try:
-            with redirect_stdout(self._text), redirect_stderr(self._text):
-                yield
+            yield
         finally:
-            self._capturing = False
+            self.show()
+
+    def show(self) -> None:
+        """End the capture now."""
+        self._capturing = False
+        self._redirects.close()
 
     def take(self) -> str:
         """The end of what was printed since the last call."""

@@ -1,13 +1,15 @@
 """Plays of one scenario, one after another on the adapter's thread: changing threads costs more than a short play."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from replyproof.agent import Split, paced_events, planned_waits
 from replyproof.errors import SetupError
 from replyproof.targets.python.adapter import Adapter
+from replyproof.targets.python.debugging import is_quit, keep_crash
 from replyproof.targets.python.output import Output
 from replyproof.targets.python.tracebacks import describe
 from replyproof.targets.python.worker import Worker
@@ -20,11 +22,14 @@ from replyproof.world.transcript import Transcript
 from replyproof.world.world import World
 
 VIRTUAL_TURN_LIMIT = 3600
-# How long work that outlives a turn has to reach the chat.
+# How long everything runs on after a turn. After that, the virtual clock jumps from one late timer to the next.
 SETTLE_VIRTUAL, SETTLE_REAL = 30.0, 0.5
+_MOMENT = 0.01
 
 
 class TurnPlayer:
+    """Gives a scenario's turns to an adapter, and records how each ended."""
+
     def __init__(
         self, scenario_world: ScenarioWorld, world: World, files: Files, output: Output, timeout: float
     ) -> None:
@@ -81,9 +86,25 @@ class TurnPlayer:
         worker.allow(self._timeout + (0 if clock else waits + SETTLE_REAL))
         if clock:
             clock.deadline = clock.now + VIRTUAL_TURN_LIMIT + waits
-        failure = None
+        settle = SETTLE_VIRTUAL if clock else SETTLE_REAL
+        finished = self._attempt(conversation, worker, partial(adapter.deliver, turn, settle))
+        if worker.late_timers is None or self.needs_restart:
+            return finished
+
+        def let_run() -> None:
+            worker.allow(self._timeout)
+            adapter.wait(_MOMENT)
+
+        # Also after a crash, whose timers would otherwise fire in the next scenario.
+        last_turn = not finished or index == len(self._scenario_world.scenario.turn_specs) - 1
+        run_out = partial(worker.late_timers.run_out, let_run, last_turn=last_turn)
+        return self._attempt(conversation, worker, run_out) and finished
+
+    def _attempt(self, conversation: Conversation, worker: Worker, step: Callable[[], None]) -> bool:
+        """Run the adapter's code. Returns whether it ended well, and otherwise records how it ended."""
+        clock, failure = worker.context.clock, None
         try:
-            adapter.deliver(turn, SETTLE_VIRTUAL if clock else SETTLE_REAL)
+            step()
         except SetupError:
             raise
         except BaseException as error:
@@ -97,11 +118,14 @@ class TurnPlayer:
         return failure is None
 
     def _record(self, conversation: Conversation, error: BaseException) -> None:
+        if is_quit(error):
+            raise KeyboardInterrupt
         cause, place = describe(error)
         self.needs_restart = isinstance(error, Hung | Flooded)
         if isinstance(error, Hung):
             conversation.record("target", "hang", note=str(error), text=place)
         elif not isinstance(error, Flooded):
+            keep_crash(error)
             conversation.record("target", "crash", note=cause, text=place)
         elif not conversation.flooded:
             conversation.record("target", "flood", note=str(error))

@@ -13,6 +13,7 @@ from replyproof.agent import Split
 from replyproof.errors import SetupError
 from replyproof.targets.config import Target
 from replyproof.targets.python.adapter import Adapter, import_adapter
+from replyproof.targets.python.debugging import allow_breakpoints
 from replyproof.targets.python.output import Output
 from replyproof.targets.python.play_turns import TurnPlayer
 from replyproof.targets.python.tracebacks import describe, format_stack
@@ -55,7 +56,8 @@ class PythonSession(Session):
         self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
         self.placeholders = self._world.placeholders
         stack.enter_context(SHARED_PATCHES.used(virtual=self._virtual))
-        self._move_in()
+        allow_breakpoints(stack, self._output)
+        self._start_worker()
 
     def _open_files(self, stack: ExitStack) -> Files:
         if self._target.settings.filesystem == "real":
@@ -66,7 +68,7 @@ class PythonSession(Session):
         self._in_memory = files.in_memory
         return files
 
-    def _move_in(self) -> None:
+    def _start_worker(self) -> None:
         clock = VirtualClock(patience=self._target.settings.timeout / 2) if self._virtual else None
         self._context: TargetContext = TargetContext(self._world, clock, self._in_memory)
         adopt_threads_of(self._context, _package_of(self._target))
@@ -134,7 +136,7 @@ class PythonSession(Session):
 
     def _play(self, player: TurnPlayer, splits: Sequence[Split]) -> list[Transcript]:
         if self._context.closed:
-            self._move_in()
+            self._start_worker()
             Playing.by = self._context
             self._adapter = None
         if self._adapter is None:

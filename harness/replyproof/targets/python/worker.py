@@ -7,10 +7,12 @@ import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
 from queue import SimpleQueue
-from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from replyproof.targets.python.cpu_affinity import CorePinning
+from replyproof.targets.python.debugging import is_prompting
+from replyproof.world.inprocess.clock.fair_time import fair_time
+from replyproof.world.inprocess.clock.late_timers import LateTimers
 from replyproof.world.inprocess.clock.virtual_clock import Hung
 from replyproof.world.inprocess.target_threads import TargetContext
 
@@ -39,20 +41,23 @@ class _Job(Generic[T]):
 
 
 class Worker:
+    """Runs one call at a time on the adapter's thread, while the calling thread watches the time."""
+
     def __init__(self, context: TargetContext) -> None:
         self.context = context
+        self.late_timers = LateTimers(context.clock) if context.clock else None
         self._jobs: SimpleQueue[_Job[Any] | None] = SimpleQueue()
         self._deadline = self._allowance = 0.0
         self._abandoned = False
         self._deciding = threading.Lock()
-        self._relay = CorePinning()
+        self._pinning = CorePinning()
         self._thread = threading.Thread(target=self._serve, name="replyproof-adapter", daemon=True)
         context.admit(self._thread)
         self._thread.start()
 
     def _serve(self) -> None:
         while job := self._jobs.get():
-            self._relay.woken()
+            self._pinning.woken()
             try:
                 with self.context.clock.running() if self.context.clock else nullcontext():
                     job.result = job.function()
@@ -61,7 +66,7 @@ class Worker:
             job.ended = True
             with self._deciding:
                 if not self._abandoned:
-                    self._relay.wake_here(self.context.host)
+                    self._pinning.wake_here(self.context.host)
             job.under_way.release()
 
     def call(self, function: Callable[[], T], timeout: float) -> T:
@@ -70,20 +75,20 @@ class Worker:
         self.allow(timeout)
         self.context.host = threading.current_thread()
         modules = len(sys.modules)
-        self._relay.wake_here(self._thread)
+        self._pinning.wake_here(self._thread)
         self._jobs.put(job)
         try:
-            while not self._abandoned and not job.under_way.acquire(timeout=self._next_look()):
+            while not self._abandoned and not job.under_way.acquire(timeout=_GRACE):
                 with self._deciding:
-                    if modules < (modules := len(sys.modules)):
+                    if modules < (modules := len(sys.modules)) or is_prompting():
                         # Importing an SDK on first use can take longer than a turn may, and is no hang.
                         self.allow(self._allowance)
-                    self._abandoned = monotonic() > self._deadline
+                    self._abandoned = fair_time() > self._deadline
         except BaseException:
             self._abandon(job)
             raise
         finally:
-            self._relay.woken()
+            self._pinning.woken()
         if self._abandoned:
             stack = traceback.extract_stack(sys._current_frames()[self._thread.ident or 0])
             self._abandon(job)
@@ -92,12 +97,9 @@ class Worker:
             raise job.error
         return job.result
 
-    def _next_look(self) -> float:
-        return max(0, min(_GRACE, self._deadline - monotonic()))
-
     def allow(self, seconds: float) -> None:
         """Move the deadline of the running call."""
-        self._allowance, self._deadline = seconds, monotonic() + seconds
+        self._allowance, self._deadline = seconds, fair_time() + seconds
 
     def check_in(self) -> None:
         """Called by the running function before it records anything: it must not, once it has been given up on."""

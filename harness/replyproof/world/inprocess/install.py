@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from replyproof.world.inprocess.c_libraries import stop_native_clients
 from replyproof.world.inprocess.captured_functions import substitute
+from replyproof.world.inprocess.clock.late_timers import follow_loop_timers
 from replyproof.world.inprocess.clock.threads_and_children import follow_threads_and_children
 from replyproof.world.inprocess.clock.time_functions import TIME_REPLACEMENTS, follow_in_datetime
 from replyproof.world.inprocess.clock.waits import follow_in_waits
@@ -34,6 +35,7 @@ class SharedPatches:
             if virtual and not self._has_clock:
                 self._has_clock = True
                 follow_in_datetime(self._patches)
+                follow_loop_timers(self._patches)
                 replacements += TIME_REPLACEMENTS
             if replacements:
                 substitute(self._patches, replacements)

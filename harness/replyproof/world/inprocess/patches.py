@@ -12,7 +12,7 @@ from typing import Any
 
 _ABSENT = object()
 _IN_FORCE: dict[object, tuple[Any, str, Any, Any]] = {}
-_AUDITED: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}
+_AUDITED: dict[str, list[Callable[[str, tuple[Any, ...]], None]]] = {}
 
 
 def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
@@ -32,16 +32,17 @@ def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
 def on_audit(stack: ExitStack, handlers: Mapping[str, Callable[[str, tuple[Any, ...]], None]]) -> None:
     """Call each handler on its audit event. All share one hook, since Python calls every hook on every event."""
     _add_audit_hook()
-    _AUDITED.update(handlers)
-    for event in handlers:
-        stack.callback(_AUDITED.pop, event)
+    for event, handler in handlers.items():
+        _AUDITED.setdefault(event, []).append(handler)
+        stack.callback(_AUDITED[event].remove, handler)
 
 
 @cache
 def _add_audit_hook() -> None:
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _AUDITED:
-            _AUDITED[event](event, arguments)
+            for handler in _AUDITED[event]:
+                handler(event, arguments)
 
     sys.addaudithook(hook)  # It cannot be removed.
 

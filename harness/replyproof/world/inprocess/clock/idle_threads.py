@@ -7,6 +7,8 @@ from time import monotonic as real_monotonic
 from types import CodeType, FrameType
 from typing import NamedTuple
 
+from replyproof.world.inprocess.clock.fair_time import fair_time
+
 _STUCK_AFTER = 1.0
 _LOST_SIGHT_AFTER = 0.5
 _TIME_TO_WAKE = 0.0003
@@ -15,6 +17,8 @@ Place = tuple[CodeType, int]
 
 
 class _Sighting(NamedTuple):
+    """Where a thread was when it was last looked at, and since when. `busy_since` is in fair time."""
+
     place: Place
     changes: int
     here_since: float
@@ -29,7 +33,7 @@ class IdleDetector:
     def __init__(self, patience: float) -> None:
         self._patience = patience
         self._sightings: dict[int | None, _Sighting] = {}
-        self._resting_places: set[Place] = set()
+        self._idle_places: set[Place] = set()
 
     def moved(self, thread_id: int | None) -> None:
         self._sightings.pop(thread_id, None)
@@ -40,7 +44,7 @@ class IdleDetector:
             self.moved(thread.ident)
         return bool(ended)
 
-    def is_at_rest(self, thread: threading.Thread, changes: int, *, essential: bool) -> bool:
+    def is_idle(self, thread: threading.Thread, changes: int, *, essential: bool) -> bool:
         """`changes` counts what the other threads did. One that is not `essential` is not waited for without end."""
         frame = sys._current_frames().get(thread.ident or 0)
         if frame is None:
@@ -50,17 +54,17 @@ class IdleDetector:
         now, place = real_monotonic(), (frame.f_code, frame.f_lasti)
         last = self._sightings.get(thread.ident)
         if last is None or now - last.at > _LOST_SIGHT_AFTER:
-            last = _Sighting(place, changes, now, now, now, now)
+            last = _Sighting(place, changes, now, now, fair_time(), now)
         elif last.place != place or _is_runnable(thread):
             last = _Sighting(place, changes, now, now, last.busy_since, now)
         elif last.changes != changes:
             last = last._replace(changes=changes, quiet_since=now)
         if now - last.here_since > _STUCK_AFTER:
-            self._resting_places.add(place)
+            self._idle_places.add(place)
         # Another thread may have just let go of the lock, so this one gets a moment to show that it woke.
-        resting = place in self._resting_places and now - last.quiet_since > _TIME_TO_WAKE
-        self._sightings[thread.ident] = last._replace(at=now, busy_since=now if resting else last.busy_since)
-        return resting or (not essential and now - last.busy_since > self._patience)
+        idle = place in self._idle_places and now - last.quiet_since > _TIME_TO_WAKE
+        self._sightings[thread.ident] = last._replace(at=now, busy_since=fair_time() if idle else last.busy_since)
+        return idle or (not essential and fair_time() - last.busy_since > self._patience)
 
 
 def awaited_lock(frame: FrameType) -> object:
@@ -70,7 +74,7 @@ def awaited_lock(frame: FrameType) -> object:
 
 
 def _is_runnable(thread: threading.Thread) -> bool:
-    """Only Linux tells. Elsewhere a long computation in C passes for rest."""
+    """Only Linux tells. Elsewhere a long computation in C passes for idleness."""
     try:
         with FileIO(f"/proc/self/task/{thread.native_id}/stat") as status:
             return status.read(200).rpartition(b") ")[2][:1] in (b"R", b"D")
