@@ -19,8 +19,9 @@ def bot():
         ("`*a*` ``b ` c``\n```py\n  x = '\\*'\n```", "*a* b ` c\n  x = '\\*'"),
         ("https://a.example/_x_ <https://b.example>", "https://a.example/_x_ https://b.example"),
         ("😀" * 2000, "😀" * 2000),
+        ("这是**重点**内容 **un**done **a\nb** **c *d***", "这是重点内容 undone a\nb c d"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_a_person_sees(bot, content, text):
     assert bot.send(content=content)["content"] == content
@@ -128,3 +129,37 @@ def test_a_slow_upload_keeps_its_files_from_the_call_that_overtakes_it():
     bot.send(content="a")
     bot.waiting.then()
     assert [entry.media for entry in bot.seen.entries[1:]] == [(), ("a.png",)]
+
+
+TEXT_DISPLAY = {"type": 10, "content": "a"}
+
+
+@pytest.mark.parametrize(
+    ("payload", "code"),
+    [
+        ({"content": " \n"}, 50006),
+        ({"content": "a", "flags": 32768, "components": [TEXT_DISPLAY]}, 50035),
+        ({"components": [TEXT_DISPLAY]}, 50035),
+        ({"flags": 32768, "components": [TEXT_DISPLAY | {"content": "a" * 4001}]}, 50035),
+        ({"embeds": [{"image": {"url": "/tmp/a.png"}}]}, 50035),
+    ],
+)
+def test_content_that_discord_refuses(bot, payload, code):
+    assert (bot.send(**payload)["code"], bot.seen.messages) == (code, [])
+
+
+def test_a_message_of_components_shows_only_the_files_that_they_name(bot):
+    components = [TEXT_DISPLAY, {"type": 13, "file": {"url": "attachment://c.pdf"}}]
+    sent = bot.send(files=[bot.file("a.png"), bot.file("c.pdf")], flags=32768, components=components)
+    bot.edit(sent, components=[*components, TEXT_DISPLAY])
+    assert (bot.last.text, [item.source for item in bot.last.attachments]) == ("a\na", ["c.pdf"])
+
+
+def test_a_footer_may_have_no_text(bot):
+    assert bot.send(embeds=[{"title": "a", "footer": {"text": None}}])["embeds"] == [{"type": "rich", "title": "a"}]
+
+
+def test_a_rate_limit_says_in_its_headers_when_it_ends():
+    headers = DiscordBench(faults=[{"fail": "rate-limit", "seconds": 2.5}]).request("POST", content="a").headers
+    assert (headers["x-ratelimit-reset-after"], headers["x-ratelimit-remaining"]) == ("2.500", "0")
+    assert {"x-ratelimit-reset", "x-ratelimit-limit", "x-ratelimit-bucket"} <= set(headers)

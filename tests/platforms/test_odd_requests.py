@@ -6,7 +6,8 @@ import random
 
 import pytest
 
-from platforms.bench import Bench
+from platforms.bench import Bench, DiscordBench, SlackBench, TelegramBench
+from replyproof.protocol import Refused
 
 NAMES = (
     "text caption photo media entities reply_parameters reply_markup rich_message message_id message_ids options "
@@ -50,3 +51,13 @@ def test_parameters_of_any_shape(platform, rounds=600):
         response = bench.client.request(verb, url, json=fields, headers=headers)
         answers.add(response.is_success and response.json().get("ok", True))
     assert answers == {True, False}
+
+
+def test_a_fault_does_not_strike_a_delete_that_is_not_valid():
+    faults = [{"fail": "rate-limit", "call": "delete"}]
+    assert TelegramBench(faults=faults).post("deleteMessage", message_id=1).status_code == 400
+    assert DiscordBench(faults=faults).request("DELETE", "/messages/1").status_code == 404
+    assert SlackBench(faults=faults).call("chat.delete", ts="1.1")["error"] == "message_not_found"
+    bench = Bench("generic", faults=faults)
+    with pytest.raises(Refused):
+        bench.platform.chat(bench.chat).delete("1")

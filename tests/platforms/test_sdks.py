@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import aiogram
 import discord
+import hikari
 import pytest
 import slack_sdk
 import telegram
@@ -67,6 +68,25 @@ async def with_discord_py(turn):
         await channel.send("Four")  # It waits and tries again by itself.
 
 
+async def with_hikari(turn):
+    app, channel = hikari.RESTApp(), int(turn.chat_id)
+    await app.start()
+    async with app.acquire(turn.token, "Bot") as rest:
+        assert (await rest.fetch_my_user()).id == (await rest.fetch_application()).id
+        assert (await rest.fetch_channel(channel)).id == channel
+        asked = await rest.fetch_message(channel, int(turn.message_id))
+        assert (await rest.create_dm_channel(asked.author)).id == channel
+        assert (await rest.create_message_thread(channel, asked, "Thread")).parent_id == channel
+        first = await rest.create_message(channel, embed=hikari.Embed(title="One").add_field("a", "b").set_footer("c"))
+        assert first.embeds[0].fields[0].value == "b"
+        assert (await asked.respond("Two", reply=True)).referenced_message.content == turn.inbound_text
+        assert (await first.edit("One, **edited**", embed=None)).edited_timestamp
+        upload = await rest.create_message(channel, "Three", attachment=turn.workspace / "a.png")
+        assert upload.attachments[0].filename == "a.png"
+        await rest.create_message(channel, "Four")
+    await app.close()
+
+
 def with_slack_sdk(turn):
     client, chat = slack_sdk.WebClient(turn.token), {"channel": turn.chat_id}
     assert client.auth_test()["bot_id"]
@@ -103,6 +123,7 @@ async def with_async_slack_sdk(turn):
         ("telegram", with_python_telegram_bot),
         ("telegram", with_aiogram),
         ("discord", with_discord_py),
+        ("discord", with_hikari),
         ("slack", with_slack_sdk),
         ("slack", with_async_slack_sdk),
     ],

@@ -49,6 +49,9 @@ def test_what_a_person_sees(bot, fields, text, notifies):
         ({"text": "a", "thread_ts": "yesterday"}, "invalid_thread_ts"),
         ({"blocks": [section("a" * 3001)]}, "invalid_blocks"),
         ({"blocks": [section("a")] * 51}, "invalid_blocks"),
+        ({"blocks": [{"type": "header", "text": {"type": "plain_text", "text": "a" * 151}}]}, "invalid_blocks"),
+        ({"blocks": [{"type": "markdown", "text": "a" * 12000}] * 2}, "msg_blocks_too_long"),
+        ({"blocks": [{"type": "image", "slack_file": {"id": "F1"}}]}, "invalid_blocks"),
         ({"blocks": "["}, "invalid_blocks"),
     ],
 )
@@ -122,3 +125,40 @@ def test_a_reaction_is_kept(bot):
     for method in ("reactions.add", "reactions.remove"):
         bot.call(method, timestamp=bot.chat.inbound_id, name="eyes")
     assert bot.chat.reactions == {(bot.chat.inbound_id, "eyes")}
+
+
+def test_an_update_is_counted_in_bytes(bot):
+    ts = bot.post(text="a")["ts"]
+    assert bot.call("chat.update", ts=ts, text="я" * 2000)["ok"]
+    assert bot.call("chat.update", ts=ts, text="я" * 2001)["error"] == "msg_too_long"
+
+
+def test_an_uploaded_image_in_a_block(bot):
+    (file,) = bot.call("files.completeUploadExternal", files=[bot.upload("a.png")])["files"]
+    assert bot.client.get(file["url_private"]).content == bot.file("a.png")[1]
+    for reference in ({"id": file["id"]}, {"url": file["url_private"]}, {"url": file["permalink"]}):
+        bot.post(blocks=[{"type": "image", "slack_file": reference, "alt_text": "a"}])
+    assert [(item.source, item.form) for item in bot.seen.attachments] == [("a.png", "photo")] * 3
+    assert bot.post(blocks=[{"type": "image", "slack_file": bot.upload("c.pdf")}])["error"] == "invalid_blocks"
+
+
+def test_a_dead_image_block_loses_the_message_and_a_dead_accessory_does_not(bot):
+    image = {"type": "image", "image_url": "https://cdn.example.com/gone.png", "alt_text": "a"}
+    assert bot.post(blocks=[section("a"), image])["error"] == "invalid_blocks"
+    assert bot.post(blocks=[section("a") | {"accessory": image}])["ok"]
+    assert bot.post(blocks=[image | {"image_url": "https://cdn.example.com/a.png"}])["ok"]
+
+
+def test_an_update_keeps_attachments_and_files_and_may_add_files(bot):
+    ts = bot.post(text="a", attachments=[{"text": "b"}])["ts"]
+    bot.call("chat.update", ts=ts, text="c", file_ids=[bot.upload("a.png")["id"]])
+    assert bot.last.text == "c\nb"
+    bot.call("chat.update", ts=ts, text="d", attachments=[])
+    assert (bot.last.text, [item.source for item in bot.last.attachments]) == ("d", ["a.png"])
+
+
+def test_uploads_that_slack_refuses(bot):
+    assert bot.call("files.getUploadURLExternal", "data", filename="a", length=0)["error"] == "missing_argument"
+    shared = {"files": [bot.upload("a.png")], "channel_id": bot.chat.chat_id}
+    answer = bot.call("files.completeUploadExternal", **shared, blocks=[{"type": "markdown", "text": "a"}])
+    assert answer["error"] == "internal_error"

@@ -189,3 +189,40 @@ def test_a_slow_edit_that_lands_after_a_delete():
     bot.call("deleteMessage", **own)
     assert b"message to edit not found" in bot.waiting.then().body
     assert bot.seen.messages == []
+
+
+@pytest.mark.parametrize(
+    ("entity", "reason"),
+    [
+        ({"offset": 4}, "entity begins after the end of the text at UTF-16 offset 4"),
+        ({"length": 4}, "entity beginning at UTF-16 offset 0 ends after the end of the text at UTF-16 offset 4"),
+        ({"offset": 2}, "entity begins in a middle of a UTF-16 symbol at byte offset 5"),
+        ({"length": 2}, "entity beginning at UTF-16 offset 0 ends in a middle of a UTF-16 symbol at byte offset 5"),
+        ({"offset": -1}, "receive an entity with incorrect offset -1"),
+        ({"type": "heading"}, "can't parse MessageEntity: Unsupported type specified"),
+        ({"type": "text_link", "url": "localhost"}, "entity URL 'localhost' is invalid: Wrong HTTP URL"),
+    ],
+)
+def test_an_entity_that_does_not_fit(bot, entity, reason):
+    assert (
+        bot.refusal("sendMessage", text="a😀", entities=[{"type": "bold", "offset": 0, "length": 1} | entity]) == reason
+    )
+
+
+def test_what_telegram_takes_for_nothing(bot):
+    for blank in "\u200b\xa0\u2800\u3000":
+        assert bot.refusal("sendMessage", text=blank) == "text must be non-empty"
+    assert bot.call("sendMessage", text="a\u030a\u0333\u033f", reply_parameters={})["text"] == "a"
+
+
+def test_a_buttons_data_is_held_to_64_bytes(bot):
+    fits, too_long = ({"inline_keyboard": [[{"text": "a", "callback_data": "é" * count}]]} for count in (32, 33))
+    assert bot.call("sendMessage", text="a", reply_markup=fits)["reply_markup"] == fits
+    assert bot.refusal("sendMessage", text="a", reply_markup=too_long) == "BUTTON_DATA_INVALID"
+
+
+def test_a_photos_id_is_not_a_documents(bot):
+    photo = bot.call("sendPhoto", {"photo": bot.file("a.png")})["photo"][0]["file_id"]
+    document = bot.call("sendDocument", {"document": bot.file("a.png")})["document"]["file_id"]
+    assert bot.refusal("sendDocument", document=photo) == "can't use file of type Photo as Document"
+    assert bot.refusal("sendPhoto", photo=document) == "can't use file of type Document as Photo"

@@ -13,8 +13,10 @@ from replyproof.world.transcript import Style, StyleKind
 
 def _paired(mark: str) -> str:
     """A styled run. It stops at the next mark, which keeps matching linear and nesting shallow."""
-    edge, mark = re.escape(mark[0]), re.escape(mark)
-    return rf"(?<![\w{edge}]){mark}(?![\s{edge}])((?>(?:(?!{mark})[^\n])+))(?<![\s\\]){mark}(?![\w{edge}])"
+    edge, whole = re.escape(mark[0]), re.escape(mark)
+    if len(mark) > 1:  # These work inside a word, and across lines.
+        return rf"(?<!{edge}){whole}(?![\s{edge}])((?>(?:(?!{whole}(?!{edge}))[\s\S])+))(?<![\s\\]){whole}"
+    return rf"(?<![\w{edge}]){edge}(?![\s{edge}])([^\n{edge}]++)(?<![\s\\]){edge}(?![\w{edge}])"
 
 
 def _any_of(first_characters: str, *patterns: str) -> re.Pattern[str]:

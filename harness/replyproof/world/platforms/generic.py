@@ -72,13 +72,18 @@ class Chat:
         def store() -> None:
             self._conversation.edit("edit", self._own("edit", message_id, text), text=text)
 
-        return self._call("edit", text, lambda: (store, ()))
+        return self._call("edit", text, partial(self._change, "edit", message_id, text, store))
 
     def delete(self, message_id: str) -> Any:
         def store() -> None:
             self._conversation.delete("delete", self._own("delete", message_id))
 
-        return self._call("delete", "", lambda: (store, ()))
+        return self._call("delete", "", partial(self._change, "delete", message_id, "", store))
+
+    def _change(self, action: str, message_id: str, text: str, store: Callable[[], None]) -> _Prepared[None]:
+        """A fault strikes only a valid call. `store` checks again, since a slow call may be overtaken."""
+        self._own(action, message_id, text)
+        return store, ()
 
     def _own(self, action: str, message_id: str, text: str = "") -> str:
         if message_id not in self._conversation.messages:

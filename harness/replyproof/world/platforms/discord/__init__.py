@@ -10,7 +10,7 @@ from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, json_response
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.discord import messages
-from replyproof.world.platforms.discord.channel import BOT, NO_CONTENT, USER, Channel, ok, user_of
+from replyproof.world.platforms.discord.channel import BOT, USER, Channel, budget, no_content, ok, user_of
 from replyproof.world.platforms.discord.content import TEXT_LIMIT, invalid
 from replyproof.world.platforms.routes import Route
 
@@ -28,19 +28,25 @@ _APPLICATION = {
     "owner": USER,
     "verify_key": "",
     "flags": 0,
+    "flags_new": "0",
+    "explicit_content_filter": 0,
+    "redirect_uris": [],
+    "eligible_oauth2_scopes": [],
+    **dict.fromkeys(("type", "team", "interactions_endpoint_url", "role_connections_verification_url")),
+    **{f"approximate_{kind}_count": 1 for kind in ("guild", "user_install", "user_authorization")},
 }
 
 
 def _typing(call: ApiCall, channel_id: str) -> Response:
     Channel.named(call, channel_id)
-    return NO_CONTENT
+    return no_content()
 
 
 def _react(call: ApiCall, channel_id: str, message_id: str, emoji: str) -> Response:
     Channel.named(call, channel_id).get(message_id)
     if call.request.method == "PUT":
         call.chat.react(message_id, unquote(emoji))
-    return NO_CONTENT
+    return no_content()
 
 
 def _start_thread(call: ApiCall, channel_id: str, message_id: str) -> Response:
@@ -58,7 +64,7 @@ def _open_dm(call: ApiCall) -> Response:
     user_id = call.string("recipient_id")
     if (chat_id := call.platform.world.chat_with(user_id)) is None:
         raise Rejection("Cannot send messages to this user", 403, code=50007)
-    return ok({"id": chat_id, "type": 1, "last_message_id": None, "recipients": [USER | {"id": user_id}]})
+    return ok({"id": chat_id, "type": 1, "flags": 0, "last_message_id": None, "recipients": [USER | {"id": user_id}]})
 
 
 def _always(value: Any) -> Callable[..., Response]:
@@ -85,7 +91,7 @@ _ROUTES = (
     Route("DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/@me", _react, "deleteOwnReaction"),
     Route("POST /channels/{channel}/messages/{message}/threads", _start_thread, "startThread"),
     Route("POST /users/@me/channels", _open_dm, "createDM"),
-    Route("GET /users/@me", _always(BOT), "getCurrentUser"),
+    Route("GET /users/@me", _always(BOT | {"mfa_enabled": False, "locale": "en-US"}), "getCurrentUser"),
     Route("GET /oauth2/applications/@me", _always(_APPLICATION), "getCurrentApplication"),
     Route("GET /applications/@me", _always(_APPLICATION), "getCurrentApplication"),
     Route("GET /applications/{application}/commands", _always([]), "getCommands"),
@@ -136,7 +142,7 @@ class Discord(ApiPlatform):
             # Without Via, discord.py takes the answer for a ban by Cloudflare.
             headers = {"Retry-After": str(math.ceil(wait)), "x-ratelimit-scope": "user", "via": "1.1 google"}
             body = {"message": "You are being rate limited.", "retry_after": float(wait), "global": False}
-            return json_response(body, 429, headers)
+            return json_response(body, 429, headers | budget(0, wait))
         refusal = Rejection("Message was blocked by automatic moderation", code=200000)
         return self.error(Rejection("502: Bad Gateway", 502) if status == 502 else refusal)
 

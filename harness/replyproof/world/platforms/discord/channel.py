@@ -1,5 +1,6 @@
 """A guild's text channel, and its objects as the REST API returns them."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,12 +14,32 @@ Json = dict[str, Any]
 
 GUILD_ID = "1100000000000000001"
 TIMESTAMP = "2025-01-01T00:00:00.000000+00:00"
-_PERSON = {"discriminator": "0", "avatar": None, "global_name": None}
+_PERSON = {
+    "discriminator": "0",
+    "avatar": None,
+    "global_name": None,
+    "primary_guild": None,
+    "flags": 0,
+    "public_flags": 0,
+}
 BOT = {"id": "1100000000000000002", "username": "replyproof", "bot": True, **_PERSON}
 USER = {"id": "1100000000000000003", "username": "user", **_PERSON}
-# A budget that never runs out, so that an SDK waits only when a scenario says so.
-_BUDGET = {"x-ratelimit-limit": "1000", "x-ratelimit-remaining": "999", "x-ratelimit-reset-after": "1"}
-NO_CONTENT = Response(204, headers=_BUDGET)
+
+
+def budget(remaining: int = 999, seconds: float = 1) -> dict[str, str]:
+    """The headers of a rate limit. By default it never runs out, so that an SDK waits only when a scenario says so."""
+    values = {
+        "limit": 1000,
+        "remaining": remaining,
+        "reset-after": f"{seconds:.3f}",
+        "reset": f"{time.time() + seconds:.3f}",
+        "bucket": "replyproof",
+    }
+    return {f"X-RateLimit-{name.title()}": str(value) for name, value in values.items()}
+
+
+def no_content() -> Response:
+    return Response(204, headers=budget())
 
 
 def user_of(chat_id: str) -> Json:
@@ -26,7 +47,7 @@ def user_of(chat_id: str) -> Json:
 
 
 def ok(value: Any, status: int = 200) -> Response:
-    return json_response(value, status, _BUDGET)
+    return json_response(value, status, budget())
 
 
 def unknown_message() -> Rejection:
@@ -69,7 +90,7 @@ class Channel:
         return cls(conversation, channel_id if parent else None)
 
     def wire(self) -> Json:
-        common = {"id": self.id, "guild_id": GUILD_ID, "last_message_id": None, "rate_limit_per_user": 0}
+        common = {"id": self.id, "guild_id": GUILD_ID, "last_message_id": None, "rate_limit_per_user": 0, "flags": 0}
         if self.thread_id is None:
             return common | {"type": 0, "name": "chat", "position": 0, "permission_overwrites": [], "parent_id": None}
         state = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": TIMESTAMP, "locked": False}
@@ -80,6 +101,7 @@ class Channel:
             "owner_id": BOT["id"],
             "message_count": 0,
             "member_count": 1,
+            "total_message_sent": 0,
             "thread_metadata": state,
         }
 
@@ -97,6 +119,8 @@ class Channel:
             "mention_roles": [],
             "attachments": [],
             "embeds": [],
+            "components": [],
+            "flags": 0,
             "pinned": False,
             "type": 0,
             **fields,

@@ -10,7 +10,11 @@ from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.chat_markup import render_discord
 from replyproof.world.platforms.rendering import Rendered
 
-TEXT_LIMIT = 2000
+TEXT_LIMIT, COMPONENT_TEXT_LIMIT = 2000, 4000
+COMPONENTS_FLAG = 1 << 15
+"""The message is made of components alone."""
+_ACTION_ROW = 1
+_IMAGE_URL = re.compile(r"https?://\S|attachment://.", re.IGNORECASE)
 _MENTION = re.compile(r"@(everyone|here)|<@!?([0-9]+)>|<@&([0-9]+)>")
 
 
@@ -38,9 +42,9 @@ class FileDetails(Struct):
 class Part(Struct, omit_defaults=True):
     """An embed's author, footer, field, image or video."""
 
-    name: str = ""
-    text: str = ""
-    value: str = ""
+    name: str | None = None
+    text: str | None = None
+    value: str | None = None
     url: str | None = None
 
 
@@ -54,11 +58,22 @@ class Embed(Struct, omit_defaults=True):
     image: Part | None = None
     thumbnail: Part | None = None
 
+    def wire(self) -> dict[str, Any]:
+        """Discord leaves out the parts that show nothing."""
+        parts = {name: value for name, value in msgspec.to_builtins(self).items() if value}
+        fields = [
+            {"name": field.name or "", "value": field.value or "", "inline": False} for field in self.fields or ()
+        ]
+        return parts | {"type": "rich"} | ({"fields": fields} if fields else {})
+
+    def images(self) -> list[str]:
+        return [part.url for part in (self.image, self.thumbnail) if part and part.url]
+
     def texts(self) -> list[tuple[str, int]]:
         """Each with its limit, from top to bottom."""
         fields = [pair for field in self.fields or () for pair in ((field.name, 256), (field.value, 1024))]
-        head = [((self.author or Part()).name, 256), (self.title or "", 256), (self.description or "", 4096)]
-        return [*head, *fields, ((self.footer or Part()).text, 2048)]
+        head = [((self.author or Part()).name, 256), (self.title, 256), (self.description, 4096)]
+        return [(text or "", limit) for text, limit in (*head, *fields, ((self.footer or Part()).text, 2048))]
 
 
 class Body(Struct):
@@ -104,6 +119,8 @@ def read_body(call: ApiCall) -> Body:
     at_most("embeds", sum(len(text) for text, _ in texts), 6000)
     at_most("embeds", max((len(embed.fields or ()) for embed in body.embeds or ()), default=0), 25)
     at_most("attachments", max((len(item.description or "") for item in body.attachments or ()), default=0), 1024)
+    if not all(_IMAGE_URL.match(url) for embed in body.embeds or () for url in embed.images()):
+        raise invalid("embeds", "URL_TYPE_INVALID_URL", "Not a well formed URL.")
     if allowed := body.allowed_mentions:
         for kind, ids in (("users", allowed.users), ("roles", allowed.roles)):
             at_most("allowed_mentions", len(ids or ()), 100)
@@ -111,6 +128,15 @@ def read_body(call: ApiCall) -> Body:
                 message = f'parse:["{kind}"] and {kind}: [ids...] are mutually exclusive.'
                 raise invalid("allowed_mentions", "MESSAGE_ALLOWED_MENTIONS_PARSE_EXCLUSIVE", message)
     return body
+
+
+def check_components(body: Body) -> None:
+    if (body.flags or 0) & COMPONENTS_FLAG:
+        if body.content or body.embeds or body.poll or body.sticker_ids:
+            message = "This field cannot be used when using MessageFlags.IS_COMPONENTS_V2"
+            raise invalid("content", "MESSAGE_CANNOT_USE_LEGACY_FIELDS_WITH_COMPONENTS_V2", message)
+    elif not all(isinstance(row, dict) and row.get("type") == _ACTION_ROW for row in body.components or ()):
+        raise invalid("components", "UNION_TYPE_CHOICES", 'Value of field "type" must be one of (1,).')
 
 
 def render(body: Body) -> Rendered:
@@ -121,8 +147,9 @@ def render(body: Body) -> Rendered:
             shown.end_line()
             render_discord(text, shown)
         shown.links += filter(None, [embed.url])
-        shown.media += [part.url for part in (embed.image, embed.thumbnail) if part and part.url]
-    pending = [body.poll, body.components] if body.poll or body.components else []
+        shown.media += embed.images()
+    pending: list[Any] = [body.poll, body.components] if body.poll or body.components else []
+    length = 0
     while pending:
         node = pending.pop()
         if isinstance(node, list):
@@ -131,7 +158,8 @@ def render(body: Body) -> Rendered:
             if isinstance(words := node.get("content") or node.get("text"), str):
                 shown.end_line()
                 render_discord(words, shown)
-            if isinstance(media := node.get("media"), dict) and isinstance(media.get("url"), str):
+                at_most("components", length := length + len(words), COMPONENT_TEXT_LIMIT)
+            if isinstance(media := node.get("media") or node.get("file"), dict) and isinstance(media.get("url"), str):
                 shown.media.append(media["url"])
             pending += list(node.values())[::-1]
     return shown

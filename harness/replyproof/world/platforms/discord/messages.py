@@ -11,16 +11,25 @@ from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.discord.channel import (
     BOT,
-    NO_CONTENT,
     TIMESTAMP,
     USER,
     Channel,
     Json,
     Sent,
+    no_content,
     ok,
     user_of,
 )
-from replyproof.world.platforms.discord.content import Body, FileDetails, invalid, notified, read_body, render
+from replyproof.world.platforms.discord.content import (
+    COMPONENTS_FLAG,
+    Body,
+    FileDetails,
+    check_components,
+    invalid,
+    notified,
+    read_body,
+    render,
+)
 from replyproof.world.platforms.rendering import form_by_name
 from replyproof.world.transcript import Attachment
 
@@ -41,7 +50,7 @@ def create(call: ApiCall, channel_id: str) -> Response | Wait:
     target = _reply_target(channel, body)
     shown, fields = _present(call, body, files, target)
     if target:
-        reference = {"message_id": target["id"], "channel_id": channel.id}
+        reference = {"type": 0, "message_id": target["id"], "channel_id": channel.id}
         fields |= {"type": 19, "message_reference": reference, "referenced_message": target}
 
     def store() -> Response:
@@ -50,7 +59,7 @@ def create(call: ApiCall, channel_id: str) -> Response | Wait:
             call.log("the nonce was seen before, so nothing new is shown")
             return ok(channel.sent[earlier].wire)
         message_id = call.post(reply_to=target["id"] if target else channel.thread_id, **shown)
-        wire = channel.message(message_id, BOT, flags=body.flags or 0, **fields)
+        wire = channel.message(message_id, BOT, **fields)
         if body.nonce is not None:
             channel.nonces[str(body.nonce)], wire["nonce"] = message_id, body.nonce
         channel.sent[message_id] = Sent(body, files, wire)
@@ -68,8 +77,9 @@ def edit(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
     if sent.wire["flags"] & VOICE_FLAG:
         raise Rejection("Voice messages cannot be edited", code=50162)
     given = {name: value for name in _EDITABLE if (value := getattr(changes, name)) is not UNSET}
+    flags = (sent.body.flags or 0) | (changes.flags or 0) & COMPONENTS_FLAG
     # Mentions are worked out afresh, so an edit that says nothing of them allows them all.
-    body = replace(sent.body, allowed_mentions=changes.allowed_mentions, **given)
+    body = replace(sent.body, allowed_mentions=changes.allowed_mentions, flags=flags, **given)
     kept = {str(item.id) for item in changes.attachments or ()}
     files = [file for file in sent.files if changes.attachments is UNSET or file[0]["id"] in kept]
     files += _read_files(call, channel, changes)
@@ -86,12 +96,13 @@ def edit(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
 
 def delete(call: ApiCall, channel_id: str, message_id: str) -> Response | Wait:
     channel = Channel.named(call, channel_id)
+    if channel.get(message_id)["author"] is not BOT:
+        raise Rejection("Missing Permissions", 403, code=50013)
 
     def store() -> Response:
-        if channel.get(message_id)["author"] is not BOT:
-            raise Rejection("Missing Permissions", 403, code=50013)
+        channel.get(message_id)  # A slow call may be overtaken.
         call.chat.delete(call.action, message_id)
-        return NO_CONTENT
+        return no_content()
 
     return call.commit("delete", store)
 
@@ -100,8 +111,10 @@ def _present(call: ApiCall, body: Body, files: Files, target: Json | None) -> tu
     """The message as the transcript has it, and as the wire has it."""
     if len(files) > MOST_FILES:
         raise Rejection(f"Maximum number of attachments in a message reached ({MOST_FILES})", code=30015)
-    if not (body.content or files or body.embeds or body.components or body.poll or body.sticker_ids):
+    content = (body.content or "").strip()
+    if not (content or files or body.embeds or body.components or body.poll or body.sticker_ids):
         raise Rejection("Cannot send an empty message", code=50006)
+    check_components(body)
     page = render(body)
     call.text = page.text
     # Discord loads these itself, and a dead link does not fail the call.
@@ -110,15 +123,17 @@ def _present(call: ApiCall, body: Body, files: Files, target: Json | None) -> tu
         for url in page.media
         if not url.startswith("attachment://")
     ]
-    content = (body.content or "").strip()
     user_id = user_of(call.chat.chat_id)["id"]
     alerted = notified(content, body.allowed_mentions, user_id if target and target["author"] is not BOT else None)
     # The user's id differs from chat to chat, and a transcript must not.
     notifies = tuple(name.replace(user_id, USER["id"]) for name in alerted)
-    attachments = (*(attachment for _, attachment in files), *linked)
+    shows_all = not (body.flags or 0) & COMPONENTS_FLAG
+    uploaded = [item for wire, item in files if shows_all or f"attachment://{wire['filename']}" in page.media]
+    attachments = (*uploaded, *linked)
     return page.seen | {"attachments": attachments, "notifies": notifies}, {
         "content": content,
-        "embeds": body.embeds or [],
+        "embeds": [embed.wire() for embed in body.embeds or ()],
+        "flags": body.flags or 0,
         "attachments": [wire for wire, _ in files],
         "mention_everyone": "everyone" in alerted or "here" in alerted,
         "mentions": [USER | {"id": name[5:]} for name in alerted if name.startswith("user:")],

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.http import Request, Response, Wait, json_response
@@ -10,8 +11,9 @@ from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.routes import Route
 from replyproof.world.platforms.slack import messages
 from replyproof.world.platforms.slack.content import TEXT_LIMIT, user_of
+from replyproof.world.platforms.slack.files import DOWNLOAD_PATH, FILES_HOST, UPLOAD_PATH, Files
 from replyproof.world.platforms.slack.messages import BOT_ID, BOT_USER_ID, enter, ok
-from replyproof.world.platforms.slack.uploads import UPLOAD_HOST, UPLOAD_PATH, Uploads
+from replyproof.world.platforms.slack.uploads import Uploads
 
 _IDENTITY = {"url": "https://replyproof.slack.com/", "team": "replyproof", "user": "bot", "team_id": "T0REPLYPROOF"}
 
@@ -41,7 +43,7 @@ def _describe_chat(call: ApiCall) -> Response:
 
 
 class Slack(ApiPlatform):
-    hosts = ("slack.com", "www.slack.com", UPLOAD_HOST)
+    hosts = ("slack.com", "www.slack.com", FILES_HOST)
     features = CHAT_FEATURES - {"voice"}
     limits = Limits(text=TEXT_LIMIT)
     voice_kinds = frozenset()
@@ -50,16 +52,17 @@ class Slack(ApiPlatform):
 
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
-        self._uploads = Uploads(world)
+        self._files = Files()
+        self._uploads = Uploads(world, self._files)
 
     def routes(self) -> list[Route]:
         methods: dict[str, Callable[[ApiCall], Response | Wait]] = {
-            "chat.postMessage": messages.post,
-            "chat.update": messages.update,
+            "chat.postMessage": partial(messages.post, self._files),
+            "chat.update": partial(messages.update, self._files),
             "chat.delete": messages.delete,
-            "chat.startStream": messages.start_stream,
-            "chat.appendStream": messages.continue_stream,
-            "chat.stopStream": messages.continue_stream,
+            "chat.startStream": partial(messages.start_stream, self._files),
+            "chat.appendStream": partial(messages.continue_stream, self._files),
+            "chat.stopStream": partial(messages.continue_stream, self._files),
             "files.getUploadURLExternal": self._uploads.announce,
             "files.completeUploadExternal": self._uploads.complete,
             "files.info": self._uploads.info,
@@ -89,6 +92,8 @@ class Slack(ApiPlatform):
     def handle(self, request: Request) -> Response | Wait:
         if request.path.startswith(UPLOAD_PATH):
             return self._uploads.take_bytes(request)
+        if request.path.startswith(DOWNLOAD_PATH):
+            return self._uploads.give_bytes(request)
         return super().handle(request)
 
     def route_of(self, request: Request) -> str:

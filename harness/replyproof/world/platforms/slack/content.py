@@ -1,16 +1,21 @@
 """What a message's text, Markdown, blocks and attachments show, and whom they alert."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import filetype
+
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.chat_markup import render_mrkdwn
 from replyproof.world.platforms.rendering import Rendered, form_by_name
-from replyproof.world.transcript import StyleKind
+from replyproof.world.platforms.slack.files import File, Files
+from replyproof.world.transcript import Attachment, StyleKind
 
 TEXT_LIMIT, TRUNCATED_AT, MARKDOWN_LIMIT, SECTION_LIMIT, MOST_BLOCKS = 4000, 40_000, 12_000, 3000, 50
+HEADER_LIMIT, ALL_MARKDOWN_LIMIT = 150, 13_200
 
 _ANY_USER = "U0USER"
 """The user's id differs from chat to chat, and a transcript must not."""
@@ -28,7 +33,13 @@ _TEXT_STYLES: tuple[StyleKind, ...] = ("bold", "italic", "underline", "strike", 
 
 @dataclass(slots=True)
 class Page(Rendered):
+    """A message as it is read from a call's text, blocks and attachments."""
+
     notifies: list[str] = field(default_factory=list)
+    image_blocks: set[str] = field(default_factory=set)
+    """Those of `media` that must load, or the whole message is refused."""
+    slack_files: list[str] = field(default_factory=list)
+    """The id or URL of each uploaded image in a block."""
 
     def mrkdwn(self, source: str, *, styles: bool = True) -> None:
         self.end_line()
@@ -44,9 +55,13 @@ class Page(Rendered):
         for crowd, user, group in _MENTION.findall(source) if "<" in source else ():
             self.notifies.append(crowd or (f"user:{user}" if user else f"role:{group}"))
 
-    def blocks(self, blocks: list[dict[str, Any]]) -> None:
+    def blocks(self, blocks: list[Any]) -> None:
         if len(blocks) > MOST_BLOCKS:
             raise Rejection("invalid_blocks")
+        kinds = [(block.get("type"), block) for block in blocks if isinstance(block, dict)]
+        if sum(len(_string(block, "text")) for kind, block in kinds if kind == "markdown") > ALL_MARKDOWN_LIMIT:
+            raise Rejection("msg_blocks_too_long")
+        self.image_blocks.update(_string(block, "image_url") for kind, block in kinds if kind == "image")
         pending: list[Any] = blocks[::-1]
         while pending:
             node = pending.pop()
@@ -66,6 +81,8 @@ class Page(Rendered):
         match node:
             case {"type": "section", "text": {"text": str(inner)}} if not 1 <= len(inner) <= SECTION_LIMIT:
                 raise Rejection("invalid_blocks")
+            case {"type": "header", "text": {"text": str(inner)}} if not 1 <= len(inner) <= HEADER_LIMIT:
+                raise Rejection("invalid_blocks")
             case {"type": "markdown"} if len(text) > MARKDOWN_LIMIT:
                 raise Rejection("msg_blocks_too_long")
             case {"type": "markdown"}:
@@ -83,6 +100,8 @@ class Page(Rendered):
             case {"type": "user", "user_id": str(name)} | {"type": "usergroup", "usergroup_id": str(name)}:
                 self.add(f"@{name}")
                 self.notifies.append(f"user:{name}" if kind == "user" else f"role:{name}")
+            case {"slack_file": {"id": str(reference)} | {"url": str(reference)}}:
+                self.slack_files.append(reference)
             case {"image_url": str(url)} | {"video_url": str(url)}:
                 self.media.append(url)
             case _:
@@ -98,13 +117,22 @@ class Page(Rendered):
             self.media += filter(None, (_string(attachment, "image_url"), _string(attachment, "thumb_url")))
             self.blocks([{"elements": attachment.get("blocks")}])
 
-    def fields(self, call: ApiCall) -> dict[str, Any]:
-        """Its part of a transcript's `Message`. Slack loads images by URL itself."""
+    def fields(self, call: ApiCall, files: Files, shared: Sequence[File] = ()) -> dict[str, Any]:
+        """Its part of a transcript's `Message`, which also shows the `shared` files."""
         call.text, user = self.text, user_of(call.chat.chat_id)
-        return self.seen | {
-            "notifies": tuple(dict.fromkeys(name.replace(user, _ANY_USER) for name in self.notifies)),
-            "attachments": tuple(call.chat.hand_over(url, form=form_by_name(url, "photo"))[0] for url in self.media),
-        }
+        notifies = tuple(dict.fromkeys(name.replace(user, _ANY_USER) for name in self.notifies))
+        attached = [file.attach(call) for file in shared]
+        return self.seen | {"notifies": notifies, "attachments": (*self._images(call, files), *attached)}
+
+    def _images(self, call: ApiCall, files: Files) -> list[Attachment]:
+        # Slack loads these itself. Every one is on record before any is refused.
+        linked = [call.chat.hand_over(url, form=form_by_name(url, "photo"))[0] for url in self.media]
+        uploaded = [files.uploaded(reference, "invalid_blocks") for reference in self.slack_files]
+        images = [file.attach(call).unnamed(form="photo") for file in uploaded]
+        dead = any(item.url in self.image_blocks and not item.mime.startswith("image/") for item in linked)
+        if dead or not all(filetype.is_image(file.data) for file in uploaded):
+            raise Rejection("invalid_blocks")
+        return linked + images
 
 
 def user_of(chat_id: str) -> str:
@@ -140,14 +168,14 @@ def read_blocks(call: ApiCall, name: str = "blocks") -> list[dict[str, Any]]:
     return call.nested(name, list[dict[str, Any]]) or []
 
 
-def read_page(call: ApiCall) -> Page:
+def read_page(call: ApiCall, attachments: list[dict[str, Any]]) -> Page:
     """The content of `chat.postMessage` or `chat.update`."""
     text, markdown = call.string("text")[:TRUNCATED_AT], call.string("markdown_text")
-    blocks, attachments = read_blocks(call), read_blocks(call, "attachments")
+    blocks = read_blocks(call)
     call.text = text or markdown
     if markdown and (text or blocks):
         raise Rejection("markdown_text_conflict")
-    if not (text or markdown or blocks or attachments):
+    if not (text or markdown or blocks or attachments or call.string("file_ids")):
         raise Rejection("no_text")
     if len(markdown) > MARKDOWN_LIMIT:
         raise Rejection("msg_too_long")

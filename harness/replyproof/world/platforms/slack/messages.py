@@ -1,6 +1,7 @@
 """The `chat.*` methods: posting, updating, deleting and streaming."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from replyproof.world.platforms.slack.content import (
     read_page,
     user_of,
 )
+from replyproof.world.platforms.slack.files import File, Files
 
 BOT_ID, BOT_USER_ID = "B0REPLYPROOF", "U0REPLYPROOF"
 _TS = re.compile(r"[0-9]+\.[0-9]+")
@@ -27,12 +29,20 @@ class _Stream(NamedTuple):
     blocks: list[dict[str, Any]]
 
 
+class _Kept(NamedTuple):
+    """What stays of a message when an update does not mention it."""
+
+    attachments: list[dict[str, Any]]
+    shared: Sequence[File]
+
+
 @dataclass(slots=True)
 class _State:
     threads: dict[str, str] = field(default_factory=dict)
     """The parent of each of the bot's messages that is in a thread."""
     streams: dict[str, _Stream] = field(default_factory=dict)
     """The messages that are still streaming."""
+    kept: dict[str, _Kept] = field(default_factory=dict)
 
 
 def ok(**fields: Any) -> Response:
@@ -58,8 +68,9 @@ def read_thread(call: ApiCall) -> str | None:
     return call.chat.state_of(_State).threads.get(parent, parent) if call.chat.exists(parent) else None
 
 
-def post_in(call: ApiCall, thread: str | None, shown: dict[str, Any]) -> str:
+def post_in(call: ApiCall, thread: str | None, shown: dict[str, Any], shared: Sequence[File] = ()) -> str:
     ts = call.post(reply_to=thread, **shown)
+    call.chat.state_of(_State).kept[ts] = _Kept(read_blocks(call, "attachments"), shared)
     if thread:
         call.chat.state_of(_State).threads[ts] = thread
     return ts
@@ -85,9 +96,13 @@ def _own(call: ApiCall, not_ours: str) -> str:
     return ts
 
 
-def post(call: ApiCall) -> Response | Wait:
+def post(files: Files, call: ApiCall) -> Response | Wait:
     chat = enter(call)
-    shown, thread, text = read_page(call).fields(call), read_thread(call), call.string("text")
+    shown, thread, text = (
+        read_page(call, read_blocks(call, "attachments")).fields(call, files),
+        read_thread(call),
+        call.string("text"),
+    )
     warning = {"warning": "message_truncated"} if len(text) > TRUNCATED_AT else {}
 
     def store() -> Response:
@@ -97,19 +112,26 @@ def post(call: ApiCall) -> Response | Wait:
     return call.commit("upload" if shown["attachments"] else "send", store)
 
 
-def update(call: ApiCall) -> Response | Wait:
+def update(files: Files, call: ApiCall) -> Response | Wait:
     chat = enter(call)
-    page, text = read_page(call), call.string("text")
-    if _own(call, "cant_update_message") in chat.state_of(_State).streams:
+    state, text = chat.state_of(_State), call.string("text")
+    attachments, shared = state.kept.get(call.string("ts"), _Kept([], ()))
+    if call.string("attachments"):
+        attachments = read_blocks(call, "attachments")
+    page = read_page(call, attachments)
+    if _own(call, "cant_update_message") in state.streams:
         raise Rejection("streaming_state_conflict")
-    if len(unescape_slack(text)) > TEXT_LIMIT:
+    if len(unescape_slack(text).encode()) > TEXT_LIMIT:
         raise Rejection("msg_too_long")
-    shown = page.fields(call)
+    # A list, in JSON or with commas.
+    added = map(files.uploaded, re.findall(r"\w+", call.string("file_ids")))
+    shared = [*shared, *(file for file in added if file not in shared)]
+    shown = page.fields(call, files, shared)
 
     def store() -> Response:
         ts = _own(call, "cant_update_message")
-        files = tuple(attachment for attachment in chat.messages[ts].attachments if attachment.url is None)
-        call.edit(ts, **shown | {"attachments": files + shown["attachments"]})
+        call.edit(ts, **shown)
+        state.kept[ts] = _Kept(attachments, shared)
         return ok(channel=chat.chat_id, ts=ts, text=text, message=describe(chat, ts, text))
 
     return call.commit("edit", store)
@@ -117,6 +139,7 @@ def update(call: ApiCall) -> Response | Wait:
 
 def delete(call: ApiCall) -> Response | Wait:
     chat = enter(call)
+    _own(call, "cant_delete_message")
 
     def store() -> Response:
         chat.delete(call.action, ts := _own(call, "cant_delete_message"))
@@ -142,26 +165,27 @@ def _added(call: ApiCall) -> _Stream:
     return _Stream(call.text, blocks + read_blocks(call))
 
 
-def _streamed(call: ApiCall, stream: _Stream) -> dict[str, Any]:
+def _streamed(call: ApiCall, files: Files, stream: _Stream) -> dict[str, Any]:
     page = Page()
     page.markdown(stream.markdown)
     page.blocks(stream.blocks)
-    return page.fields(call)
+    return page.fields(call, files)
 
 
-def start_stream(call: ApiCall) -> Response | Wait:
+def start_stream(files: Files, call: ApiCall) -> Response | Wait:
     chat = enter(call)
     stream, thread = _added(call), read_thread(call)
+    shown = _streamed(call, files, stream)
 
     def store() -> Response:
-        ts = post_in(call, thread, _streamed(call, stream))
+        ts = post_in(call, thread, shown)
         chat.state_of(_State).streams[ts] = stream
         return ok(channel=chat.chat_id, ts=ts)
 
     return call.commit("send", store)
 
 
-def continue_stream(call: ApiCall) -> Response | Wait:
+def continue_stream(files: Files, call: ApiCall) -> Response | Wait:
     """`chat.appendStream` and `chat.stopStream`."""
     chat = enter(call)
     added = _added(call)
@@ -175,7 +199,7 @@ def continue_stream(call: ApiCall) -> Response | Wait:
         ts = streaming()
         before = chat.state_of(_State).streams[ts]
         whole = _Stream(before.markdown + added.markdown, before.blocks + added.blocks)
-        call.edit(ts, **_streamed(call, whole))
+        call.edit(ts, **_streamed(call, files, whole))
         chat.state_of(_State).streams[ts] = whole
         if call.action == "chat.appendStream":
             return ok(channel=chat.chat_id, ts=ts)

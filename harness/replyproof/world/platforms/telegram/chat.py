@@ -24,6 +24,10 @@ class ReplyParameters(Struct):
     quote_parse_mode: str = ""
 
 
+class _Markup(Struct):
+    inline_keyboard: list[list[Json]] | None = None
+
+
 def ok(result: Any = True) -> Response:
     return json_response({"ok": True, "result": result})
 
@@ -95,7 +99,7 @@ class Chat:
         return None
 
     def reply_target(self, call: ApiCall) -> Json | None:
-        reply = call.nested("reply_parameters", ReplyParameters)
+        reply = call.nested("reply_parameters", ReplyParameters) if call.nested("reply_parameters", Json) else None
         if reply is None and "reply_to_message_id" in call.fields:
             reply = ReplyParameters(
                 integer(call, "reply_to_message_id"), None, call.flag("allow_sending_without_reply")
@@ -130,5 +134,7 @@ class Chat:
 
 def keyboard(call: ApiCall) -> Json:
     """Its part of a Message. Only an inline keyboard belongs to one."""
-    markup = call.nested("reply_markup", Json)
-    return {"reply_markup": markup} if markup and markup.get("inline_keyboard") else {}
+    rows = (call.nested("reply_markup", _Markup) or _Markup()).inline_keyboard
+    if any(len(str(button.get("callback_data") or "").encode()) > 64 for row in rows or () for button in row):
+        raise Rejection("BUTTON_DATA_INVALID")
+    return {"reply_markup": {"inline_keyboard": rows}} if rows else {}

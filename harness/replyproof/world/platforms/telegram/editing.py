@@ -67,32 +67,23 @@ class Editing:
 
     def delete(self, call: ApiCall) -> Response | Wait:
         Chat.named_by(call)
-
-        def store() -> Response:
-            if not _remove(call, integer(call, "message_id")):
-                raise Rejection("message to delete not found")
-            return ok()
-
-        return call.commit("delete", store)
+        if not call.chat.exists(message_id := str(integer(call, "message_id"))):
+            raise Rejection("message to delete not found")
+        return call.commit("delete", lambda: _remove(call, [message_id]))
 
     def delete_several(self, call: ApiCall) -> Response | Wait:
         Chat.named_by(call)
-
-        def store() -> Response:
-            for message_id in call.nested("message_ids", list[int]) or ():
-                _remove(call, message_id)
-            return ok()
-
-        return call.commit("delete", store)
+        message_ids = [str(number) for number in call.nested("message_ids", list[int]) or ()]
+        return call.commit("delete", lambda: _remove(call, message_ids))
 
 
-def _remove(call: ApiCall, number: int) -> bool:
-    message_id = str(number)
-    if message_id in call.chat.messages:
-        call.chat.delete(call.action, message_id)
-        return True
-    # In a private chat a bot may delete the user's messages too.
-    return call.chat.user_messages.pop(message_id, None) is not None
+def _remove(call: ApiCall, message_ids: list[str]) -> Response:
+    for message_id in message_ids:
+        if message_id in call.chat.messages:
+            call.chat.delete(call.action, message_id)
+        # In a private chat a bot may delete the user's messages too.
+        call.chat.user_messages.pop(message_id, None)
+    return ok()
 
 
 def _own_message(call: ApiCall, chat: Chat) -> Json:

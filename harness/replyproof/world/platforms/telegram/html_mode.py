@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from replyproof.world.platforms.telegram.spans import Builder, Span
+from replyproof.world.platforms.telegram.spans import TIME_FORMAT, Builder, Span
 
 _STYLES = {
     **dict.fromkeys(("b", "strong"), "bold"),
@@ -48,7 +48,10 @@ def parse_html(source: str) -> tuple[str, list[Span]]:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise out.error("Text contains invalid Unicode characters after decoding HTML entities") from None
+        raise out.error(
+            "Text contains invalid Unicode characters after decoding HTML entities, "
+            "check for unmatched surrogate code units"
+        ) from None
     return text, spans
 
 
@@ -64,6 +67,11 @@ def _character(reference: re.Match[str]) -> str:
     return chr(code) if 0 < code < 0x10FFFF else reference[0]
 
 
+def _lower(name: str) -> str:
+    """Only ASCII letters."""
+    return name.encode().lower().decode()
+
+
 def _at(pattern: re.Pattern[str], source: str, position: int) -> re.Match[str]:
     match = pattern.match(source, position)
     assert match, "the pattern also matches nothing"
@@ -76,7 +84,7 @@ def _open(out: Builder, opened: list[_Open], begin: int) -> int:
     position = _at(_TAG_NAME, source, begin + 1).end()
     if position == len(source):
         raise out.error("Unclosed start tag", begin)
-    tag = source[begin + 1 : position].lower()
+    tag = _lower(source[begin + 1 : position])
     if tag not in _TAGS:
         raise out.error(f'Unsupported start tag "{tag}"', begin)
     attributes = {}
@@ -91,10 +99,10 @@ def _open(out: Builder, opened: list[_Open], begin: int) -> int:
         if attribute[2]:
             value = _at(_VALUE, source, position)
             position = value.end()
-            if value[3] is not None and source[position : position + 1] not in (">", *" \t\r\n\v\f"):
-                raise out.error("Unexpected end of name token", value.start())
             if position == len(source):
                 raise out.error("Unclosed start tag", begin)
+            if value[3] is not None and source[position] not in (">", *" \t\r\n\v\f"):
+                raise out.error("Unexpected end of name token", value.start())
             attributes[name] = _unescape(value[1] or value[2] or (value[3] or "").lower())
     if tag == "span" and attributes.get("class") != "tg-spoiler":
         raise out.error('Tag "span" must have class "tg-spoiler"', begin)
@@ -108,7 +116,7 @@ def _close(out: Builder, opened: list[_Open], end_tag: re.Match[str]) -> None:
     if not end_tag[2]:
         raise out.error("Unclosed end tag", end_tag.start())
     tag, start, attributes = opened.pop()
-    if (found := end_tag[1].lower()) not in ("", tag):
+    if (found := _lower(end_tag[1])) not in ("", tag):
         raise out.error("Unmatched end tag", end_tag.start(), f', expected "</{tag}>", found "</{found}>"')
     if tag in _STYLES:
         out.mark(start, _STYLES[tag])
@@ -116,8 +124,13 @@ def _close(out: Builder, opened: list[_Open], end_tag: re.Match[str]) -> None:
         out.link(start, attributes.get("href", ""))
     elif tag == "blockquote":
         out.mark(start, "expandable_blockquote" if "expandable" in attributes else "blockquote")
-    elif tag == "tg-emoji":
-        out.mark(start, "custom_emoji", custom_emoji_id=attributes.get("emoji-id", ""))
+    elif tag == "tg-emoji" and start < out.length:
+        if not re.fullmatch("-?[1-9][0-9]{0,18}", emoji := attributes.get("emoji-id", "")):
+            raise out.error("Invalid custom emoji identifier specified")
+        out.mark(start, "custom_emoji", custom_emoji_id=emoji)
+    elif tag == "tg-time" and start < out.length:
+        if not re.fullmatch(TIME_FORMAT, attributes.get("format", "")):
+            raise out.error("Invalid date format used")
     elif tag == "code":
         language = attributes.get("class", "")
         if opened and opened[-1].tag == "pre" and language.startswith("language-"):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from replyproof.world.platforms.telegram.spans import Builder, Span
+from replyproof.world.platforms.telegram.spans import TIME_FORMAT, Builder, Span
 
 # Telegram's name for a span in its errors, then the text that closes it and its type on the wire.
 _SPANS = {
@@ -35,7 +35,10 @@ _TOKEN = re.compile(r"\\[\x01-\x7e]|__|\|\||```|!\[|[_*\[\]()~`>#+\-=|{}.!\n]")
 _TOKEN_IN_CODE = re.compile(r"\\[\x01-\x7e]|`")
 _ADDRESS = re.compile(r"\(((?>(?:\\[\x01-\x7e]|[^)])*))(\)?)")
 _ESCAPE = re.compile(r"\\([\x01-\x7e])")
-_FENCE_HEAD = re.compile(r"(?:([^\s`]++)(?=\s))?(?:\r\n|\n\r|\n|\r)?", re.ASCII)
+_FENCE_HEAD = re.compile(r"(?:([^\s\0`]++)(?=[\s\0]))?(?:\r\n|\n\r|\n|\r)?", re.ASCII)
+_EMOJI_OR_TIME = re.compile(
+    rf"tg:(?://)?(?:emoji/?\?id=-?[1-9][0-9]*+|time/?\?unix=[1-9][0-9]*+(?:&format={TIME_FORMAT})?)(?:&(?!format=)|#|$)"
+)
 _LEGACY_TOKEN = re.compile(r"\\[_*`\[]|```|[_*`\[]")
 
 
@@ -55,8 +58,12 @@ class _V2(Builder):
         super().__init__(source)
         self.opened: list[_Open] = []
         self.quoting = False
-        self.line_start = 0
-        """How much text there was when this line began. A quote may start only before any more."""
+        self.at_line_start = True
+
+    def add(self, text: str) -> None:
+        super().add(text)
+        if counted := text.rstrip("\r"):
+            self.at_line_start = counted[-1] == "\n"
 
     def parse(self) -> tuple[str, list[Span]]:
         source, position = self.source, 0
@@ -88,8 +95,7 @@ class _V2(Builder):
             if self.quoting and not self.source.startswith(">", at + 1):
                 self._end_quote(at)
             self.add(token)
-            self.line_start = self.length
-        elif token == ">" and self.length == self.line_start:
+        elif token == ">" and self.at_line_start:
             if not self.quoting:
                 self.quoting = True
                 self._open("BlockQuote", at, at + 1)
@@ -113,16 +119,19 @@ class _V2(Builder):
                 raise self.error("Can't find end of a URL", after + 1)
             if name == "TextUrl":
                 self.link(start, _ESCAPE.sub(r"\1", address[1]))
-            elif not address[1].startswith("tg://"):
-                raise self.error("Custom emoji URL must have scheme tg")
+            elif not _EMOJI_OR_TIME.match(_ESCAPE.sub(r"\1", address[1])):
+                raise self.error("Invalid tg://emoji or tg://time URL specified")
             return address.end()
         elif name == "CustomEmoji":
-            raise self.error("Custom emoji entity must contain a tg://emoji URL")
+            raise self.error("The entity must contain a tg://emoji or tg://time URL")
+        else:
+            self.link(start, "")
         return after
 
     def _end_quote(self, at: int) -> None:
         last = self.opened[-1]
-        expandable = last.name == "Spoiler" and self.source[last.position : at] in ("||", "||\r")
+        endings = ("||", "||\r") if at < len(self.source) else ("||",)
+        expandable = last.name == "Spoiler" and self.source[last.position : at] in endings
         if expandable:
             self.opened.pop()
         if self.opened[-1].name != "BlockQuote":
@@ -158,7 +167,11 @@ def parse_legacy_markdown(source: str) -> tuple[str, list[Span]]:
         position = end + len(closer)
         if kind != "text_link":
             out.mark(start, kind, **details)
-        elif source.startswith("(", position):
+        elif start == out.length:
+            pass  # Empty brackets are no link, so what follows them is text.
+        elif not source.startswith("(", position):
+            out.link(start, "")
+        else:
             end = end if (end := source.find(")", position)) >= 0 else len(source)
             out.link(start, source[position + 1 : end])
             position = end + 1

@@ -52,8 +52,9 @@ class FileStore:
     """Every file that the bot has sent, in any chat, so that its `file_id` can be sent again."""
 
     def __init__(self) -> None:
-        self._ids: dict[Upload, str] = {}
-        self.files: dict[str, Upload] = {}
+        self._ids: dict[tuple[Upload, bool], str] = {}
+        self._files: dict[str, tuple[Upload, bool]] = {}
+        """Each with whether it is a photo, which Telegram keeps apart from all other files."""
 
     def from_field(self, call: ApiCall, kind: str) -> Medium:
         reference = f"attach://{kind}" if kind in call.files else call.string(kind)
@@ -72,15 +73,18 @@ class FileStore:
                 raise Rejection(absent)
             file, attachment = call.files[part], call.received[part]
             _check_upload(kind, file.data)
-        elif reference in self.files:
-            file = self.files[reference]
+        elif reference in self._files:
+            file, is_photo = self._files[reference]
             attachment = call.upload(file)
+            if is_photo != (kind == "photo"):
+                raise Rejection(f"can't use file of type {'Photo' if is_photo else 'Document'} as {kind.title()}")
         elif "." in reference or "://" in reference:
             kind, file, attachment = _download(call, kind, reference)
         else:
             raise Rejection("wrong remote file identifier specified: can't unserialize it")
-        file_id = self._ids.setdefault(file, f"BQACAgIAAxkDAAI{len(self._ids):08d}")
-        self.files.setdefault(file_id, file)
+        stored = (file, kind == "photo")
+        file_id = self._ids.setdefault(stored, f"BQACAgIAAxkDAAI{len(self._ids):08d}")
+        self._files.setdefault(file_id, stored)
         wire = {"file_id": file_id, "file_unique_id": file_id[-12:], "file_size": len(file.data), **KINDS[kind]}
         if kind in _NAMED and file.name:
             wire["file_name"] = file.name

@@ -11,9 +11,10 @@ from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.rendering import Rendered, form_by_name
 from replyproof.world.platforms.telegram.media import FileStore, InputMedia
 from replyproof.world.platforms.telegram.text import STYLES, Formatted
-from replyproof.world.transcript import Attachment
+from replyproof.world.transcript import Attachment, StyleKind
 
 MOST_CHARACTERS, MOST_BLOCKS, MOST_DEPTH, MOST_MEDIA = 32768, 500, 16, 50
+_STYLES: dict[str, StyleKind] = {**STYLES, "heading": "heading", "pullquote": "quote"}
 _NUMBER = re.compile(r"[0-9]+\. ")
 
 
@@ -102,7 +103,7 @@ def _read_blocks(call: ApiCall, node: Any, page: Rendered, items: list[InputMedi
                 _read_lines(call, value, page, items, depth + 2)
             elif name in ("text", "summary", "caption", "credit", "expression") or isinstance(value, dict | list):
                 _read_blocks(call, value, page, items, depth + 1)
-        if kind := STYLES.get(str(node.get("type"))):
+        if kind := _STYLES.get(str(node.get("type"))):
             page.mark(start, kind)
 
 

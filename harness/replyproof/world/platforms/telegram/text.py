@@ -10,12 +10,11 @@ from msgspec import Struct
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.telegram.html_mode import parse_html
 from replyproof.world.platforms.telegram.markdown_modes import parse_legacy_markdown, parse_markdown_v2
-from replyproof.world.platforms.telegram.spans import Span
+from replyproof.world.platforms.telegram.spans import Span, is_link
 from replyproof.world.transcript import Style, StyleKind
 
 TEXT_LIMIT, CAPTION_LIMIT, RAW_BYTES_LIMIT = 4096, 1024, 32768
 PARSERS = {"html": parse_html, "markdownv2": parse_markdown_v2, "markdown": parse_legacy_markdown}
-# The types of entities, and of a rich message's blocks and texts.
 STYLES: dict[str, StyleKind] = {
     "bold": "bold",
     "italic": "italic",
@@ -24,11 +23,18 @@ STYLES: dict[str, StyleKind] = {
     "spoiler": "spoiler",
     "code": "code",
     "pre": "code-block",
-    "heading": "heading",
-    **dict.fromkeys(("blockquote", "expandable_blockquote", "pullquote"), "quote"),
+    "blockquote": "quote",
+    "expandable_blockquote": "quote",
 }
 
-_REMOVED = re.compile("[\r\u2028-\u202e]")
+_OTHER_ENTITIES = frozenset({"text_link", "text_mention", "custom_emoji", "date_time"})
+# Telegram finds these by itself, and ignores those that it is given.
+_FOUND_ENTITIES = frozenset(
+    {"mention", "hashtag", "cashtag", "bot_command", "url", "email", "phone_number", "bank_card_number"}
+)
+
+_REMOVED = re.compile("[\r\u2028-\u202e\u030a\u0333\u033f]")
+_BLANK = re.compile("[ \n\xa0\u1680\u180e\u2000-\u200f\u202f\u205f\u2800\u3000\ufeff\ufffc]*+")
 _CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -69,7 +75,7 @@ def read_text(call: ApiCall, too_long: str = "message is too long", *, may_be_em
         raise Rejection("message text is empty")
     formatted = decode(source, call.string("parse_mode"), call.nested("entities", list[Entity]))
     call.text = formatted.text
-    if not formatted.text and not may_be_empty:
+    if _BLANK.fullmatch(formatted.text) and not may_be_empty:
         raise Rejection("text must be non-empty")
     if len(formatted.text) > TEXT_LIMIT:
         raise Rejection(too_long)
@@ -100,7 +106,7 @@ def decode(source: str, mode: str = "", entities: list[Entity] | None = None) ->
         text, spans = PARSERS[mode](source)
     else:
         raise Rejection("unsupported parse_mode")
-    if not text.isprintable():
+    if not (text.isascii() and text.isprintable()):
         text, spans = _clean(text, spans)
     text = text.rstrip(" \n")
     if not spans:
@@ -122,18 +128,33 @@ def _clean(text: str, spans: list[Span]) -> tuple[str, list[Span]]:
 def _as_spans(text: str, entities: list[Entity]) -> list[Span]:
     pairs = [match.start() + count for count, match in enumerate(_ASTRAL.finditer(text))]
 
-    def point(units: int) -> int:
-        return max(0, min(len(text), units - bisect_left(pairs, units)))
+    length, halves = len(text) + len(pairs), {pair + 1 for pair in pairs}
 
-    return [
-        Span(
-            point(entity.offset),
-            point(entity.offset + entity.length),
-            entity.type,
-            {name: getattr(entity, name) for name in ("url", "language", "custom_emoji_id", "user")},
-        )
-        for entity in entities
-    ]
+    def point(units: int, which: str) -> int:
+        if units > length:
+            raise Rejection(f"{which} after the end of the text at UTF-16 offset {units}")
+        index = units - bisect_left(pairs, units)
+        if units in halves:
+            offset = len(text[: index + 1].encode())
+            raise Rejection(f"{which} in a middle of a UTF-16 symbol at byte offset {offset}")
+        return index
+
+    spans = []
+    for entity in entities:
+        if entity.type in _FOUND_ENTITIES:
+            continue
+        if entity.type not in STYLES and entity.type not in _OTHER_ENTITIES:
+            raise Rejection("can't parse MessageEntity: Unsupported type specified")
+        if entity.type == "text_link" and not is_link(entity.url or ""):
+            raise Rejection(f"entity URL '{entity.url or ''}' is invalid: Wrong HTTP URL")
+        if entity.offset < 0:
+            raise Rejection(f"receive an entity with incorrect offset {entity.offset}")
+        if entity.length > 0:
+            start = point(entity.offset, "entity begins")
+            end = point(entity.offset + entity.length, f"entity beginning at UTF-16 offset {entity.offset} ends")
+            details = {name: getattr(entity, name) for name in ("url", "language", "custom_emoji_id", "user")}
+            spans.append(Span(start, end, entity.type, details))
+    return spans
 
 
 def _as_entities(text: str, spans: list[Span], skipped: int) -> Formatted:
