@@ -151,7 +151,7 @@ def test_markup_that_python_telegram_bot_writes_is_read_back(mode, rendering):
             text += word + " "
         theirs = [telegram.MessageEntity(item.type, item.offset, item.length, item.url) for item in entities]
         message = telegram.Message(1, datetime.now(UTC), telegram.Chat(1, "private"), text=text, entities=theirs)
-        assert decode(getattr(message, rendering), mode) == (text.rstrip(), entities)
+        assert decode(getattr(message, rendering), mode)[:2] == (text.rstrip(), entities)
 
 
 async def with_aiograms_other_methods(turn):

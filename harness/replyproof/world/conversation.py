@@ -155,7 +155,7 @@ class Conversation:
         if not self.is_open:
             self._late_files.append(file.data)  # They may be another scenario's.
         asset = self.scenario_world.identify(file.data, file.name, self.turn_index)
-        source = asset.key if asset else self.scenario_world.pictured_in(file.data, self.turn_index)
+        source = asset.key if asset else self.scenario_world.original_of(file.data, self.turn_index)
         inside = () if asset else self.scenario_world.traces_in(file.data)
         traces = tuple(dict.fromkeys((source, *inside))) if source else inside
         altered_from = traces[0] if traces and not asset else None

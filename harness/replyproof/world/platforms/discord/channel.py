@@ -92,7 +92,8 @@ class Channel:
     def wire(self) -> Json:
         common = {"id": self.id, "guild_id": GUILD_ID, "last_message_id": None, "rate_limit_per_user": 0, "flags": 0}
         if self.thread_id is None:
-            return common | {"type": 0, "name": "chat", "position": 0, "permission_overwrites": [], "parent_id": None}
+            place = {"position": 0, "permission_overwrites": [], "parent_id": None}
+            return common | place | {"type": 0, "name": "chat", "topic": None, "nsfw": False}
         state = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": TIMESTAMP, "locked": False}
         return common | {
             "type": 11,
