@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"/api(?:/v[0-9]+)?(?=/)")
 _BODY_TYPES = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
 _GATEWAY = {"url": "wss://gateway.discord.gg"}
 _SESSIONS = {"total": 1000, "remaining": 999, "reset_after": 0, "max_concurrency": 1}
-_APPLICATION = {
+_APPLICATION: dict[str, Any] = {
     "id": BOT["id"],
     "name": "replyproof",
     "description": "",

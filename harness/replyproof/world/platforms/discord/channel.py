@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 GUILD_ID = "1100000000000000001"
 TIMESTAMP = "2025-01-01T00:00:00.000000+00:00"
-_PERSON = {
+_PERSON: Json = {
     "discriminator": "0",
     "avatar": None,
     "global_name": None,
@@ -29,7 +29,7 @@ USER = {"id": "1100000000000000003", "username": "user", **_PERSON}
 def budget(remaining: int = 999, seconds: float = 1) -> dict[str, str]:
     """The headers of a rate limit. By default it never runs out, so that an SDK waits only when a scenario says so."""
     values = {
-        "limit": 1000,
+        "limit": remaining + 1,
         "remaining": remaining,
         "reset-after": f"{seconds:.3f}",
         "reset": f"{time.time() + seconds:.3f}",

@@ -75,7 +75,7 @@ def read_rich(call: ApiCall, store: FileStore, *, may_be_empty: bool = False) ->
     for index in linked:
         # Fetched as a document, which may be of any type, and presented as what it is.
         attachments[index] = replace(attachments[index], form=form_by_name(items[index].media, "photo"))
-    return Rich(Formatted(**page.seen | {"text": text}), tuple(attachments))
+    return Rich(Formatted(**page.seen)._replace(text=text), tuple(attachments))
 
 
 def _read_blocks(call: ApiCall, node: Any, page: Rendered, items: list[InputMedia], depth: int) -> None:
