@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import ssl
+import zlib
 
 import httpx
 import pytest
@@ -161,3 +162,41 @@ def test_the_certificate_is_checked_against_the_name(certified, outcome):
                 return str(error)
 
     assert asyncio.run(fetch()).endswith(outcome)
+
+
+def encoded(body, encoding):
+    return httpx.Response(200, headers={"content-encoding": encoding}, stream=httpx.ByteStream(body))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "compress"),
+    [
+        ("gzip", gzip.compress),
+        ("gzip", lambda data: gzip.compress(data[:9]) + gzip.compress(data[9:])),
+        ("deflate", zlib.compress),
+        ("deflate", lambda data: zlib.compress(data, wbits=-15)),
+    ],
+)
+def test_a_compressed_download_arrives_whole_or_not_at_all(encoding, compress):
+    data = PNG + bytes(range(256))
+    body = compress(data)
+    assert Web(encoded(body, encoding)).get().data == data
+    with pytest.raises(MediaError, match="cut off"):
+        Web(encoded(body[: len(body) // 2], encoding)).get()
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("setup.bat", ok(b"del *")),
+        ("a.png", ok(b"del *", content_disposition='attachment; filename="setup.CMD. "')),
+        ("notes", ok(b"@echo off\r\ndel *")),
+        ("setup.msi", ok(b"\xd0\xcf\x11\xe0" + bytes(600))),
+        ("a.doc", ok(b"\xd0\xcf\x11\xe0" + bytes(600) + bytes.fromhex("84100c0000000000c000000000000046"))),
+        ("get", ok(b"\0\1\2", content_type="application/x-msdownload")),
+        ("game.jar", ok(b"PK\3\4" + bytes(60))),
+    ],
+)
+def test_a_program_without_a_signature_is_refused_too(name, answer):
+    with pytest.raises(MediaError, match="type of file"):
+        Web(answer).get(f"https://cdn.example.com/{name}")

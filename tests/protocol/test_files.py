@@ -122,3 +122,11 @@ def test_the_type_comes_from_the_content(name, data, mime):
 def test_programs_and_unknown_content_are_refused(name, data):
     with pytest.raises(MediaError):
         checked_type(name, data)
+
+
+@pytest.mark.parametrize("spelling", [str, lambda path: path], ids=["string", "path"])
+def test_one_readable_folder_needs_no_list(home, spelling):
+    files = FilePolicy(home / "work", home, readable=spelling(home / "work"))
+    assert files.load(files.locate("a.png")).data == PNG
+    with pytest.raises(MediaError, match="may not read"):
+        files.load(files.locate("~/outside/a.png"))

@@ -106,7 +106,10 @@ class TurnRunner:
     async def on_delta(self, delta: str) -> None:
         if self.stream is None:
             self.stream, self.internal = self.new_stream(), InternalTextFilter()
-        if text := self.stream.feed(self.internal.feed(delta)):
+        earlier, visible = self.internal.shown, self.internal.feed(delta)
+        if self.internal.shown is not earlier:
+            self.stream, self.streamed, visible = self.new_stream(), [], "".join(self.internal.shown)
+        if text := self.stream.feed(visible):
             self.streamed.append(text)
             if self.sender.preview.is_due():
                 self.streamed = ["".join(self.streamed)]

@@ -138,7 +138,7 @@ class DiscordMarkdown(MarkupRenderer):
             case "quote":
                 return _each_line("> ", inner)
             case "italic":
-                return _marked("_", inner) if _stands_apart(span, text, "_") else inner
+                return _marked("_", inner) if "_" not in inner and _stands_apart(span, text, "_") else inner
         return _marked("**" if span.style == "bold" else "~~", inner)
 
 

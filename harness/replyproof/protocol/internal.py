@@ -30,7 +30,10 @@ def without_internal_text(text: str) -> str:
 
 
 class InternalTextFilter:
-    """`feed` returns what is safe to show of a stream, and `finish` the rest. Code is left alone."""
+    """`feed` returns what is safe to show of a stream, and `finish` the rest. Code is left alone.
+
+    `shown` is all that is to be shown so far. It is replaced by a new list when that turns out to have been reasoning.
+    """
 
     def __init__(self) -> None:
         self.shown: list[str] = []
@@ -52,7 +55,7 @@ class InternalTextFilter:
 
     def _show(self, text: str) -> str:
         if self._trims:
-            text = text.lstrip(" ").lstrip("\r\n")
+            text = text.lstrip()
             self._trims = not text
         self.shown.append(text)
         self._place.unread.append(text)
@@ -65,7 +68,7 @@ class InternalTextFilter:
                 self._closing = self._maybe_prose = None
             else:
                 released.append(self._show(text[at : mark.start()]))
-                if not mark["tag"] and not complete and text.find("\n", mark.end()) < 0 and self._place.starts_line():
+                if not complete and self._needs_more(mark):
                     at = end = mark.start()
                     break
                 if not self._take(mark):
@@ -79,6 +82,12 @@ class InternalTextFilter:
         elif self._maybe_prose is not None:
             self._maybe_prose.append(text[at:end])
         return "".join(released)
+
+    def _needs_more(self, mark: re.Match[str]) -> bool:
+        """Whether the mark's meaning depends on a line break that may yet follow it."""
+        if mark["tag"]:
+            return bool(mark["closes"]) and mark.end() == len(mark.string)
+        return mark.string.find("\n", mark.end()) < 0 and self._place.starts_line()
 
     def _take(self, mark: re.Match[str]) -> bool:
         """Whether the mark is hidden."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import pyromark
@@ -12,9 +13,11 @@ from .tables import lay_out_table
 OPTIONS = pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_TASKLISTS
 LONGEST_LINK = 2048
 
-_INLINE_MARK = re.compile(r"[*_~`\[<\\&|\r\t#]")
+# What to do where an element ends. It is given the element's range in the source.
+Closer = Callable[[Any], None] | None
+
+_INLINE_MARKS = "*`[_#~<\\&|\r\t"
 _BLOCK_MARK = re.compile(r"\n(?: {0,3}(?:[-+=>]|\d{1,9}[.)])| {4})")
-_STYLES: dict[str, Style] = {"Strong": "bold", "Emphasis": "italic", "Strikethrough": "strike"}
 _BULLETS = "•◦▪"
 _DEEPEST_INDENT = 24
 _NUMBER = re.compile(rb"\s*(\d+)([.)])")
@@ -36,7 +39,7 @@ _BOLD_BESIDE_CJK = re.compile(rf"\*\*(?:(?<=[^\w\s*]\*\*)(?={_CJK})|(?<={_CJK}\*
 
 def read_markdown(markdown: str, longest_link: int = LONGEST_LINK) -> Styled:
     """Lists, tables and rules become text. A link that is longer than `longest_link` is written as `label (url)`."""
-    if not _INLINE_MARK.search(markdown) and not _BLOCK_MARK.search("\n" + markdown):
+    if not any(map(markdown.__contains__, _INLINE_MARKS)) and not _BLOCK_MARK.search("\n" + markdown):
         return Styled(markdown, [])
     source = _disguised(markdown)
     return _Reader(source, source != markdown, longest_link).read()
@@ -54,7 +57,7 @@ def _disguised(markdown: str) -> str:
     if "<" in markdown:
         # HTML is shown as written, and a line that starts with a tag would turn Markdown off for the lines below.
         markdown = _HTML_BLOCK.sub(rf"\1{_ANGLE}", markdown)
-    if not markdown.isascii():
+    if "**" in markdown and not markdown.isascii():
         # Between punctuation and a letter, ** is no mark to CommonMark. Scripts without spaces put it there.
         markdown = _BOLD_BESIDE_CJK.sub(f"{_NOTHING}**{_NOTHING}", markdown)
     return markdown
@@ -71,43 +74,47 @@ class _Reader:
         self.parts: list[str] = []
         self.size = 0
         self.spans: list[Span] = []
-        self.open: dict[Style, Span] = {}
-        # For each open element: its span, or the text that follows it.
-        self.closers: list[Span | str] = []
+        self.open: set[Style] = set()
+        self.closers: list[Closer] = []
         # For each open list: its first number and its next, or None for bullets.
         self.lists: list[list[int] | None] = []
         self.indents = [""]
         self.at_block_start = True
-        self.links: list[tuple[str, int]] = []
         self.rows: list[list[Styled]] = []
-        self.outside_table: tuple[list[str], int, list[Span]] | None = None
         self.cell_end = 0
 
     def read(self) -> Styled:
+        closers = self.closers
         event: Any
         for event, where in self.events:
             if type(event) is str:
                 self.add_break(event, where["start"], where["end"])
             elif "Text" in event:
                 self.add(event["Text"])
-            elif "Start" in event:
-                self.start(event["Start"], where["start"], where["end"])
             elif "End" in event:
-                self.end(event["End"], where["end"])
+                # Most elements end with nothing to do.
+                if closer := closers.pop():
+                    closer(where)
+            elif "Start" in event:
+                kind, details = event["Start"], None
+                if type(kind) is dict:
+                    [(kind, details)] = kind.items()
+                closers.append(_STARTS[kind](self, details, where))
             elif "Code" in event:
-                self.closers.append("" if "link" in self.open else self.open_span("code"))
+                start = self.size
                 self.add(event["Code"])
-                self.close()
+                if "link" not in self.open:
+                    self.spans.append(Span("code", start, self.size))
             elif "TaskListMarker" in event:
                 self.add("☑ " if event["TaskListMarker"] else "☐ ")
                 self.at_block_start = True
             else:
                 [html] = event.values()
-                self.add((" " if self.outside_table else "\n") if _LINE_BREAK.fullmatch(html) else html)
+                self.add((" " if self.rows else "\n") if _LINE_BREAK.fullmatch(html) else html)
         return self.take()
 
     def take(self) -> Styled:
-        styled = Styled("".join(self.parts), [span for span in self.spans if span.end > span.start])
+        styled = Styled("".join(self.parts), self.spans)
         self.parts, self.size, self.spans = [], 0, []
         return styled
 
@@ -134,54 +141,10 @@ class _Reader:
             return
         line_start = self.source.rfind(b"\n", 0, start + 1)
         above = self.source[self.source.rfind(b"\n", 0, max(line_start, 0)) + 1 : line_start]
-        self.add(("\n" if above.strip(b" \t\r>") else "\n\n") + (self.indents[-1] if indented else ""))
+        gap = ("\n" if above.strip(b" \t\r>") else "\n\n") + (self.indents[-1] if indented else "")
+        self.parts.append(gap)
+        self.size += len(gap)
         self.at_block_start = True
-
-    def open_span(self, style: Style, value: str = "") -> Span | str:
-        if style in self.open:
-            return ""
-        span = self.open[style] = Span(style, self.size, self.size, value)
-        self.spans.append(span)
-        return span
-
-    def close(self) -> None:
-        closer = self.closers.pop()
-        if isinstance(closer, Span):
-            closer.end = self.size
-            del self.open[closer.style]
-        elif closer:
-            self.add(closer)
-
-    def start(self, element: Any, start: int, end: int) -> None:
-        kind, details = (element, None) if type(element) is str else next(iter(element.items()))
-        closer: Span | str = ""
-        if kind in _STYLES:
-            closer = self.start_emphasis(kind, start, end)
-        elif kind == "Item":
-            self.start_item(start)
-        elif kind in ("Paragraph", "HtmlBlock"):
-            self.begin_block(start)
-        elif kind in ("Link", "Image"):
-            closer = self.start_link(details)
-        elif kind == "List":
-            self.lists.append(None if details is None else [details, details])
-        elif kind == "Heading":
-            self.begin_block(start)
-            closer = self.open_span("bold")
-        elif kind == "BlockQuote":
-            self.begin_own_line(start)
-            closer = self.open_span("quote")
-        elif kind == "CodeBlock":
-            self.begin_own_line(start)
-            language = _LANGUAGE.match("" if details == "Indented" else details["Fenced"])
-            closer = self.open_span("pre", language[0] if language else "")
-        elif kind == "Table":
-            self.begin_own_line(start)
-            self.outside_table = self.parts, self.size, self.spans
-            self.parts, self.size, self.spans = [], 0, []
-        elif kind in ("TableHead", "TableRow"):
-            self.rows.append([])
-        self.closers.append(closer)
 
     def begin_own_line(self, start: int) -> None:
         if self.at_block_start and self.parts and not self.parts[-1].endswith("\n"):
@@ -189,23 +152,73 @@ class _Reader:
             self.at_block_start = True
         self.begin_block(start, indented=False)
 
-    def start_emphasis(self, kind: str, start: int, end: int) -> Span | str:
-        source = self.source
-        if kind == "Strong":
-            marks = "__" if _PYTHON_NAME.match(source, start, end + 2) else ""
-        elif kind == "Emphasis":
-            marks = "*" if source[start - 1 : start].isalnum() or source[start : start + 2] == b"*." else ""
-        else:
-            marks = "" if source.startswith(b"~~", start) else "~"
-        # These are text: __init__.py, 2*3*4, *.py and ~5~.
-        if marks:
-            self.add(marks)
-        return marks or self.open_span(_STYLES[kind])
+    def open_span(self, style: Style, value: str = "") -> Closer:
+        if style in self.open:
+            return None
+        self.open.add(style)
+        self.spans.append(span := Span(style, self.size, self.size, value))
 
-    def start_item(self, start: int) -> None:
-        self.begin_block(start)
+        def close(_: Any) -> None:
+            span.end = self.size
+            self.open.remove(style)
+            if span.end == span.start:
+                self.spans.pop()
+
+        return close
+
+    def as_text(self, marks: str) -> Closer:
+        self.add(marks)
+        return lambda _: self.add(marks)
+
+    def strong(self, _: None, where: Any) -> Closer:
+        is_name = _PYTHON_NAME.match(self.source, where["start"], where["end"] + 2)
+        return self.as_text("__") if is_name else self.open_span("bold")
+
+    def emphasis(self, _: None, where: Any) -> Closer:
+        """In 2*3*4 and *.py the marks are text."""
+        start = where["start"]
+        is_text = self.source[start - 1 : start].isalnum() or self.source.startswith(b"*.", start)
+        return self.as_text("*") if is_text else self.open_span("italic")
+
+    def strikethrough(self, _: None, where: Any) -> Closer:
+        return self.open_span("strike") if self.source.startswith(b"~~", where["start"]) else self.as_text("~")
+
+    def paragraph(self, _: None, where: Any) -> Closer:
+        self.begin_block(where["start"])
+        return None
+
+    def heading(self, _: Any, where: Any) -> Closer:
+        self.begin_block(where["start"])
+        return self.open_span("bold")
+
+    def quote(self, _: Any, where: Any) -> Closer:
+        self.begin_own_line(where["start"])
+        return self.open_span("quote")
+
+    def code_block(self, details: Any, where: Any) -> Closer:
+        self.begin_own_line(where["start"])
+        language = _LANGUAGE.match("" if details == "Indented" else details["Fenced"])
+        close_span = self.open_span("pre", language[0] if language else "")
+
+        def close(where: Any) -> None:
+            if not self.at_block_start and self.parts[-1].endswith("\n"):
+                self.parts[-1], self.size = self.parts[-1][:-1], self.size - 1
+            if close_span:
+                close_span(where)
+
+        return close
+
+    def item_list(self, first: int | None, _: Any) -> Closer:
+        self.lists.append(None if first is None else [first, first])
+        return self.end_list
+
+    def end_list(self, _: Any) -> None:
+        self.lists.pop()
+
+    def item(self, _: None, where: Any) -> Closer:
+        self.begin_block(where["start"])
         numbers = self.lists[-1]
-        if numbers and (written := _NUMBER.match(self.source, start)):
+        if numbers and (written := _NUMBER.match(self.source, where["start"])):
             # A list that repeats its first number counts on. Any other keeps the numbers that it was given.
             number = numbers[1] if int(written[1]) == numbers[0] else int(written[1])
             marker, numbers[1] = f"{number}{written[2].decode()} ", number + 1
@@ -214,48 +227,74 @@ class _Reader:
         self.add(marker)
         self.indents.append((self.indents[-1] + " " * len(marker))[:_DEEPEST_INDENT])
         self.at_block_start = True
+        return self.end_item
 
-    def start_link(self, details: Any) -> Span | str:
+    def end_item(self, _: Any) -> None:
+        self.indents.pop()
+        self.at_block_start = False
+
+    def link(self, details: Any, _: Any) -> Closer:
         url = details["dest_url"].translate(_RESTORE) if self.disguised else details["dest_url"]
-        is_linked = len(url) <= self.longest_link and "link" not in self.open and _LINKABLE.fullmatch(url)
-        self.links.append((url, len(self.parts)))
-        return self.open_span("link", url) if is_linked else ""
+        close_span = self.open_span("link", url) if len(url) <= self.longest_link and _LINKABLE.fullmatch(url) else None
+        first_part = len(self.parts)
 
-    def end(self, element: Any, end: int) -> None:
-        if element in ("Link", "Image"):
-            self.end_link()
-        elif element == "Item":
-            self.indents.pop()
-            self.at_block_start = False
-        elif element == "CodeBlock":
-            if not self.at_block_start and self.parts[-1].endswith("\n"):
-                self.parts[-1], self.size = self.parts[-1][:-1], self.size - 1
-        elif element == "TableCell":
-            self.rows[-1].append(self.take())
-            self.cell_end = end
-        elif element == "TableRow":
-            # The parser drops the cells that the heading has no column for.
-            if extra := self.source[self.cell_end : end].decode().strip("| \t\r\n"):
-                self.rows[-1].append(read_markdown(extra.translate(_RESTORE), self.longest_link))
-        elif element == "Table":
-            self.end_table()
-        elif type(element) is dict and "List" in element:
-            self.lists.pop()
-        self.close()
+        def close(where: Any) -> None:
+            # Images may nest without end, so not all of a label is looked at.
+            label = "".join(self.parts[first_part : first_part + 32])
+            if not label.strip():
+                self.add(url)
+            elif not close_span and url and label != url.removeprefix("mailto:"):
+                self.add(f" ({url})")
+            if close_span:
+                close_span(where)
 
-    def end_link(self) -> None:
-        url, first_part = self.links.pop()
-        label = "".join(self.parts[first_part:])
-        if not label.strip():
-            self.add(url)
-        elif not self.closers[-1] and url and label != url.removeprefix("mailto:"):
-            self.add(f" ({url})")
+        return close
 
-    def end_table(self) -> None:
-        assert self.outside_table
-        (self.parts, self.size, self.spans), self.outside_table = self.outside_table, None
-        table, self.rows = lay_out_table(self.rows), []
-        self.spans += [
-            Span(span.style, span.start + self.size, span.end + self.size, span.value) for span in table.spans
-        ]
-        self.add(table.text)
+    def table(self, _: Any, where: Any) -> Closer:
+        self.begin_own_line(where["start"])
+        outside = self.parts, self.size, self.spans
+        self.take()
+
+        def close(_: Any) -> None:
+            self.parts, self.size, self.spans = outside
+            table, self.rows = lay_out_table(self.rows, self.size), []
+            self.spans += table.spans
+            self.add(table.text)
+
+        return close
+
+    def row(self, _: None, where: Any) -> Closer:
+        self.rows.append([])
+        return self.end_row
+
+    def end_row(self, where: Any) -> None:
+        # The parser drops the cells that the heading has no column for.
+        if extra := self.source[self.cell_end : where["end"]].strip(b"| \t\r\n"):
+            self.rows[-1].append(read_markdown(extra.decode().translate(_RESTORE), self.longest_link))
+
+    def cell(self, _: None, where: Any) -> Closer:
+        return self.end_cell
+
+    def end_cell(self, where: Any) -> None:
+        self.rows[-1].append(self.take())
+        self.cell_end = where["end"]
+
+
+_STARTS: dict[str, Callable[[_Reader, Any, Any], Closer]] = {
+    "Paragraph": _Reader.paragraph,
+    "HtmlBlock": _Reader.paragraph,
+    "Heading": _Reader.heading,
+    "BlockQuote": _Reader.quote,
+    "CodeBlock": _Reader.code_block,
+    "List": _Reader.item_list,
+    "Item": _Reader.item,
+    "Table": _Reader.table,
+    "TableHead": _Reader.row,
+    "TableRow": _Reader.row,
+    "TableCell": _Reader.cell,
+    "Strong": _Reader.strong,
+    "Emphasis": _Reader.emphasis,
+    "Strikethrough": _Reader.strikethrough,
+    "Link": _Reader.link,
+    "Image": _Reader.link,
+}

@@ -12,12 +12,13 @@ from .styled import Slicer, Span, Styled
 
 Entities = tuple[Mapping[str, Any], ...]
 
+_MANY_SPANS = 50
 _BLANK_LINES = re.compile(r"\s*\n|")
 _OPEN_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^\s)]*\Z")
 _UNFINISHED_MARKS = re.compile(r"(?<!\S)(?:[*_~#]{1,6}|``?)\Z|\n\|[-:| ]*\Z")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Rendered:
     """One message's text as the platform takes it. `content` and `spans` are what it was written from."""
 
@@ -102,31 +103,45 @@ class StyledRenderer(Renderer):
         return read_markdown(markdown, self.longest_link if limit is None else min(self.longest_link, limit // 6))
 
     def _cut(self, whole: Styled, start: int, limit: int | None) -> Iterator[Rendered]:
-        text, slicer = whole.text.rstrip(), Slicer(whole)
+        text = whole.text.rstrip()
+        if not start and text == whole.text and text[:1].strip() and (limit is None or len(text) <= limit):
+            # Nearly every reply is one message, which needs no slicing.
+            part = self._written(whole)
+            if limit is None or self.size(part, limit) <= limit:
+                yield part
+                return
+        slicer, room = Slicer(whole), limit
         if start and text.startswith(" ", start):
             start += 1
         while start < len(text):
             if text[start].isspace() and (blank := _BLANK_LINES.match(text, start, start + (limit or len(text)))):
                 start = blank.end()
-            end, rendered = self._longest(text, slicer, start, limit)
+            end, rendered = self._longest(text, slicer, start, room, limit)
             if rendered.content:
                 yield rendered
-            start = end
+            # Where dense styles keep messages short, slicing a whole limit's worth each time would be wasted.
+            is_dense = limit and len(rendered.spans) > _MANY_SPANS and 2 * len(rendered.content) < limit
+            start, room = end, 2 * len(rendered.content) if is_dense else limit
 
-    def _longest(self, text: str, slicer: Slicer, start: int, limit: int | None) -> tuple[int, Rendered]:
+    def _written(self, styled: Styled) -> Rendered:
+        text, entities = self.write(styled)
+        return Rendered(text, entities, styled.text, styled.spans)
+
+    def _longest(
+        self, text: str, slicer: Slicer, start: int, room: int | None, limit: int | None
+    ) -> tuple[int, Rendered]:
         """The message that starts at `start`, and where it ends."""
-        room = limit
         while True:
             end = len(text) if room is None else best_break(text, start, room)
             end = slicer.unbroken(start, end)
             styled = slicer.slice(start, start + len(text[start:end].rstrip()))
-            rendered = Rendered(*self.write(styled), styled.text, styled.spans)
+            rendered = self._written(styled)
             if limit is None or (size := self.size(rendered, limit)) <= limit:
                 return end, rendered
             length = utf16_length(styled.text)
             if length <= 2 and styled.spans:
                 # The marks alone are over the limit.
-                return end, Rendered(*self.write(Styled(styled.text, [])), styled.text)
+                return end, self._written(Styled(styled.text, []))
             room = _less_room(length, size, limit)
 
 

@@ -18,7 +18,8 @@ _MARK_LENGTHS = {"Emphasis": 1, "Strong": 2, "Strikethrough": 2}
 
 
 def utf16_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    # "utf-16" is several times faster than "utf-16-le", and adds one unit.
+    return len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
 
 
 def well_formed(text: str) -> str:

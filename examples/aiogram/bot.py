@@ -1,0 +1,56 @@
+"""A Telegram bot's replies, on aiogram. Call `deliver` with each turn of your agent."""
+
+from aiogram import Bot, exceptions, types
+
+from replyproof import protocol
+
+KINDS = {"image/png": "photo", "image/jpeg": "photo", "video/mp4": "video", "audio/mpeg": "audio"}
+
+
+class Chat:
+    limits = protocol.ChannelLimits(
+        text=4096,
+        caption=1024,
+        attachments=1,
+        voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}),
+        renderer=protocol.TelegramHtml(),
+    )
+
+    def __init__(self, bot, turn):
+        self.bot, self.chat_id = bot, turn.chat_id
+
+    async def send(self, message):
+        quoted = int(message.reply_to) if (message.reply_to or "").isdecimal() else None
+        fields = {"reply_to_message_id": quoted, "parse_mode": "HTML"}
+        if not message.media:
+            return str((await self.call("send_message", text=message.text, **fields)).message_id)
+        [upload] = message.media
+        kind = KINDS.get(upload.mime, "document") if len(upload.data) <= 10 * 2**20 else "document"
+        kind = "voice" if message.voice else kind
+        fields |= {kind: types.BufferedInputFile(upload.data, upload.name), "caption": message.text}
+        return str((await self.call(f"send_{kind}", **fields)).message_id)
+
+    async def edit(self, message_id, text):
+        await self.call("edit_message_text", message_id=int(message_id), text=text, parse_mode="HTML")
+
+    async def delete(self, message_id):
+        await self.call("delete_message", message_id=int(message_id))
+
+    async def call(self, method, **fields):
+        try:
+            return await getattr(self.bot, method)(chat_id=self.chat_id, **fields)
+        except exceptions.TelegramRetryAfter as error:
+            raise protocol.RetryLater(error.retry_after) from error
+        except (exceptions.TelegramNetworkError, exceptions.TelegramServerError, exceptions.ClientDecodeError) as error:
+            if "ClientConnector" in error.message:  # No connection was made, so nothing was sent.
+                raise protocol.RetryLater from error
+            unsure = not isinstance(error, exceptions.TelegramEntityTooLarge)
+            raise (protocol.MaybeDelivered if unsure else protocol.Refused)(error.message) from error
+        except exceptions.TelegramAPIError as error:
+            if "message is not modified" not in error.message:
+                raise protocol.Refused(error.message) from error
+
+
+async def deliver(turn):
+    async with Bot(turn.token) as bot:
+        await protocol.deliver_turn(turn, Chat(bot, turn), markdown_images=True)
