@@ -1,19 +1,19 @@
-"""A Telegram bot's replies, on aiogram. Call `deliver` with each turn of your agent."""
+"""A Telegram bot's replies, on aiogram. Call what `adapter` yields with each turn of your agent."""
+
+from contextlib import asynccontextmanager
 
 from aiogram import Bot, exceptions, types
+from aiogram.client.session.aiohttp import AiohttpSession
 
 from replyproof import protocol
 
 KINDS = {"image/png": "photo", "image/jpeg": "photo", "video/mp4": "video", "audio/mpeg": "audio"}
+VOICE = frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"})
 
 
 class Chat:
     limits = protocol.ChannelLimits(
-        text=4096,
-        caption=1024,
-        attachments=1,
-        voice_types=frozenset({"audio/ogg", "audio/mpeg", "audio/mp4"}),
-        renderer=protocol.TelegramHtml(),
+        text=4096, caption=1024, attachments=1, voice_types=VOICE, renderer=protocol.TelegramHtml()
     )
 
     def __init__(self, bot, turn):
@@ -41,16 +41,18 @@ class Chat:
             return await getattr(self.bot, method)(chat_id=self.chat_id, **fields)
         except exceptions.TelegramRetryAfter as error:
             raise protocol.RetryLater(error.retry_after) from error
+        except exceptions.TelegramEntityTooLarge as error:
+            raise protocol.Refused(error.message) from error
         except (exceptions.TelegramNetworkError, exceptions.TelegramServerError, exceptions.ClientDecodeError) as error:
             if "ClientConnector" in error.message:  # No connection was made, so nothing was sent.
                 raise protocol.RetryLater from error
-            unsure = not isinstance(error, exceptions.TelegramEntityTooLarge)
-            raise (protocol.MaybeDelivered if unsure else protocol.Refused)(error.message) from error
+            raise protocol.MaybeDelivered(error.message) from error
         except exceptions.TelegramAPIError as error:
             if "message is not modified" not in error.message:
                 raise protocol.Refused(error.message) from error
 
 
-async def deliver(turn):
-    async with Bot(turn.token) as bot:
-        await protocol.deliver_turn(turn, Chat(bot, turn), markdown_images=True)
+@asynccontextmanager
+async def adapter():
+    async with AiohttpSession() as session:
+        yield lambda turn: protocol.deliver_turn(turn, Chat(Bot(turn.token, session), turn), markdown_images=True)

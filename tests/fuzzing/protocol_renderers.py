@@ -12,7 +12,7 @@ with atheris.instrument_imports(include=["replyproof"]):
 
 PIECES = [
     "**", "~~", "```", "\n```py\n", "\n- ", "\n  - ", "\n1. ", "\n> ", "\n# ", "\n    ", "\n\n", "\n|a|b|\n|-|-|\n",
-    "](https://example.com/a)", "]: https://example.com", "![", "- [x] ", "<br>", "<div>", "&amp;", "😀", "語", "\ud83d",
+    "](https://example.com/a)", "]: https://example.com", "![", "- [x] ", "<br>", "<div>", "&amp;", "😀", "\ud83d",
 ]  # fmt: skip
 
 

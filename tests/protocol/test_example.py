@@ -1,17 +1,19 @@
-import runpy
 from pathlib import Path
 
+from replyproof.plan import Options
+from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases
-from world.inside import opened
+from replyproof.targets.config import Project
+from replyproof.testing.conformance import resolve_target
 
-BOT = Path(__file__).parents[2] / "examples" / "aiogram" / "bot.py"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "aiogram"
 
 
 def test_the_aiogram_bot_is_short_and_conforms():
-    assert len(BOT.read_text().splitlines()) <= 60
-    # A bot for each turn is slow to make, so this takes the scenarios in which the bot's own code decides.
-    cases = [case for case in load_cases() if case.scenario.rule.startswith(("delivery.", "voice.", "text.rendered"))]
-    with opened(runpy.run_path(str(BOT))["deliver"], platform="telegram") as runner:
+    assert len((EXAMPLE / "bot.py").read_text().splitlines()) <= 60
+    cases = load_cases()
+    target = resolve_target(Project(EXAMPLE), "bot:adapter", {"platform": "telegram"}, "")
+    with Runner(target, Options(splits=False)) as runner:
         results = [result for result in runner.run(cases) if result.outcome != "not-applicable"]
     assert [(result.id, result.findings) for result in results if result.outcome != "passed"] == []
     assert len(results) > len(cases) / 2

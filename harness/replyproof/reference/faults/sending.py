@@ -4,7 +4,7 @@ import asyncio
 import re
 from dataclasses import replace
 
-from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Rendered, Retrier, Sender
+from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Rendered, Retrier, Sender, split_text
 from replyproof.reference.faults.registry import WITH_LIMITS, fault
 
 
@@ -46,6 +46,16 @@ class LimitOffByOne(Sender):
 
     def split(self, text: str) -> list[Rendered]:
         return [*self.limits.renderer.parts(text, (self.limits.text or 0) + 1)]
+
+
+@fault("delivery.limits", on=("telegram", "discord"))
+class MeasuredBeforeRendering(Sender):
+    """Cuts the Markdown to the limit and then renders it, which can make a table longer."""
+
+    halvings = 0
+
+    def split(self, text: str) -> list[Rendered]:
+        return [part for piece in split_text(text, self.limits.text) for part in self.limits.renderer.parts(piece)]
 
 
 @fault("delivery.limits", on=WITH_LIMITS)

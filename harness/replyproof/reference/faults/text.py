@@ -88,6 +88,20 @@ class SameAnswerSuppressed(InChat, Pipeline):
         return "" if text == last else text
 
 
+@fault("text.intact")
+class RespacedFinalDropped(Pipeline):
+    """Compares the final with the blocks without white space, so it drops one that corrects their indentation."""
+
+    words = ""
+
+    def new_text(self, event: Event, reply: Reply) -> str:
+        words = "".join(reply.text.split())
+        if event.kind == "final" and words == self.words:
+            return ""
+        self.words += words
+        return super().new_text(event, reply)
+
+
 @fault("text.once")
 class FinalRepeatsBlocks(Pipeline):
     """Shows the final's text, whatever the blocks showed."""
@@ -157,6 +171,23 @@ class FailedDownloadsOnlyLogged(Pipeline):
     def notice(self) -> Delivery:
         self.refusals = {key: item for key, item in self.refusals.items() if "://" not in key}
         return super().notice()
+
+
+@fault("delivery.retry", on=("telegram", "slack"))
+class ServerErrorLosesPart(Pipeline):
+    """Takes a message that met a 5xx for delivered, and tells nobody."""
+
+    def notice(self) -> Delivery:
+        self.is_uncertain = False
+        return super().notice()
+
+
+@fault("delivery.failure-visible")
+class BlockLineShowsPath(Pipeline):
+    """Leaves a `MEDIA:` line in a block or a message action as text, with the host's path."""
+
+    def scanner(self, kind: str) -> Scanner:
+        return super().scanner(kind) if self.text_attaches(kind) else Scanner(embeds=self.embeds, media_lines=False)
 
 
 @fault("delivery.failure-visible")
