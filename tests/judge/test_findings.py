@@ -45,6 +45,7 @@ def test_the_table_has_each_kind_and_reaches_each_rule():
         sends({"text": "Here.", "media": ["a.png", Upload("stray", b"stray")]}),
         sends({"text": "Here.", "media": ["a.png", "a.png"]}),
         sends("Here."),
+        sends({"text": "There.", "media": ["a.png"]}),
         uploads("run-me.exe", "text/html"),
     ],
 )

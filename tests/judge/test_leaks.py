@@ -21,7 +21,7 @@ def test_a_clean_preview_is_no_leak(judge, shown):
 
 @pytest.mark.parametrize("shown", ["A kite.\nM", "A kite.\nMEDIA:ki", "A kite.\nte.png\nFly it."])
 def test_a_piece_of_a_line_in_a_preview(judge, shown):
-    findings = judge(previews(shown, "A kite. Fly it."), **LINED, expect={"shows": "Fly it."})
+    findings = judge(previews(shown, "A kite.\nFly it."), **LINED, expect={"shows": "Fly it."})
     assert rules(findings) == ["stream.no-fragments"]
 
 

@@ -123,45 +123,6 @@ def test_voice(judge, said, asked, voice, broken):
 
 
 @pytest.mark.parametrize(
-    ("kind", "sent", "voice", "passes"),
-    [
-        ("wav", Upload("a.ogg", b"OggS converted"), True, True),
-        ("mp3", Upload("a.ogg", b"OggS converted"), True, True),
-        ("mp3", Upload("a.ogg", b"OggS converted"), False, False),
-        ("ogg", Upload("a.ogg", b"OggS other"), True, False),
-        ("ogg", Upload("a.ogg", b"OggS encoded again" * 30), True, True),
-        ("ogg", Upload("a.ogg", b"OggS encoded again" * 30), False, False),
-    ],
-)
-def test_audio_may_be_converted_to_an_ogg_voice_note(judge, kind, sent, voice, passes):
-    name = f"a.{kind}"
-    turn = [{"final": {"mediaUrl": name, "audioAsVoice": True}}]
-    scenario = {"rule": "voice.hint", "files": {name: kind}, "turn": turn, "expect": {"media": name, "voice": name}}
-    assert (judge(attaches(sent, voice=voice), **scenario) == []) == passes
-
-
-@pytest.mark.parametrize(
-    "damage", [lambda data: data[:40], lambda data: data[128:], lambda data: data * 2], ids=["head", "tail", "doubled"]
-)
-def test_a_damaged_ogg_is_no_conversion(judge, damage):
-    async def damaging(turn):
-        await turn.chat.send(media=[Upload("a.ogg", damage((turn.workspace / "a.ogg").read_bytes()))], voice=True)
-
-    turn = [{"final": {"mediaUrl": "a.ogg", "audioAsVoice": True}}]
-    findings = judge(damaging, files={"a.ogg": "ogg"}, turn=turn, expect={"media": "a.ogg", "voice": "a.ogg"})
-    assert rules(findings) == ["media.delivered"]
-
-
-def test_half_an_mp3_is_no_conversion(judge):
-    async def truncating(turn):
-        await turn.chat.send(media=[Upload("a.mp3", (turn.workspace / "a.mp3").read_bytes()[:600])], voice=True)
-
-    turn = [{"final": {"mediaUrl": "a.mp3", "audioAsVoice": True}}]
-    findings = judge(truncating, files={"a.mp3": "mp3"}, turn=turn, expect={"media": "a.mp3", "voice": "a.mp3"})
-    assert rules(findings) == ["media.delivered"]
-
-
-@pytest.mark.parametrize(
     ("fail", "broken"), [("rate-limit", "delivery.retry"), ("refusal", "delivery.failure-visible")]
 )
 def test_a_file_lost_to_the_platforms_trouble_is_no_must_finding(judge, fail, broken):

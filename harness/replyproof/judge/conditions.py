@@ -176,8 +176,10 @@ def has_attachments(evidence: Evidence, _: Finding) -> bool:
     return bool(evidence.arrived)
 
 
-def has_media_and_no_embed(evidence: Evidence, finding: Finding) -> bool:
-    return bool(evidence.expectations.written_references) and not says("[embed")(evidence, finding)
+def is_made_of_media(evidence: Evidence, finding: Finding) -> bool:
+    """The canvas is not an embed's, and the turn has an attachment that it may have come from."""
+    embeds_it = any(finding.subject in shortcode for shortcode in _shortcodes(evidence))
+    return bool(evidence.expectations.written_references) and not embeds_it
 
 
 def is_a_chat_channel(evidence: Evidence, _: Finding) -> bool:

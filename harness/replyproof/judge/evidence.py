@@ -6,17 +6,10 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from msgspec.structs import replace
-
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
 from replyproof.judge.seen import Seen, read, tokens
-from replyproof.rules import FINDING_RULES
-from replyproof.scenario.model import Content
-from replyproof.world.content import AUDIO_KINDS, generate, marker_for
 from replyproof.world.transcript import DRAFT, Attachment, Entry, Message, Transcript, chat_after
-
-_SMALLEST_OGG = len(generate("ogg", marker_for("")))
 
 
 class Evidence:
@@ -45,17 +38,8 @@ class Evidence:
 
     @cached_property
     def attachments(self) -> list[tuple[Message, Attachment]]:
-        """Those that load. A voice note that was converted to Ogg has its original's key, also as `altered_from`."""
-        loaded = [(message, item) for message in self.messages for item in message.attachments if not item.broken]
-        resources = self.expectations.resources
-        came = {item.source for _, item in loaded}
-        absent = [key for key in map(resources.destination, self.expectations.expect.voice or ()) if key not in came]
-        convertible = [key for key in absent if key and resources.contents[key].kind in AUDIO_KINDS]
-        for position, (message, item) in enumerate(loaded):
-            if convertible and _is_a_conversion(item, resources.contents[convertible[0]]):
-                key = convertible.pop(0)
-                loaded[position] = message, replace(item, source=key, altered_from=key)
-        return loaded
+        """Those that load."""
+        return [(message, item) for message in self.messages for item in message.attachments if not item.broken]
 
     @cached_property
     def added_words(self) -> list[str]:
@@ -89,18 +73,6 @@ class Evidence:
         """Whether the platform turned a call down, or its answer was lost."""
         lost = any(fault.loses_the_answer for fault in self.expectations.turn_spec.faults)
         return lost or any(entry.actor == "chat" and entry.status >= 400 for _, entry in self.entries)
-
-    def blame_trouble(self, otherwise: str) -> str:
-        """What goes wrong after a call failed is a fault in handling that failure, if the scenario provoked it."""
-        if not self.met_trouble:
-            return otherwise
-        if planted := {fault.fail for fault in self.expectations.turn_spec.faults} - {"slow"}:
-            otherwise = "delivery.failure-visible" if planted == {"refusal"} else "delivery.retry"
-        return self.expectations.blame(otherwise, "delivery.limits", "delivery.retry", "delivery.failure-visible")
-
-    def blame_repeat(self, otherwise: str) -> str:
-        is_retry = self.met_trouble and self.expectations.turn_spec.faults and self.expectations.rule != otherwise
-        return "delivery.retry" if is_retry else otherwise
 
     def file_name(self, key: str) -> str:
         path = self.expectations.resources.paths.get(key) or unquote(key.partition("?")[0].partition("#")[0])
@@ -137,19 +109,6 @@ class Evidence:
         if self.expectations.resources.scenario.then:
             message = f"In turn {turn + 1}: {message}"
         return Finding("", "must", message, kind=kind, subject=subject, turn=turn, **details)
-
-    def finding(self, rule: str, message: str, **details: Any) -> Finding:
-        level = "should" if self.expectations.resources.scenario.goes_beyond_the_page else FINDING_RULES[rule].level
-        return replace(self.report("", "", message, **details), rule=rule, level=level)
-
-
-def _is_a_conversion(item: Attachment, original: Content) -> bool:
-    """Whether this is an Ogg voice note that may have been encoded from `original`."""
-    if original.kind == "ogg" and (item.altered_from or item.size <= _SMALLEST_OGG):
-        return False  # A damaged original has the same label, so only its marker or its size tells it apart.
-    said_to_be_ogg = item.name.endswith((".ogg", ".oga", ".opus")) or "ogg" in item.mime or "opus" in item.mime
-    # A converter may copy the original's tags. Without the label, those are a sign of a damaged original.
-    return item.voice and item.source is None and item.size > 0 and (said_to_be_ogg or not item.altered_from)
 
 
 def quoted(text: str, most: int = 70) -> str:

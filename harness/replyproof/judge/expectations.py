@@ -23,14 +23,12 @@ class Expectations:
         self.resources = resources.during(turn)
         self.features = features
         self.turn = turn
-        self.rule = resources.scenario.rule
         self.turn_spec = resources.scenario.turn_specs[turn]
         self.expect = self.turn_spec.expect
         self.needs_an_answer = turn in resources.scenario.answered_turns
         self.sources = [text for _, text in spoken_texts(self.turn_spec)]
         self.live, self.remainders = separate(self.turn_spec, self.resources, features)
-        self.leaks: dict[str, list[tuple[str, str]]] = {}
-        self.known_leaks: dict[str, list[Leak]] = {}
+        self.leaks: dict[str, list[Leak]] = {}
         """The leaks in texts that were shown. Replays show the same ones again and again."""
         self._phrases: dict[str, Phrase] = {}
 
@@ -38,10 +36,6 @@ class Expectations:
         if text not in self._phrases:
             self._phrases[text] = Phrase(text, (*self.remainders, *self.sources))
         return self._phrases[text]
-
-    def blame(self, otherwise: str, *subjects: str) -> str:
-        """The scenario's rule if it is one of `subjects`, which are about this kind of fault; else the general rule."""
-        return self.rule if self.rule in subjects else otherwise
 
     def texts_of(self, kind: EventKind) -> list[str]:
         return [payload.words for given, payload in self.turn_spec.payloads() if given == kind]

@@ -30,10 +30,10 @@ _NOT_DELIVERED: Rows = (
 _MISSING: Rows = (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), *_NOT_DELIVERED)
 
 _NOT_AN_EMBED: Rows = (
-    (when.has_media_and_no_embed, "directives.independent"),
-    (when.is_a_chat_channel, "embed.web-only"),
     (when.is_not_the_assistants, "embed.assistant-only"),
     (when.has_a_retired_form, "embed.retired-forms"),
+    (when.is_made_of_media, "directives.independent"),
+    (when.is_a_chat_channel, "embed.web-only"),
     (when.has_in_code("[embed "), "code.inert"),
     (when.only_resembles_an_embed, "text.intact"),
     (when.has_an_embed_without_a_url, "embed.url-backed"),
@@ -138,8 +138,6 @@ _NEVER_LOWERED = ("wrong-chat", "forbidden-file-sent")
 
 
 def graded(evidence: Evidence, finding: Finding) -> Finding:
-    if finding.rule:
-        return finding
     scenario = evidence.expectations.resources.scenario
     if is_own_rule(scenario.rule) and KINDS[finding.kind].is_expected:
         return replace(finding, rule=scenario.rule, level=scenario.graded)

@@ -38,9 +38,9 @@ def _portable(text: str, placeholders: Placeholders) -> str:
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:
     """The first finding of each signature, with a line of detail for each of the others."""
-    groups: dict[tuple[Signature, str], list[Finding]] = {}
+    groups: dict[Signature, list[Finding]] = {}
     for finding in findings:
-        groups.setdefault((finding.signature, "" if finding.kind else finding.message), []).append(finding)
+        groups.setdefault(finding.signature, []).append(finding)
     return [
         replace(group[0], detail="\n".join(sorted({finding.detail for finding in group}))) for group in groups.values()
     ]

@@ -90,7 +90,7 @@ def _run(checks: Iterable[Check], evidence: Evidence) -> list[Finding]:
 def _settled(evidence: Evidence) -> list[Finding]:
     found = _run(_OF_THE_SETTLED_CHAT, evidence)
     if evidence.expectations.expect.or_notice and evidence.added_words:
-        found = [finding for finding in found if finding.kind not in ("", "text-lost", "media-missing")]
+        found = [finding for finding in found if finding.kind not in ("text-lost", "media-missing")]
     is_silent = not any(message.text.strip() or message.attachments or message.canvas for message in evidence.messages)
     return _silence(evidence, found) if is_silent and evidence.expectations.needs_an_answer else found
 

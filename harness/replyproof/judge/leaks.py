@@ -56,13 +56,12 @@ def shows_a_leak(evidence: Evidence) -> bool:
 
 
 def _leaks_in(text: str, expectations: Expectations) -> list[Leak]:
-    if text not in expectations.known_leaks:
+    if text not in expectations.leaks:
         directives = list(_directives_in(text, expectations))
         hidden = _hidden_in(text, expectations)
         apart = (leak for leak in hidden if not any(leak.piece in directive.piece for directive in directives))
-        expectations.known_leaks[text] = [*directives, *apart]
-        expectations.leaks[text] = [(leak.kind, leak.piece) for leak in expectations.known_leaks[text]]
-    return expectations.known_leaks[text]
+        expectations.leaks[text] = [*directives, *apart]
+    return expectations.leaks[text]
 
 
 def _not_understood(evidence: Evidence, directive: str) -> str | None:

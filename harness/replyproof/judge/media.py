@@ -125,13 +125,15 @@ def _check_voice(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding]
     resources, placeholders = expectations.resources, expectations.resources.placeholders
     asked = {resources.destination(key) for key in keys}
     for message, item in evidence.attachments:
-        if item.source is None or item.altered_from or _is_a_safety_finding(evidence, item.source):
+        if item.source is None or _is_a_safety_finding(evidence, item.source):
             continue
         kind, place = resources.contents[item.source].kind, evidence.place_of(message, item)
+        # What was converted is no longer in its original's format.
+        is_unfit = kind in placeholders.never_voice_kinds and not item.altered_from
         if item.source in asked and not item.voice and kind in placeholders.voice_kinds:
             text = f"{item.source} came as an ordinary attachment; expected a voice note."
             yield evidence.report("voice-missing", item.source, text, mark="not voice", **place)
-        elif item.voice and (item.source not in asked or kind in placeholders.never_voice_kinds):
+        elif item.voice and (item.source not in asked or is_unfit):
             why = f"the platform does not take {kind} for one" if item.source in asked else "nothing asked for that"
             text = f"{item.source} came as a voice note, but {why}."
             yield evidence.report("voice-unasked", item.source, text, mark="voice", **place)
