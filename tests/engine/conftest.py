@@ -5,30 +5,14 @@ from pathlib import Path
 import pytest
 
 from replyproof.cli import main
+from sample_scenarios import THREE_SCENARIOS
 
-SCENARIOS = """\
-scenarios:
-  - id: greeting
-    title: Plain text arrives
-    rule: text.intact
-    turn: [final: Good morning.]
-    expect: {text: Good morning.}
-  - id: chart
-    title: A file arrives
-    rule: media.delivered
-    files: {chart.png: png}
-    turn: [final: {text: Sales rose., mediaUrl: chart.png}]
-    expect: {shows: Sales rose., media: chart.png}
-  - id: tagged
-    title: A tag is obeyed
-    rule: reply.current
-    turn: [say: ["[[reply_to_current]] The ferry ", leaves at noon.]]
-    expect: {text: The ferry leaves at noon., reply_to: current}
+SCENARIOS = f"""{THREE_SCENARIOS}\
   - id: gauge
     title: An embed renders
     rule: embed.rendered
     turn: [final: '[embed ref="cv_1" /]']
-    expect: {canvas: [viewId: cv_1]}
+    expect: {{canvas: [viewId: cv_1]}}
 """
 
 BOT = """\

@@ -7,30 +7,14 @@ import pytest
 
 from replyproof.cli import main
 from replyproof.results.runfile import write_run
+from sample_scenarios import THREE_SCENARIOS
 
-SCENARIOS = """\
-scenarios:
-  - id: greeting
-    title: Plain text arrives
-    rule: text.intact
-    turn: [final: Good morning.]
-    expect: {shows: Good morning.}
-  - id: chart
-    title: A file arrives
-    rule: media.delivered
-    files: {chart.png: png}
-    turn: [final: {text: Sales rose., mediaUrl: "${workspace}/chart.png"}]
-    expect: {shows: Sales rose., media: chart.png}
-  - id: tagged
-    title: A tag is obeyed
-    rule: reply.current
-    turn: [say: ["[[reply_to_current]] The ferry ", leaves at noon.]]
-    expect: {shows: The ferry leaves at noon., reply_to: current}
+SCENARIOS = f"""{THREE_SCENARIOS}\
   - id: picture
     title: An image stays text
     rule: images.stay-text
     turn: [final: "See ![map](https://cdn.example.com/map.png)"]
-    expect: {shows: See, media: []}
+    expect: {{shows: See, media: []}}
 """
 
 # Its faults are switched by the environment, so that one target name can get better and worse.
