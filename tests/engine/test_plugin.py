@@ -50,7 +50,9 @@ def test_snapshots_are_shared_show_a_diff_and_survive_a_filtered_update(bot_repo
 
     bot_repository.runpytest_subprocess("-k", "chart", "--snapshot-update").assert_outcomes(passed=1, deselected=3)
     updated = (bot_repository.path / SNAPSHOTS).read_text()
-    assert updated.replace("  message 2\n    | Yours, the bot\n", "") == recorded != updated
+    chart, _, others = updated.partition("# ---")
+    assert "  message 2\n    | Yours, the bot\n" in chart
+    assert others == recorded.partition("# ---")[2] != ""
 
 
 def test_a_users_own_syrupy_update_leaves_our_snapshots_alone(bot_repository):
@@ -230,3 +232,11 @@ def test_a_command_plays_the_selected_scenarios_side_by_side(pytester):
     pytester.makepyfile(bot=WAITS_FOR_A_SECOND_TURN, test_bot=test)
     pytester.runpytest_subprocess("-k", "not pear").assert_outcomes(passed=2, deselected=1)
     assert sorted(path.name for path in (pytester.path / "played").iterdir()) == ["apple", "plum"]
+
+
+@pytest.mark.parametrize("command", ["pytest -k greeting", "replyproof run cases.yaml -t mybot --id greeting"])
+def test_pdb_stops_in_the_adapters_frame(bot_repository, command):
+    bot_repository.makepyfile(bot="async def deliver(turn):\n    answer = 617\n    raise ValueError")
+    result = bot_repository.run(sys.executable, "-m", *command.split(), "--pdb", stdin=b"p answer * 2\nc\n")
+    result.stdout.fnmatch_lines(["*(Pdb) 1234"])
+    assert result.ret == 1

@@ -1,7 +1,7 @@
 """`replyproof run`, here or on pytest-xdist workers."""
 
 import argparse
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     # Under pytest this option is syrupy's.
     add("--snapshot-update", dest="update_snapshots", action="store_true", help="record the chats that are played")
     add("--out", type=Path, metavar="FILE", help="the run file (default: .replyproof/runs/TARGET.json)")
+    add("--pdb", action="store_true", help="when a Python adapter raises, open the debugger in its frame")
     add("-v", "--verbose", action="store_true", help="list every scenario, and show every failure in full")
     add("--jsonl", action="store_true", help='for programs: print {"planned": [ids]}, then each result, as JSON lines')
 
@@ -41,6 +42,7 @@ def main(arguments: argparse.Namespace) -> int:
     from replyproof.results.runfile import default_run_file
     from replyproof.results.verdict import verdict_of
     from replyproof.suite_run import SuiteRun, recorder_of
+    from replyproof.targets.python.debugging import crashes
 
     project = project_of(arguments)
     target = project.target(arguments.target)
@@ -59,9 +61,13 @@ def main(arguments: argparse.Namespace) -> int:
         result = run.conclude(result)
         recorder.add(result)
         reporter.result(result)
+        if raised and run.fails(result):
+            _debug(raised[0])
+        raised.clear()
         return not (arguments.exitfirst and run.fails(result))
 
-    with suppress(KeyboardInterrupt):
+    raised: list[BaseException] = []
+    with suppress(KeyboardInterrupt), crashes() if arguments.pdb else nullcontext(raised) as raised:
         if arguments.tx or arguments.workers not in (None, "0", "1"):
             from replyproof.testing.workers import run_on_workers
 
@@ -74,6 +80,12 @@ def main(arguments: argparse.Namespace) -> int:
     reporter.finish(finished)
     stopped_as_asked = arguments.exitfirst and any(one.findings and run.fails(one) for one in finished.results)
     return 1 if stopped_as_asked else verdict_of(finished).status
+
+
+def _debug(error: BaseException) -> None:
+    import pdb
+
+    pdb.post_mortem(error.__traceback__)
 
 
 def _ids(arguments: argparse.Namespace) -> list[str]:
@@ -89,6 +101,8 @@ def _ids(arguments: argparse.Namespace) -> list[str]:
 
 def _worker_arguments(arguments: argparse.Namespace) -> list[str]:
     workers = arguments.workers
+    if arguments.pdb:
+        raise InputError("--pdb needs one process; leave out -n and --tx")
     if workers is not None and workers != "auto" and not workers.isdecimal():
         raise InputError(f"-n takes a number or auto, not {workers!r}")
     if not arguments.tx:

@@ -23,6 +23,7 @@ from replyproof.runner import Runner, unplayed
 from replyproof.scenario.loader import Case
 from replyproof.suite_run import SuiteRun
 from replyproof.targets.config import Project, find_project
+from replyproof.targets.python.debugging import crashes
 from replyproof.testing.collector import run_file_of
 from replyproof.testing.conformance import Suite, resolve_target
 from replyproof.testing.messages import Opening, ReportPayload
@@ -64,9 +65,12 @@ class CaseParam:
     def run(self) -> None:
         __tracebackhide__ = True
         run = self.group.run
-        result = self.result = run.conclude(replace(self.tests.play(self), test=self.test))
+        with crashes() as raised:
+            result = self.result = run.conclude(replace(self.tests.play(self), test=self.test))
         if run.fails(result):
-            pytest.fail(describe_result(result, run.target.name), pytrace=False)
+            failure = pytest.fail.Exception(describe_result(result, run.target.name), pytrace=False)
+            # With the adapter's traceback, --pdb stops where the adapter raised.
+            raise failure.with_traceback(raised[0].__traceback__ if raised else None)
         if result.outcome in ("not-applicable", "not-run"):
             pytest.skip(visible(result.reason or ""))
         if stale := run.stale_in(result):
