@@ -6,7 +6,8 @@ import httpx
 import pytest
 
 from platforms.bench import Bench, DiscordBench, SlackBench, TelegramBench
-from replyproof.platform import Upload
+from replyproof.platform import Upload, WebSocket
+from replyproof.world.http import Request
 
 OLD, NEW = "The kettle has boiled already.", "Your parcel arrives on Monday."
 
@@ -116,3 +117,17 @@ def test_an_outside_fake_needs_no_code_for_it(monkeypatch, request):
     uri = bench.client.post(room.join("/_matrix/media/v3/upload"), content=bench.file("a.png")[1]).json()["content_uri"]
     assert bench.client.put(room.join("send/m.room.message/1"), json={"body": NEW, "url": uri}).status_code == 403
     assert charged(bench.chat) == [(NEW, ("a.png",))]
+
+
+def test_a_send_that_travels_on_a_websocket():
+    class Socket(WebSocket):
+        def received(self, message):
+            chat_id, text = json.loads(message)
+            chat = bench.world.conversation(chat_id)
+            self.send(chat.post("send", text) if chat else "no such chat")
+
+    bench, socket = Bench("generic"), Socket()
+    outbox = socket.accept(Request("GET", "https", "a.example", None, "/", {"upgrade": "websocket"})).outbox
+    socket.is_open = True
+    bench.world.pass_on(socket, json.dumps([after_an_earlier_scenario(bench).chat_id, NEW]))
+    assert (charged(bench.chat), list(outbox.messages)) == ([(NEW, ())], ["no such chat"])

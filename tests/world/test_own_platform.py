@@ -7,7 +7,7 @@ import pytest
 
 from replyproof.errors import SetupError
 from replyproof.plan import Options
-from replyproof.platform import Platform
+from replyproof.platform import Platform, Style
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases
 from replyproof.targets.config import find_project
@@ -56,9 +56,31 @@ def test_the_example_names_the_nearest_route(matrix):
     assert note.endswith("the nearest known route is POST /_matrix/media/v3/upload")
 
 
-def test_the_fake_in_the_manual_works(install, tmp_path):
+def copy_from_the_manual(name, folder):
     page = (EXAMPLE.parents[1] / "docs" / "own-platform.md").read_text()
-    (tmp_path / "pager_fake.py").write_text(page.split("```python")[1].split("```")[0].partition("\n")[2])
+    (folder / name).write_text(page.partition(f'title="{name}"')[2].partition("```")[0])
+
+
+def test_the_larger_fake_in_the_manual_works(install, tmp_path):
+    copy_from_the_manual("board_fake.py", tmp_path)
+    install("board", board="board_fake:Board")
+
+    def deliver(turn):
+        url, files = "https://api.board.example/rooms/{}/messages", {"file": (turn.workspace / "a.png").read_bytes()}
+        for room in (turn.chat_id, turn.chat_id, "audit"):
+            httpx.post(url.format(room), data={"text": "**Hi**"}, files=files)
+
+    transcript = finished(deliver, platform="board", files={"a.png": "png"}, faults=[{"fail": "server-error"}])
+    assert [(entry.status, entry.media) for entry in entries(transcript, "chat")[:2]] == [
+        (502, ("a.png",)),
+        (0, ("a.png",)),
+    ]
+    assert [(message.text, message.styles) for message in transcript.messages] == [("Hi", (Style("bold", 0, 2),))]
+    assert [(entry.action, entry.text) for entry in entries(transcript, "guard")] == [("wrong-chat", "Hi")]
+
+
+def test_the_fake_in_the_manual_works(install, tmp_path):
+    copy_from_the_manual("pager_fake.py", tmp_path)
     install("pager", pager="pager_fake:Pager")
 
     def deliver(turn):

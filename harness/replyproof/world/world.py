@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from replyproof.errors import nearest
@@ -20,7 +21,10 @@ from replyproof.world.platforms.base import Platform
 from replyproof.world.scenario_world import ScenarioWorld, default_addresses
 from replyproof.world.transcript import Actor
 from replyproof.world.webhooks import Webhooks
+from replyproof.world.websocket import WebSocket
 from replyproof.world.wrong_chat import WrongChats
+
+T = TypeVar("T")
 
 
 class World:
@@ -138,21 +142,41 @@ class World:
         return {*self.services, *(host for chat in self.conversations() for host in chat.scenario_world.hosts)}
 
     def _call_platform(self, request: Request) -> Response | Wait:
-        looked_up = self._looked_up = []
-        try:
-            answer = self.platform.handle(request)
-        finally:
-            self._looked_up = None
-        if any(chat_id not in self._open for chat_id in looked_up) and not isinstance(answer, Wait):
-            # A fake also looks up chats for its own bookkeeping, and those are not in the request.
-            sent = unquote(request.target) + unquote(request.body.decode(errors="replace"))
-            named = next((chat_id for chat_id in looked_up if isinstance(chat_id, str) and chat_id in sent), "")
-            if named and self.conversation(named) is None:
-                self._see_what_would_show(request, named)
+        handle = partial(self.platform.handle, request)
+        answer, missing = self._watched(handle, request.target.encode(), request.body)
+        if missing:
+            self._see_what_would_show(handle, missing)
         return answer
 
-    def _see_what_would_show(self, request: Request, chat_id: str) -> None:
-        """The fake found no such chat. Let it handle the request again, on a closed one, and drop that answer."""
+    def pass_on(self, socket: WebSocket, message: str | bytes) -> Response | Wait | None:
+        """Give a platform's socket a message from the target. The caller holds the lock."""
+        handle = partial(socket.received, message)
+        answer, missing = self._watched(handle, message.encode() if isinstance(message, str) else message)
+        if missing and socket.is_open:
+            socket.is_open = False  # What it sends the second time is dropped.
+            try:
+                self._see_what_would_show(handle, missing)
+            finally:
+                socket.is_open = True
+        return answer
+
+    def _watched(self, handle: Callable[[], T], *sent: bytes) -> tuple[T, str]:
+        """A fake's answer, and the id of the chat that the call was for if the fake did not find it."""
+        looked_up = self._looked_up = []
+        try:
+            answer = handle()
+        finally:
+            self._looked_up = None
+        if all(chat_id in self._open for chat_id in looked_up) or isinstance(answer, Wait):
+            return answer, ""
+        # A fake also looks up chats for its own bookkeeping, and those are not in the call.
+        call = b" ".join(sent).decode(errors="replace")
+        call += unquote(call)
+        named = next((chat_id for chat_id in looked_up if isinstance(chat_id, str) and chat_id in call), "")
+        return answer, "" if self.conversation(named) else named
+
+    def _see_what_would_show(self, handle: Callable[[], object], chat_id: str) -> None:
+        """The fake found no such chat. Let it handle the call again, on a closed one, and drop that answer."""
         playing = next((chat for chat in self.conversations() if chat.turn_index >= 0), None)
         if playing is None:
             return
@@ -163,7 +187,7 @@ class World:
         self._stand_in = stand_in
         try:
             with suppress(Exception):  # No fake expects a chat whose id is not of its making.
-                self.platform.handle(request)
+                handle()
         finally:
             self._stand_in = None
 
