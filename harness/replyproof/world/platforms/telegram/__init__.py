@@ -46,8 +46,6 @@ class Telegram(ApiPlatform):
     def is_listening(self) -> bool:
         return self._updates.has_polled()
 
-    has_polled = is_listening
-
     def route_of(self, request: Request) -> str:
         if route := _ROUTE.fullmatch(request.path):
             return self._spellings.get(route[1].lower(), route[1])

@@ -74,7 +74,6 @@ class Housekeeping:
             raise Rejection("message to react not found")
         for item in call.nested("reaction", list[dict[str, str]]) or ():
             call.chat.react(message_id, item.get("emoji", ""))
-        call.chat.state["reacted"] = call.chat.reactions
         return ok()
 
     def new_topic(self, call: ApiCall) -> Response:
