@@ -91,8 +91,6 @@ class ScenarioWorld:
 
         return picture_shown(data, of_kinds(IMAGE_KINDS)) or sound_played(data, of_kinds(AUDIO_KINDS))
 
-    pictured_in = original_of
-
     def traces_in(self, data: bytes) -> tuple[str, ...]:
         """The keys whose bytes, from any turn, are recognisably in `data`."""
         return tuple({asset.key: None for asset in self._all if asset.marker and asset.marker in data})
