@@ -117,3 +117,14 @@ def test_a_later_check_of_requests_is_adopted_only_if_they_were_made_before(snap
         snapshots.write([today(transcript=transcript)])
         done = upgrade(run(today(FETCHED, transcript=FETCHING)), snapshots, Baseline(FILE), "New.")
         assert bool(done.added) == is_adopted
+
+
+def test_a_crash_is_adopted_once_though_it_leaves_no_snapshot(snapshots):
+    def crashing(cause):
+        ended = Transcript((Entry(0, "target", "crash"),))
+        return run(today(finding("target.crash", kind="crash", subject=cause), transcript=ended, input_hash="other"))
+
+    snapshots.write([today()])
+    baseline = Baseline(FILE)
+    assert upgrade(crashing("KeyError"), snapshots, baseline, "New.").added
+    assert upgrade(crashing("OSError"), snapshots, baseline, "New.").left

@@ -37,13 +37,13 @@ def _contents(message: Message, format_1: bool) -> Iterator[str]:
     yield from (f"link: {link}" for link in message.links)
     yield from (f"alerts: {whom}" for whom in message.notifies)
     for item in message.attachments:
-        yield describe_attachment(item)
+        yield _attachment(item)
         if item.form and not format_1:
             yield f"  form: {item.form}"
     yield from (f"canvas: {json.dumps(block, ensure_ascii=False, sort_keys=True)}" for block in message.canvas)
 
 
-def describe_attachment(item: Attachment) -> str:
+def _attachment(item: Attachment) -> str:
     by_url = " (by URL)" * bool(item.url and not item.broken)
     if item.voice and not item.broken:  # Nobody sees its name.
         return f"voice note: {item.source or item.url or _UNKNOWN}{by_url}"

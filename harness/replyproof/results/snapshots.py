@@ -15,9 +15,7 @@ from replyproof.judge.finding import Finding
 from replyproof.results.conduct import conduct_of
 from replyproof.results.model import JUDGED, Result
 from replyproof.results.snapshot_file import Snapshot, Stamp, merge_snapshots, read_snapshots
-from replyproof.results.snapshot_text import describe_attachment, render_chat, without_voice_names
-
-__all__ = ["Snapshots", "describe_attachment", "finding_digest", "has_a_snapshot", "render_chat", "stamp_of"]
+from replyproof.results.snapshot_text import render_chat, without_voice_names
 
 
 class Snapshots:

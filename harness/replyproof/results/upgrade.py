@@ -125,10 +125,12 @@ class _Evidence:
         snapshot, old = self._snapshots.stored.get(result.id), old_suite().get(result.id)
         if not result.bundled:
             return False
+        # Where no snapshot can say, an entry with findings shows that the scenario was met after 0.1.
+        entries = self._baseline.entries_of(self._target, result.id).values()
+        if not (snapshot and has_a_snapshot(result)) and any(known.failures for known in entries):
+            return False
         if snapshot and snapshot.stamp:
             return snapshot.stamp.input != result.input_hash
-        if any(known.failures for known in self._baseline.entries_of(self._target, result.id).values()):
-            return False
         if old is None or old.input_hash != result.input_hash:
             return old is not None or snapshot is None
         features = set(self._run.target.features)
