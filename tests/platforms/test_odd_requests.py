@@ -8,6 +8,7 @@ import pytest
 
 from platforms.bench import Bench, DiscordBench, SlackBench, TelegramBench
 from replyproof.protocol import Refused
+from replyproof.world.conversation import MAX_MESSAGES, Flooded
 
 NAMES = (
     "text caption photo media entities reply_parameters reply_markup rich_message message_id message_ids options "
@@ -61,3 +62,12 @@ def test_a_fault_does_not_strike_a_delete_that_is_not_valid():
     bench = Bench("generic", faults=faults)
     with pytest.raises(Refused):
         bench.platform.chat(bench.chat).delete("1")
+
+
+def test_a_flood_loses_nothing_that_was_on_record():
+    chat = Bench("generic").chat
+    for _ in range(MAX_MESSAGES):
+        chat.post("send", "again")
+    with pytest.raises(Flooded):
+        chat.post("send", "again")
+    assert (len(chat.transcript().messages), chat.entries[-1].action) == (MAX_MESSAGES, "flood")

@@ -119,7 +119,7 @@ class Frames:
             elif event.message_finished:
                 message = self._message.decode() if isinstance(event.data, str) else bytes(self._message)
                 self._message.clear()
-                self._call(partial(self._socket.received, message))
+                self._call(partial(self._world.pass_on, self._socket, message))
 
     def _cut_off(self, code: int, excess: str) -> None:
         self.end(code, excess)
