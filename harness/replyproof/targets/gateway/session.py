@@ -117,7 +117,7 @@ class GatewaySession(SandboxedSession):
     def warm_up(self, conversation: Conversation, limit: float) -> None:
         """One whole turn, so that a wrong set-up is one error and not a failure of every scenario."""
         if not self.world.platform.hosts:
-            raise SetupError('a gateway needs a platform that it can get messages from, such as platform = "telegram"')
+            raise SetupError("a gateway needs a chat service that it can get messages from; set `platform` to one")
         self.wait(self.world.platform.is_listening, "ask the platform for messages", limit, since=0)
         with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
             self._receive(conversation, model_answers.cue)

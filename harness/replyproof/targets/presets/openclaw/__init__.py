@@ -40,7 +40,7 @@ _START_ERRORS = {
         "changes, set `path` to a built checkout of OpenClaw that has them."
     ),
     r"\[plugins\].* failed (during|to load)|plugin failed during|failed to load plugin": "",
-    r"channel exited|channel startup failed": "",
+    r"channel exited:|channel startup failed": "",
 }
 
 
