@@ -196,8 +196,7 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
     expectations, expect = evidence.expectations, evidence.expectations.expect
     if expect.notice is None:
         return
-    own = {token for source in expectations.sources for token in tokens(source)}
-    added = [token for token in tokens(evidence.seen.text) if token not in own]
+    added = evidence.added_words
     if not expect.notice:
         if added and not evidence.missing:
             message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."
