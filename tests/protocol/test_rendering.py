@@ -155,6 +155,11 @@ def test_a_style_is_carried_across_a_cut(renderer, parts):
     assert texts(renderer, "**one two three four**", 14) == parts
 
 
+@pytest.mark.parametrize("renderer", [Markdown(), TelegramHtml()])
+def test_nothing_invisible_is_sent(renderer):
+    assert texts(renderer, "\u200b \u2800", 100) == []
+
+
 def test_telegram_gets_no_more_entities_than_it_keeps():
     parts = list(TelegramEntities().parts("[a](https://example.com) " * 250, 4096))
     assert max(len(part.entities) for part in parts) <= 100

@@ -18,6 +18,7 @@ from .references import MAX_REFERENCE, is_remote
 from .render import Rendered
 from .repeats import without_repeats
 from .reply import Canvas, MediaError, Rejected, Reply
+from .split import open_fence
 from .urls import canonical_url
 
 _log = logging.getLogger(__name__)
@@ -101,6 +102,7 @@ class Pipeline:
         self._only_named: list[str] = []
         self._said: list[tuple[str, str]] = []
         self._actions: list[str] = []
+        self._open_fence = ""
         self._canvases: dict[str, Canvas] = {}
         self._rendered: set[str] = set()
 
@@ -210,7 +212,16 @@ class Pipeline:
             self._actions.append(reply.text)
         if event.kind not in ("tool", "final"):
             self._said.append((event.text, reply.text))
-        return reply.text
+        return self._with_fence_reopened(reply.text) if event.kind == "block" else reply.text
+
+    def _with_fence_reopened(self, text: str) -> str:
+        """A block that goes on with the code of the one before would be rendered as prose, without its indentation."""
+        if not text:
+            return text
+        whole = self._open_fence + text
+        is_only_the_closing = self._open_fence and not text.strip("`~ \n")
+        self._open_fence = open_fence(whole + "\n.", len(whole) + 1)
+        return "" if is_only_the_closing else whole
 
     def reply_target(self, event: Event, reply: Reply) -> str | None:
         """A tag lasts until another replaces it. A structured id beats it, for its own payload."""

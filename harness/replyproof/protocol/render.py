@@ -13,6 +13,8 @@ from .styled import Slicer, Span, Styled
 Entities = tuple[Mapping[str, Any], ...]
 
 _MANY_SPANS = 50
+# Platforms take a message with none of these for an empty one.
+_VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\u2800\ufeff]")
 _BLANK_LINES = re.compile(r"\s*\n|")
 _OPEN_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^\s)]*\Z")
 _UNFINISHED_MARKS = re.compile(r"(?<!\S)(?:[*_~#]{1,6}|``?)\Z|\n\|[-:| ]*\Z")
@@ -67,7 +69,7 @@ class Markdown(Renderer):
             part = Rendered(text, entities, piece)
             if limit is not None and (size := self.length(part)) > limit:
                 yield from self._fitted(piece, limit, _less_room(utf16_length(piece), size, limit))
-            elif text.strip():
+            elif _VISIBLE.search(text):
                 yield part
 
 
@@ -104,7 +106,7 @@ class StyledRenderer(Renderer):
 
     def _cut(self, whole: Styled, start: int, limit: int | None) -> Iterator[Rendered]:
         text = whole.text.rstrip()
-        if not start and text == whole.text and text[:1].strip() and (limit is None or len(text) <= limit):
+        if not start and text == whole.text and _VISIBLE.match(text) and (limit is None or len(text) <= limit):
             # Nearly every reply is one message, which needs no slicing.
             part = self._written(whole)
             if limit is None or self.size(part, limit) <= limit:
@@ -117,7 +119,7 @@ class StyledRenderer(Renderer):
             if text[start].isspace() and (blank := _BLANK_LINES.match(text, start, start + (limit or len(text)))):
                 start = blank.end()
             end, rendered = self._longest(text, slicer, start, room, limit)
-            if rendered.content:
+            if _VISIBLE.search(rendered.content):
                 yield rendered
             # Where dense styles keep messages short, slicing a whole limit's worth each time would be wasted.
             is_dense = limit and len(rendered.spans) > _MANY_SPANS and 2 * len(rendered.content) < limit

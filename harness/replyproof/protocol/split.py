@@ -115,6 +115,8 @@ def best_break(text: str, start: int, room: int) -> int:
 
 def open_fence(text: str, position: int) -> str:
     """The first line of the fenced block that `position` is inside, or nothing."""
+    if "```" not in text and "~~~" not in text:
+        return ""
     around = (element for element in _elements(text) if element.first <= position < element.last)
     return next((element.opening for element in around if element.is_block and element.closing), "")
 
