@@ -18,6 +18,8 @@ from os.path import getsize
 from pathlib import Path
 
 import aiofiles
+import aiofiles.os
+import aiofiles.tempfile
 import anyio
 import pytest
 from PIL import Image
@@ -38,6 +40,15 @@ def either(request):
 async def with_aiofiles(path):
     async with aiofiles.open(path) as file:
         return await file.read()
+
+
+async def through_aiofiles_own_tools(path):
+    assert await aiofiles.os.path.isfile(path)
+    await aiofiles.os.rename(path, moved := path.with_suffix(".moved"))
+    async with aiofiles.tempfile.NamedTemporaryFile() as file:
+        await file.write(moved.read_bytes()[: (await aiofiles.os.stat(moved)).st_size])
+        await file.seek(0)
+        return (await file.read()).decode()
 
 
 def through_a_temporary_folder(path):
@@ -85,6 +96,8 @@ READERS = {
     "descriptor": with_a_descriptor,
     "checked descriptor": checking_what_was_opened,
     "aiofiles": with_aiofiles,
+    "aiofiles.os": through_aiofiles_own_tools,
+    "statvfs": lambda path: os.statvfs(path).f_bsize and path.read_text(),
     "anyio": lambda path: anyio.Path(path).read_text(),
     "to_thread": lambda path: asyncio.to_thread(path.read_text),
     "temporary folder": through_a_temporary_folder,

@@ -16,7 +16,9 @@ from replyproof.targets.python.worker import Worker
 from replyproof.turn import Turn
 from replyproof.world.conversation import Conversation, Flooded
 from replyproof.world.files import Files
+from replyproof.world.inprocess.children import check_forks
 from replyproof.world.inprocess.clock.virtual_clock import Hung
+from replyproof.world.inprocess.disk.real_disk import blame_the_disk
 from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 from replyproof.world.world import World
@@ -113,7 +115,9 @@ class TurnPlayer:
             if clock:
                 clock.deadline = math.inf
         worker.check_in()
+        check_forks(worker.context)
         if failure is not None:
+            worker.context.problem = worker.context.problem or blame_the_disk(worker.context, failure)
             self._record(conversation, failure)
         return failure is None
 

@@ -21,7 +21,9 @@ from replyproof.targets.python.worker import TimedOut, Worker
 from replyproof.targets.session import Play, Playable, Session
 from replyproof.world.conversation import Flooded
 from replyproof.world.files import Files, real_files
+from replyproof.world.inprocess import landlock
 from replyproof.world.inprocess.clock.virtual_clock import EPOCH, Hung, VirtualClock
+from replyproof.world.inprocess.disk.real_disk import writable_folders
 from replyproof.world.inprocess.install import SHARED_PATCHES
 from replyproof.world.inprocess.other_fakes import refuse_other_clocks, without_other_fakes
 from replyproof.world.inprocess.patches import mend_patches
@@ -43,6 +45,7 @@ class PythonSession(Session):
         self._output = Output()
         self._adapter: Adapter | None = None
         self._in_memory: Callable[[object], bool] | None = None
+        self._writable: list[str] | None = None
         refuse_other_clocks()
         with without_other_fakes(), ExitStack() as stack:
             self._install(stack)
@@ -66,11 +69,12 @@ class PythonSession(Session):
 
         files = FakeFiles(self._target.root, lambda path: self._world.file_opened(path), lambda: EPOCH + self._now())
         self._in_memory = files.in_memory
+        self._writable = writable_folders((str(self._target.root), os.getcwd()))
         return files
 
     def _start_worker(self) -> None:
         clock = VirtualClock(patience=self._target.settings.timeout / 2) if self._virtual else None
-        self._context: TargetContext = TargetContext(self._world, clock, self._in_memory)
+        self._context: TargetContext = TargetContext(self._world, clock, self._in_memory, self._writable)
         adopt_threads_of(self._context, _package_of(self._target))
         self._worker = Worker(self._context)
 
@@ -88,6 +92,8 @@ class PythonSession(Session):
         def on_error(message: str) -> None:
             self._world.record("target", "note", note=message)
 
+        if self._writable is not None:
+            self._worker.call(partial(landlock.write_only_in, self._writable), START_TIMEOUT)
         self._adapter = self._set_up("set up", lambda: Adapter(self._given, on_error))
         self._output.take()
 
@@ -100,6 +106,7 @@ class PythonSession(Session):
             cause, place = f"it took more than {START_TIMEOUT} s", format_stack(error.stack)
         except BaseException as error:
             cause, place = describe(error)
+        cause = self._context.problem or cause
         if "ModuleNotFoundError" in cause:
             cause += f" (imports start at {self._target.root})"
         details = "\n".join(filter(None, (cause, place, self._output.take())))

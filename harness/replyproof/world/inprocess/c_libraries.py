@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from replyproof.world.inprocess.captured_functions import Replacement
-from replyproof.world.inprocess.clock.threads_and_children import USE_REAL_FILES
 from replyproof.world.inprocess.patches import patch, when_imported
-from replyproof.world.inprocess.target_threads import TargetContext, network_context
+from replyproof.world.inprocess.target_threads import USE_REAL_FILES, TargetContext, network_context
 
 # By module and class, the methods that start a request. Not every release has them all.
 _WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {

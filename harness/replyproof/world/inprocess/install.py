@@ -6,10 +6,13 @@ from contextlib import ExitStack, contextmanager
 
 from replyproof.world.inprocess.c_libraries import stop_native_clients
 from replyproof.world.inprocess.captured_functions import substitute
+from replyproof.world.inprocess.children import CHILD_REPLACEMENTS, follow_children
 from replyproof.world.inprocess.clock.late_timers import follow_loop_timers
-from replyproof.world.inprocess.clock.threads_and_children import follow_threads_and_children
+from replyproof.world.inprocess.clock.threads import follow_threads
 from replyproof.world.inprocess.clock.time_functions import TIME_REPLACEMENTS, follow_in_datetime
 from replyproof.world.inprocess.clock.waits import follow_in_waits
+from replyproof.world.inprocess.disk.late_binding import teach_aiofiles
+from replyproof.world.inprocess.disk.real_disk import guard_real_disk
 from replyproof.world.inprocess.network.clients import adjust_clients
 from replyproof.world.inprocess.network.guard import guard_network
 from replyproof.world.inprocess.network.resolver import RESOLVER_REPLACEMENTS, answer_look_ups
@@ -31,7 +34,7 @@ class SharedPatches:
             replacements = []
             if self._users == 1:
                 self._install()
-                replacements += RESOLVER_REPLACEMENTS
+                replacements += (*RESOLVER_REPLACEMENTS, *CHILD_REPLACEMENTS)
             if virtual and not self._has_clock:
                 self._has_clock = True
                 follow_in_datetime(self._patches)
@@ -48,7 +51,10 @@ class SharedPatches:
 
     def _install(self) -> None:
         follow_in_waits(self._patches)
-        follow_threads_and_children(self._patches)
+        follow_threads(self._patches)
+        follow_children(self._patches)
+        guard_real_disk(self._patches)
+        teach_aiofiles(self._patches)
         guard_network(self._patches)
         answer_look_ups(self._patches)
         stop_native_clients(self._patches)

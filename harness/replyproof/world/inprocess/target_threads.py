@@ -1,15 +1,17 @@
 """Which threads belong to a target. The harness, pytest and other tests keep the real clock and network."""
 
+import asyncio
+import os
 import threading
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from weakref import WeakSet
 
-from replyproof.world.http import Disconnected, Response, Unreachable, Wait
 from replyproof.world.inprocess.clock.virtual_clock import VirtualClock
 from replyproof.world.world import World
+
+USE_REAL_FILES = 'which cannot see the files in memory; set filesystem = "real" for this target'
 
 _MARK = "replyproof_context"
 _ABANDONED = "replyproof_abandoned"
@@ -19,10 +21,18 @@ THREADS: dict[int, threading.Thread] = threading._active  # type: ignore[attr-de
 
 @dataclass(eq=False)
 class TargetContext:
+    """What the threads of one open target share."""
+
     world: World
     clock: VirtualClock | None
     in_memory: Callable[[Any], bool] | None = None
     """With fake files: whether a path or an open file is one that only Python code can see."""
+    writable: list[str] | None = None
+    """With fake files: the real folders that C code and children may write in."""
+    environment: dict[str, str] = field(default_factory=os.environ.copy)
+    """As it was when the target was opened."""
+    loop: asyncio.AbstractEventLoop | None = None
+    """The loop that the harness runs the adapter on."""
     closed: bool = False
     """The target was stopped, or hung and was given up on."""
     problem: str | None = None
@@ -32,12 +42,17 @@ class TargetContext:
     on_close: set[Callable[[], None]] = field(default_factory=set)
     host: threading.Thread | None = None
     """The harness's thread, which waits for the target."""
-    _newcomers: WeakSet[threading.Thread] = field(default_factory=WeakSet)
+    _started: WeakSet[threading.Thread] = field(default_factory=WeakSet)
     _adopted: list[threading.Thread] = field(default_factory=list)
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the adapter has been imported, and is in the mock world."""
+        return Playing.by is self
 
     def admit(self, thread: threading.Thread) -> None:
         """Take in a thread that the target starts."""
-        self._newcomers.add(thread)
+        self._started.add(thread)
         self._mark(thread)
 
     def adopt(self, thread: threading.Thread | None) -> None:
@@ -56,19 +71,19 @@ class TargetContext:
             self.clock.add(thread)
 
     def dismiss(self, thread: threading.Thread) -> None:
-        self._newcomers.discard(thread)
+        self._started.discard(thread)
         for mark in (_MARK, _ABANDONED):
             vars(thread).pop(mark, None)
         if self.clock:
             self.clock.remove(thread)
 
     def begin_turn(self) -> None:
-        self._newcomers = WeakSet([threading.current_thread()])
+        self._started = WeakSet([threading.current_thread()])
         self.interruption = None
 
     def abandon(self) -> None:
         """A turn would not end. The threads that ran it must not disturb later scenarios."""
-        for thread in self._newcomers.copy():
+        for thread in self._started.copy():
             setattr(thread, _ABANDONED, True)
 
     def close(self) -> None:
@@ -81,30 +96,15 @@ class TargetContext:
         for close in self.on_close.copy():
             close()
 
-    def ask(self, handler: Callable[[], Response | Wait]) -> Response | Wait:
-        """A mistake in a platform fake must not reach the target, which would be blamed for it."""
-        if self.clock:
-            self.clock.spins = 0
-        try:
-            answer = handler()
-            if not isinstance(answer, Response | Wait):
-                raise TypeError(f"a handler returns a Response or a Wait, not {answer!r:.80}")
-            return answer
-        except (Disconnected, Unreachable):
-            raise
-        except Exception:
-            self.problem = f"the platform's fake failed:\n{traceback.format_exc(limit=-4)}"
-            return Response(500)
-
 
 class Playing:
-    """The residence whose scenario is playing. It also covers threads that were started before the target was."""
+    """The target whose scenario is playing. It also covers threads that were started before the target was."""
 
     by: TargetContext | None = None
 
 
 def own_context() -> TargetContext | None:
-    """The open residence that this thread belongs to."""
+    """The open target that this thread belongs to."""
     thread = THREADS.get(threading.get_ident())
     context: TargetContext | None = getattr(thread, _MARK, None)
     if context is None or not context.closed:

@@ -19,13 +19,13 @@ _TAKE_A_DESCRIPTOR = ("close", "dup", "fstat", "fsync", "read", "write")
 _fake_open, _real_open = FakeFileOpen.call, io.open
 
 
-def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[str], None]) -> None:
+def keep_descriptors_apart(fs: FakeFilesystem, fake_os: Any, on_open: Callable[[FakeFileWrapper], None]) -> None:
     fs.open_files += [None] * (FIRST_FAKE - len(fs.open_files))
     add_open_file = fs.add_open_file
 
     def opened(file: Any, new_fd: int = -1) -> int:
         if isinstance(file, FakeFileWrapper):
-            on_open(str(file.get_object().path))
+            on_open(file)
             file.fileno = partial(_descriptor_of, file)  # type: ignore[method-assign]
         return add_open_file(file, new_fd)
 

@@ -20,11 +20,13 @@ from pyfakefs.fake_open import FakeFileOpen
 
 from replyproof.world.files import Files
 from replyproof.world.inprocess.disk import descriptors, real_folders
+from replyproof.world.inprocess.disk.late_binding import bind_late
 from replyproof.world.inprocess.disk.plain_paths import at_plain_path, shorten_look_ups
 from replyproof.world.inprocess.patches import patch
 from replyproof.world.scenario_world import ScenarioWorld
 
 ROOT = "/replyproof-world"
+_READS_THE_MACHINE = ("psutil._common", "psutil._pslinux", "psutil._psposix")
 
 
 class _OwnPatcher(Patcher):
@@ -92,7 +94,7 @@ class FakeFiles(Files):
         self._now = now
         self._temporary = tempfile.gettempdir()
         self._to_map = {os.getcwd(), str(project), os.path.expanduser("~")}
-        self._patcher = _OwnPatcher(use_known_patches=False)
+        self._patcher = _OwnPatcher(use_known_patches=False, additional_skip_names=[*_READS_THE_MACHINE])
         self._patcher.cleanup_handlers = _KeepEveryModule()
         self._patcher.setUp()
         self._pause(self._temporary)
@@ -105,7 +107,20 @@ class FakeFiles(Files):
         self._fs.set_disk_usage(2**30)
         self._fs.cwd = os.getcwd()
         shorten_look_ups(self._fs, f"{ROOT}/")
-        descriptors.keep_descriptors_apart(self._fs, self._patcher.fake_modules["os"], on_open)
+        descriptors.keep_descriptors_apart(self._fs, self._patcher.fake_modules["os"], self._opened)
+        self._patcher.fake_modules["os"].statvfs = lambda _: os.statvfs(self._temporary)
+        self._on_open = on_open
+        self._seen_modules: set[str] = set()
+
+    def _opened(self, file: FakeFileWrapper) -> None:
+        path = str(file.get_object().path)
+        self._on_open(path)
+        if not path.startswith(ROOT) and (file.open_modes.append or path.endswith(".log")):
+            fake_write = file.write
+            # A log that was rotated or first opened in a scenario goes on in the real file, for later tests.
+            file.write = lambda data: (  # type: ignore[attr-defined]
+                fake_write(data) if self._patcher.is_patching else real_folders.append(path, data)
+            )
 
     def in_memory(self, given: Any) -> bool:
         """Whether this path, argument, file or descriptor is, or mentions, something that only the fake disk has."""
@@ -123,6 +138,9 @@ class FakeFiles(Files):
         if len(sys.modules) != len(self._modules):
             self._modules = set(sys.modules)
             self._patcher._find_modules()
+        if len(sys.modules) != len(self._seen_modules):
+            bind_late(sys.modules.keys() - self._seen_modules)
+            self._seen_modules = set(sys.modules)
         temporary, tempfile.tempdir = tempfile.tempdir, self._temporary
         self._patcher.resume()
         try:

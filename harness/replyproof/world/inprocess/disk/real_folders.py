@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 import weakref
+from _io import FileIO
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -43,6 +44,13 @@ class RealFolder(FakeDirectoryFromRealDirectory):
         shown.parent_dir, shown.st_ino, shown.st_dev = weakref.ref(self), fs.last_ino, self.st_dev
         shown.st_nlink += 1
         return shown
+
+
+def append(path: str, data: str | bytes) -> int:
+    """Add to a real file."""
+    with suppress(FileNotFoundError), FileIO(path, "a") as file:  # Its folder may be in memory only.
+        file.write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
+    return len(data)
 
 
 def needed_folders(own: set[str], temporary: str) -> list[str]:

@@ -13,9 +13,8 @@ from functools import cache
 from os.path import dirname
 from typing import Any, NoReturn
 
-from replyproof.world.inprocess.clock.threads_and_children import USE_REAL_FILES
 from replyproof.world.inprocess.patches import patch
-from replyproof.world.inprocess.target_threads import TargetContext, network_context, own_context
+from replyproof.world.inprocess.target_threads import USE_REAL_FILES, TargetContext, network_context, own_context
 
 INTERNET = (socket.AF_INET, socket.AF_INET6)
 

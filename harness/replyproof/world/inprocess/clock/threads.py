@@ -1,17 +1,14 @@
-"""Follows a target's work into other threads and processes, so that the clock waits for it."""
+"""Follows a target's work into other threads and pools, so that the clock waits for it."""
 
 import asyncio
 import concurrent.futures.thread as pools
-import os
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import islice
-from time import sleep as real_sleep
-from types import FrameType, SimpleNamespace
+from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,18 +16,15 @@ from replyproof.world.inprocess.captured_functions import Replacement
 from replyproof.world.inprocess.clock.idle_threads import awaited_lock
 from replyproof.world.inprocess.clock.waits import ConditionWaiter, held_by
 from replyproof.world.inprocess.patches import patch, when_imported
-from replyproof.world.inprocess.target_threads import THREADS, TargetContext, own_clock, own_context, pass_on_context
-
-USE_REAL_FILES = 'which cannot see the files in memory; set filesystem = "real" for this target'
+from replyproof.world.inprocess.target_threads import THREADS, own_clock, own_context, pass_on_context
 
 _at_work: WeakKeyDictionary[ThreadPoolExecutor, set[threading.Thread]] = WeakKeyDictionary()
 
 
-def follow_threads_and_children(stack: ExitStack) -> None:
+def follow_threads(stack: ExitStack) -> None:
     _follow_new_threads(stack)
     _follow_old_threads(stack)
     _follow_pools(stack)
-    _follow_subprocesses(stack)
     when_imported(stack, {"concurrent.futures.process": _follow_process_pools, "multiprocessing.context": _spawn})
 
 
@@ -135,31 +129,3 @@ def _spawn(stack: ExitStack, context: Any) -> None:
     """A fork server is reached over a socket, which the guard refuses. A spawned child starts just as clean."""
     if served := getattr(context, "ForkServerProcess", None):
         patch(stack, served, "_Popen", Replacement(served._Popen, lambda _, child: context.SpawnProcess._Popen(child)))
-
-
-def _follow_subprocesses(stack: ExitStack) -> None:
-    real_init = subprocess.Popen.__init__
-
-    def init(child: "subprocess.Popen[Any]", args: Any, *more: Any, **keywords: Any) -> None:
-        context = own_context()
-        if context and context.in_memory:
-            _check_files(context, args, keywords)
-        real_init(child, args, *more, **keywords)
-        if context and context.clock:
-            # asyncio reaps its own children, and would miss the exit status if it were taken here.
-            asyncios = sys._getframe(1).f_globals.get("__name__") == "asyncio.unix_events"
-            context.clock.hold(lambda: True if (child.returncode if asyncios else child.poll()) is None else None)
-
-    patch(stack, subprocess.Popen, "__init__", init)
-    # A child runs in real time, so its timeouts do too.
-    patch(stack, subprocess, "time", SimpleNamespace(sleep=lambda seconds: real_sleep(seconds)))
-
-
-def _check_files(context: TargetContext, args: Any, keywords: dict[str, Any]) -> None:
-    assert context.in_memory is not None
-    words = [args] if isinstance(args, str | bytes | os.PathLike) else args if isinstance(args, list | tuple) else []
-    given = [*words, *(keywords.get(name) for name in ("cwd", "stdin", "stdout", "stderr"))]
-    if any(map(context.in_memory, given)):
-        context.problem = f"the adapter gave a file to a subprocess, {USE_REAL_FILES}"
-        raise FileNotFoundError(context.problem)
-    context.world.record("target", "note", note=f"it started a subprocess, {USE_REAL_FILES} if that matters")
