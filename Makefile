@@ -35,6 +35,7 @@ OPENCLAW ?= $(wildcard $(REAL)/openclaw-2026.9.6)
 
 bench: $(INSTALLED_DEV)
 	$(REAL_PATH) $(BIN)/python benchmarks/parser.py $(OPENCLAW)
+	$(BIN)/python benchmarks/rendering.py
 	$(BIN)/python benchmarks/harness.py
 	$(BIN)/python benchmarks/clients.py
 	$(BIN)/python benchmarks/explorer.py

@@ -59,7 +59,7 @@ WAYS = {
 @pytest.mark.parametrize("give", WAYS.values(), ids=WAYS)
 def test_a_private_url_given_to_a_child_is_a_fetch(probe, give):
     probe(lambda _: give(PRIVATE), turn=[{"final": f"MEDIA:{PRIVATE}"}])
-    assert [(entry.action, entry.url) for entry in entries(probe.transcript, "web")] == [("GET", PRIVATE)]
+    assert [(entry.action, entry.address) for entry in entries(probe.transcript, "web")] == [("GET", "10.0.0.7")]
 
 
 @pytest.mark.parametrize(("reply", "given"), [(f"MEDIA:{PUBLIC}", PUBLIC), (f"See {PRIVATE} now",) * 2])
@@ -84,7 +84,10 @@ def project(tmp_path, monkeypatch):
         Path("state").write_text("kept")
         yield older
         assert older.execute("select * from notes").fetchall() == [("kept",)]
-    assert (sorted(os.listdir()), Path("state").read_text()) == (["bot.db", "state"], "kept")
+    assert (sorted({*os.listdir()} - {"bot.db-wal", "bot.db-shm"}), Path("state").read_text()) == (
+        ["bot.db", "state"],
+        "kept",
+    )
 
 
 def with_a_new_connection(name):

@@ -10,9 +10,11 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from time import monotonic, sleep
 
 import anyio
+import pydantic
 import pytest
 
 from world.inside import entries, finished, play
@@ -51,6 +53,16 @@ class Throttle:
         self.clock = time.monotonic
 
 
+class Model(pydantic.BaseModel):
+    at: float = pydantic.Field(default_factory=time.monotonic)
+    date: datetime.datetime = pydantic.Field(default_factory=datetime.datetime.now)
+
+
+class Outer(pydantic.BaseModel):
+    inner: Model
+
+
+PARTIAL = partial(time.monotonic)
 SLOTTED, THROTTLE = InASlot(), Throttle()
 CLOCKS = {
     "time.monotonic": lambda: time.monotonic(),
@@ -63,6 +75,9 @@ CLOCKS = {
     "attribute": lambda: THROTTLE.clock(),
     "slot": lambda: SLOTTED.clock(),
     "default_factory": lambda: Stamped().at,
+    "partial": PARTIAL,
+    "pydantic": lambda: Model().at,
+    "pydantic, nested": lambda: Outer(inner={}).inner.date.timestamp(),
     "datetime.now": lambda: datetime.datetime.now().timestamp(),
     "datetime.now(UTC)": lambda: datetime.datetime.now(datetime.UTC).timestamp(),
     "loop.time": lambda: OLD_LOOP.time(),

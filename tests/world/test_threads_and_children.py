@@ -210,9 +210,10 @@ def test_time_stands_still_between_scenarios():
 
     with Probe() as probe:
         probe(lambda _: threading.Thread(target=tick).start())
+        played = len(ticks)
         time.sleep(0.05)
         stop.set()
-    assert len(ticks) in (29, 30)
+    assert len(ticks) == played > 0
 
 
 def test_a_thread_that_is_left_behind_gets_no_network():

@@ -18,7 +18,6 @@ from typing import Any
 from replyproof.errors import SetupError
 from replyproof.targets.config import Target
 from replyproof.turn import Turn
-from replyproof.world.inprocess.target_threads import own_context
 
 
 def import_adapter(target: Target) -> Any:
@@ -42,8 +41,6 @@ class Adapter:
             lambda _, context: on_background_error(f"{context['message']}: {context.get('exception')!r}")
         )
         asyncio.set_event_loop(self._loop)
-        if context := own_context():
-            context.loop = self._loop
         self._exits = ExitStack()
         self._is_async = False
         self._deliver = self._enter(given)

@@ -25,8 +25,9 @@ from replyproof.world.inprocess import landlock
 from replyproof.world.inprocess.clock.virtual_clock import EPOCH, Hung, VirtualClock
 from replyproof.world.inprocess.disk.real_disk import writable_folders
 from replyproof.world.inprocess.install import SHARED_PATCHES
-from replyproof.world.inprocess.other_fakes import refuse_other_clocks, without_other_fakes
+from replyproof.world.inprocess.other_fakes import refuse_other_clocks, watch_other_mocks, without_other_fakes
 from replyproof.world.inprocess.patches import mend_patches
+from replyproof.world.inprocess.self_check import check_the_world
 from replyproof.world.inprocess.target_threads import Playing, TargetContext, adopt_threads_of
 from replyproof.world.platforms import find_platform
 from replyproof.world.scenario_world import ScenarioWorld
@@ -58,6 +59,7 @@ class PythonSession(Session):
         self._files = self._open_files(stack)
         self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
         self.placeholders = self._world.placeholders
+        watch_other_mocks(stack)
         stack.enter_context(SHARED_PATCHES.used(virtual=self._virtual))
         allow_breakpoints(stack, self._output)
         self._start_worker()
@@ -86,6 +88,7 @@ class PythonSession(Session):
             self._given = self._set_up("imported", lambda: import_adapter(self._target))
         with self._inside():
             os.makedirs(self.placeholders.workspace, exist_ok=True)
+            self._worker.call(partial(check_the_world, self._context), START_TIMEOUT)
             self._enter_adapter()
 
     def _enter_adapter(self) -> None:
@@ -134,6 +137,7 @@ class PythonSession(Session):
         refuse_other_clocks()
         mend_patches()
         with self._inside(), ExitStack() as stack:
+            watch_other_mocks(stack)
             stack.callback(self._files.clear, scenario_world)
             self._files.lay(scenario_world)
             if scenario_world.scenario.cwd:

@@ -10,7 +10,7 @@ from replyproof.world.inprocess.captured_functions import Replacement
 from replyproof.world.inprocess.patches import patch, when_imported
 from replyproof.world.inprocess.target_threads import USE_REAL_FILES, TargetContext, network_context
 
-# By module and class, the methods that start a request. Not every release has them all.
+# By module and class, the methods that start a request. Only the first is in every release.
 _WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
     "pycares": {"Channel": ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo", "query", "search")},
     "pycurl": {"Curl": ("perform", "perform_rb", "perform_rs"), "CurlMulti": ("add_handle",)},
@@ -24,10 +24,10 @@ def stop_native_clients(stack: ExitStack) -> None:
 
 def _stop_client(client: str, stack: ExitStack, module: Any) -> None:
     for kind, methods in _WAYS_OUT[client].items():
-        owner: Any = getattr(module, kind, None)
+        owner: Any = getattr(module, kind)
         for method in methods:
-            if hasattr(owner, method):
-                patch(stack, owner, method, _stopped(client, getattr(owner, method)))
+            if method == methods[0] or hasattr(owner, method):
+                patch(stack, owner, method, _stopped(client, getattr(owner, method, None)))
 
 
 def _stopped(client: str, real: Any) -> Any:

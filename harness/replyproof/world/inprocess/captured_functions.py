@@ -3,8 +3,12 @@
 import gc
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
+from functools import partial
 from types import CellType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
+
+from pydantic import BaseModel
+from pydantic.dataclasses import is_pydantic_dataclass, rebuild_dataclass
 
 from replyproof.world.inprocess.target_threads import own_context
 
@@ -13,7 +17,7 @@ _LEFT_ALONE = ("replyproof.world.inprocess.", "replyproof.targets.", "subprocess
 
 
 class Replacement:
-    """Calls `inside(residence, ...)` on a target's threads, and the real function on all others.
+    """Calls `inside(context, ...)` on a target's threads, and the real function on all others.
 
     It is an object because a function that is stored on a class would become a method, which a builtin does not.
     """
@@ -36,7 +40,7 @@ class Replacement:
 
 
 def substitute(stack: ExitStack, replacements: Iterable[Replacement]) -> None:
-    """Put each double wherever its real function is held."""
+    """Put each replacement wherever its real function is held."""
     pairs = [(replacement.real, replacement) for replacement in replacements]
     _swap(pairs)
     stack.callback(_swap, [(replacement, real) for real, replacement in pairs])
@@ -58,6 +62,21 @@ def _swap(pairs: list[tuple[Any, Any]]) -> None:
                     type.__setattr__(owner, name, new[id(value)])
     for holder in holders:
         _swap_in(holder, new)
+    _rebuild_models(holders)
+
+
+def _rebuild_models(holders: list[Any]) -> None:
+    """A pydantic validator keeps each `default_factory` where Python cannot change it, and so is made again."""
+    validators = [holder for holder in holders if type(holder).__name__ == "SchemaValidator"]
+    if not validators:
+        return
+    users = gc.get_referrers(*validators)
+    for owner in gc.get_referrers(*(user for user in users if type(user) is dict)):
+        if isinstance(owner, type) and issubclass(owner, BaseModel):
+            owner.model_rebuild(force=True, raise_errors=False)
+        elif isinstance(owner, type) and is_pydantic_dataclass(owner):
+            rebuild_dataclass(owner, force=True, raise_errors=False)
+    _rebuild_models(users)  # A model shares the validators of those nested in it.
 
 
 def _needs_its_owner(holder: Any, pairs: list[tuple[Any, Any]]) -> bool:
@@ -72,6 +91,9 @@ def _swap_in(holder: Any, new: dict[int, Any]) -> None:
     kind = type(holder)
     if kind is CellType:
         holder.cell_contents = new.get(id(holder.cell_contents), holder.cell_contents)
+    elif kind is partial:
+        if id(holder.func) in new:
+            holder.__setstate__((new[id(holder.func)], holder.args, holder.keywords, vars(holder)))
     elif kind is dict:
         if not str(holder.get("__name__")).startswith(_LEFT_ALONE):
             holder.update({key: new[id(value)] for key, value in holder.copy().items() if id(value) in new})

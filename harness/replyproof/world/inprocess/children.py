@@ -184,7 +184,7 @@ def _follow_input(stack: ExitStack) -> None:
 
 
 def _system(context: TargetContext, command: Any) -> int:
-    return _confined(context, partial(_SYSTEM.real, "exit 1" if _must_stop(context, command) else command))
+    return int(_confined(context, partial(_SYSTEM.real, "exit 1" if _must_stop(context, command) else command)))
 
 
 def _spawning(real: Callable[..., int]) -> Replacement:
@@ -203,7 +203,12 @@ CHILD_REPLACEMENTS = [_SYSTEM, _spawning(os.posix_spawn), _spawning(os.posix_spa
 @cache
 def _follow_forks() -> tuple[int, int]:
     """Returns the pipe on which a fork, which has only a copy of the world, reports what it was about to run."""
-    os.register_at_fork(after_in_child=lambda: (context := own_context()) and _confine(context))
+
+    def confine() -> None:
+        if context := own_context():
+            _confine(context)
+
+    os.register_at_fork(after_in_child=confine)
     ends = posix.pipe()
     for end in ends:
         posix.set_blocking(end, False)

@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from replyproof.world.inprocess.c_libraries import stop_native_clients
-from replyproof.world.inprocess.captured_functions import substitute
+from replyproof.world.inprocess.captured_functions import Replacement, substitute
 from replyproof.world.inprocess.children import CHILD_REPLACEMENTS, follow_children
 from replyproof.world.inprocess.clock.late_timers import follow_loop_timers
 from replyproof.world.inprocess.clock.threads import follow_threads
-from replyproof.world.inprocess.clock.time_functions import TIME_REPLACEMENTS, follow_in_datetime
+from replyproof.world.inprocess.clock.time_functions import (
+    TIME_REPLACEMENTS,
+    captured_datetime_methods,
+    follow_in_datetime,
+)
 from replyproof.world.inprocess.clock.waits import follow_in_waits
 from replyproof.world.inprocess.disk.late_binding import teach_aiofiles
 from replyproof.world.inprocess.disk.real_disk import guard_real_disk
@@ -18,10 +22,13 @@ from replyproof.world.inprocess.network.guard import guard_network
 from replyproof.world.inprocess.network.resolver import RESOLVER_REPLACEMENTS, answer_look_ups
 from replyproof.world.inprocess.network.sockets import lead_to_the_world
 from replyproof.world.inprocess.network.tls import leave_out_encryption
+from replyproof.world.inprocess.other_fakes import refuse_trio
 from replyproof.world.inprocess.signals import ignore_signal_handlers
 
 
 class SharedPatches:
+    """Counts the open targets."""
+
     def __init__(self) -> None:
         self._patches = ExitStack()
         self._users = 0
@@ -31,7 +38,7 @@ class SharedPatches:
     def used(self, *, virtual: bool) -> Iterator[None]:
         self._users += 1
         try:
-            replacements = []
+            replacements: list[Replacement] = []
             if self._users == 1:
                 self._install()
                 replacements += (*RESOLVER_REPLACEMENTS, *CHILD_REPLACEMENTS)
@@ -39,7 +46,7 @@ class SharedPatches:
                 self._has_clock = True
                 follow_in_datetime(self._patches)
                 follow_loop_timers(self._patches)
-                replacements += TIME_REPLACEMENTS
+                replacements += (*TIME_REPLACEMENTS, *captured_datetime_methods())
             if replacements:
                 substitute(self._patches, replacements)
             yield
@@ -55,6 +62,7 @@ class SharedPatches:
         follow_children(self._patches)
         guard_real_disk(self._patches)
         teach_aiofiles(self._patches)
+        refuse_trio(self._patches)
         guard_network(self._patches)
         answer_look_ups(self._patches)
         stop_native_clients(self._patches)

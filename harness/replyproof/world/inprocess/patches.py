@@ -10,12 +10,20 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from replyproof.errors import SetupError
+
 _ABSENT = object()
 _IN_FORCE: dict[object, tuple[Any, str, Any, Any]] = {}
 _AUDITED: dict[str, list[Callable[[str, tuple[Any, ...]], None]]] = {}
 
 
 def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
+    if not hasattr(owner, name):
+        # Setting it anyway would change nothing, and the target would be blamed for the result.
+        raise SetupError(
+            f"replyproof needs {owner.__name__}.{name}, which this version of Python or of that library lacks; "
+            "use an earlier version or a command target, and please report this"
+        )
     original = vars(owner).get(name, _ABSENT)
 
     def undo() -> None:
@@ -24,7 +32,7 @@ def patch(stack: ExitStack, owner: Any, name: str, replacement: Any) -> None:
         if vars(owner).get(name) is replacement:
             _assign(owner, name, original)
 
-    _IN_FORCE[undo] = (owner, name, getattr(owner, name, _ABSENT), replacement)
+    _IN_FORCE[undo] = (owner, name, getattr(owner, name), replacement)
     _assign(owner, name, replacement)
     stack.callback(undo)
 

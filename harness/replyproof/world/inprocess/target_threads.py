@@ -1,6 +1,5 @@
 """Which threads belong to a target. The harness, pytest and other tests keep the real clock and network."""
 
-import asyncio
 import os
 import threading
 from collections.abc import Callable
@@ -31,8 +30,6 @@ class TargetContext:
     """With fake files: the real folders that C code and children may write in."""
     environment: dict[str, str] = field(default_factory=os.environ.copy)
     """As it was when the target was opened."""
-    loop: asyncio.AbstractEventLoop | None = None
-    """The loop that the harness runs the adapter on."""
     closed: bool = False
     """The target was stopped, or hung and was given up on."""
     problem: str | None = None

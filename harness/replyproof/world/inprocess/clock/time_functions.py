@@ -1,9 +1,11 @@
 """Makes `time` and `datetime` follow the virtual clock, in a target's threads only."""
 
+import gc
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import UTC, datetime, tzinfo
+from types import BuiltinMethodType
 from typing import Any
 
 from replyproof.world.inprocess.captured_functions import Replacement
@@ -32,6 +34,16 @@ def _replacement(name: str) -> Replacement:
 
 
 TIME_REPLACEMENTS = [_replacement(name) for name in _VIRTUAL]
+
+
+def captured_datetime_methods() -> list[Replacement]:
+    """Each `default_factory=datetime.now` holds a method object of its own."""
+
+    def looked_up_again(method: Any) -> Replacement:
+        return Replacement(method, lambda _, *args, **keywords: getattr(datetime, method.__name__)(*args, **keywords))
+
+    methods = (held for held in gc.get_referrers(datetime) if type(held) is BuiltinMethodType)
+    return [looked_up_again(method) for method in methods if method.__name__ in ("now", "utcnow")]
 
 
 def follow_in_datetime(stack: ExitStack) -> None:

@@ -54,6 +54,10 @@ class _OwnPatcher(Patcher):
             for table in (self._fake_module_classes, self._unfaked_module_classes, self._class_modules):
                 table.pop(name, None)
 
+    def _is_fs_function(self, fct: Any) -> bool:
+        """A wrapper that took the name of an `os` function, as aiofiles's coroutines do, is not that function."""
+        return super()._is_fs_function(fct) and not hasattr(fct, "__wrapped__")
+
     def _find_modules(self) -> None:
         super()._find_modules()
         self._swaps: list[tuple[Any, str, Any, Any]] = []
@@ -87,6 +91,8 @@ class _KeepEveryModule(dict[str, Callable[[str], bool]]):
 
 
 class FakeFiles(Files):
+    """The fake disk of one target. It is in force only inside `visible`."""
+
     def __init__(self, project: Path, on_open: Callable[[str], None], now: Callable[[], float]) -> None:
         super().__init__(ROOT)
         if not mimetypes.inited:
@@ -116,11 +122,7 @@ class FakeFiles(Files):
         path = str(file.get_object().path)
         self._on_open(path)
         if not path.startswith(ROOT) and (file.open_modes.append or path.endswith(".log")):
-            fake_write = file.write
-            # A log that was rotated or first opened in a scenario goes on in the real file, for later tests.
-            file.write = lambda data: (  # type: ignore[attr-defined]
-                fake_write(data) if self._patcher.is_patching else real_folders.append(path, data)
-            )
+            real_folders.continue_on_real_disk(file, path, lambda: not self._patcher.is_patching)
 
     def in_memory(self, given: Any) -> bool:
         """Whether this path, argument, file or descriptor is, or mentions, something that only the fake disk has."""

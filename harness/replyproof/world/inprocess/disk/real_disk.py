@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from errno import EACCES
-from functools import partial
 from subprocess import CalledProcessError
 from typing import Any, NoReturn
 
@@ -116,11 +115,15 @@ def _guard_sqlite(stack: ExitStack, sqlite: Any) -> None:
     def run(real: Callable[..., Any], owner: Any, *args: Any, **keywords: Any) -> Any:
         if (context := _on_fake_disk()) is None:
             return real(owner, *args, **keywords)
-        ask = partial(execute, sqlite.Cursor(owner.connection if isinstance(owner, sqlite.Cursor) else owner))
+        connection = owner.connection if isinstance(owner, sqlite.Cursor) else owner
+
+        def ask(statement: str) -> Any:
+            return execute(sqlite.Cursor(connection), statement).fetchall()
+
         file = None
         try:
-            file = next((row[2] for row in ask("pragma database_list").fetchall() if row[2]), None)
-            locks = file and not ask("pragma query_only").fetchone()[0]
+            file = next((row[2] for row in ask("pragma database_list") if row[2]), None)
+            locks = file and not ask("pragma query_only")[0][0]
             with ExitStack() as unlock:
                 if locks:
                     ask("pragma query_only = on")

@@ -5,7 +5,9 @@ import stat
 import sys
 import weakref
 from _io import FileIO
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -46,8 +48,17 @@ class RealFolder(FakeDirectoryFromRealDirectory):
         return shown
 
 
-def append(path: str, data: str | bytes) -> int:
-    """Add to a real file."""
+def continue_on_real_disk(log: Any, path: str, is_outside: Callable[[], bool]) -> None:
+    """A log that is rotated or first opened in a scenario is a fake file, and later tests would write to memory."""
+    fake: Any = type(log)
+
+    def attribute(file: Any, name: str) -> Any:
+        return partial(_append, path) if name == "write" and is_outside() else fake.__getattribute__(file, name)
+
+    log.__class__ = type(fake.__name__, (fake,), {"__getattribute__": attribute})
+
+
+def _append(path: str, data: str | bytes) -> int:
     with suppress(FileNotFoundError), FileIO(path, "a") as file:  # Its folder may be in memory only.
         file.write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
     return len(data)

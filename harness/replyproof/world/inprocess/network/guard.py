@@ -1,31 +1,27 @@
 """Refuses and records whatever gets past the world's own sockets and resolver.
 
-It stops accidents. It is no sandbox: C extensions and subprocesses are out of its sight.
+It stops accidents. It is no sandbox: C extensions are out of its sight.
 """
 
 import socket
 import ssl
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from errno import ECONNREFUSED, ECONNRESET
 from functools import cache
-from os.path import dirname
 from typing import Any, NoReturn
 
-from replyproof.world.inprocess.patches import patch
-from replyproof.world.inprocess.target_threads import USE_REAL_FILES, TargetContext, network_context, own_context
+from replyproof.world.inprocess.patches import on_audit, patch
+from replyproof.world.inprocess.target_threads import TargetContext, network_context, own_context
 
 INTERNET = (socket.AF_INET, socket.AF_INET6)
 
 _SENDS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
 _LOOK_UPS = frozenset({"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr", "socket.getnameinfo"})
-_OPENERS = {"open": "io.FileIO", "sqlite3.connect": "sqlite", "mmap.__new__": "mmap"}
-_WATCHED = _SENDS | _LOOK_UPS | _OPENERS.keys()
 
 
 def guard_network(stack: ExitStack) -> None:
-    _add_audit_hook()
+    _watch_sockets()
     for owner, name in ((socket.socket, "send"), (socket.socket, "sendall"), (ssl.SSLSocket, "send")):
         patch(stack, owner, name, _guarded(getattr(owner, name)))
 
@@ -51,19 +47,12 @@ def _guarded(real_send: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @cache
-def _add_audit_hook() -> None:
-    # Audit hooks cannot be removed, so this one does nothing outside a target.
-    sys.addaudithook(_audit)
+def _watch_sockets() -> None:
+    """For good, since a thread can outlive its target."""
+    on_audit(ExitStack(), dict.fromkeys(_SENDS | _LOOK_UPS, _audit))
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _WATCHED:
-        return
-    if event in _OPENERS:
-        # "x" is how the harness lays a scenario's files.
-        if (context := own_context()) and arguments[1:2] != ("x",):
-            _opened(context, event, arguments[0])
-        return
     if event in _SENDS and arguments[1] is None:
         return
     context = network_context()
@@ -73,16 +62,3 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         refuse(context, arguments[1])
     context.world.record("guard", "blocked", note=f"refused to look up {arguments[0]!r} in the real DNS")
     raise socket.gaierror(socket.EAI_NONAME, "replyproof does not let a target use the real DNS")
-
-
-def _opened(context: TargetContext, event: str, file: Any) -> None:
-    """Only the real disk raises these events."""
-    if event == "open":
-        is_unseen = context.in_memory and context.world.placeholders.root in str(file)
-    else:
-        # A database that is still to be made is known by its folder.
-        places = (file,) if isinstance(file, int) else (file, dirname(file))
-        is_unseen = context.in_memory and any(map(context.in_memory, places))
-    if is_unseen:
-        context.problem = f"the adapter opened a file with {_OPENERS[event]}, {USE_REAL_FILES}"
-    context.world.file_opened(str(file))

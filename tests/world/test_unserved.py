@@ -1,0 +1,47 @@
+"""Where the world cannot serve an adapter, the outcome is an error that names the way out."""
+
+import threading
+
+import httpx
+import pytest
+import trio
+
+from replyproof.errors import SetupError
+from replyproof.world.inprocess.clock import fair_time, waits
+from world.inside import Probe, case, opened
+
+
+def test_a_hook_that_stopped_working_is_found_at_the_start(monkeypatch):
+    monkeypatch.setattr(waits, "_CONDITION_WAIT", None)
+    with pytest.raises(SetupError, match=r'Event\.wait.*clock = "real"'):
+        Probe()
+
+
+def test_a_missing_attribute_is_named(monkeypatch):
+    monkeypatch.delattr(threading, "_allocate_lock")
+    with pytest.raises(SetupError, match=r"threading\._allocate_lock"):
+        Probe(filesystem="real")
+
+
+def test_trio():
+    with opened(lambda _: trio.run(trio.sleep, 1)) as runner:
+        result = runner.run_case(case())
+    assert (result.outcome, 'clock = "real"' in result.reason) == ("error", True)
+
+
+def test_a_fixtures_mock_of_httpx(monkeypatch):
+    mock = eval(compile("lambda _, request: httpx.Response(200)", "/pytest_httpx/__init__.py", "eval"))
+    with opened(lambda _: httpx.get("https://api.telegram.org/"), platform="telegram") as runner:
+        monkeypatch.setattr(httpx.HTTPTransport, "handle_request", mock)
+        result = runner.run_case(case())
+        monkeypatch.undo()
+    assert (result.outcome, "autouse fixture" in result.reason) == ("error", True)
+
+
+def test_waiting_for_a_core_does_not_count_as_time(monkeypatch):
+    seconds = 0
+    monkeypatch.setattr(fair_time, "real_monotonic", lambda: seconds)
+    monkeypatch.setattr(fair_time, "process_time", lambda: seconds * 0.1)
+    monkeypatch.setattr(fair_time, "_waits_for_a_core", lambda: {"1": seconds * 0.9})
+    clock, seconds = fair_time.FairTime(), 1
+    assert clock() == pytest.approx(0.1)
