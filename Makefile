@@ -7,13 +7,20 @@ INSTALLED_DEV := $(VENV)/.installed-dev
 # The tests and benchmarks start many processes, which should not each compile everything again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint docs bench pins quick
+.PHONY: run test test-world lint docs bench pins quick
 
 run: $(INSTALLED)
 	$(BIN)/replyproof run
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
+
+# For another Python, with PYTHON and VENV set. Some of the other tests' SDKs do not install on the newest.
+WORLD_CLIENTS := aiodns aiofiles aiohttp curl-cffi freezegun httpx2 loguru pytest-socket requests trio uvloop websocket-client
+
+test-world: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt $(WORLD_CLIENTS)
+	$(BIN)/pytest -n auto --dist worksteal tests/world tests/clients
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
