@@ -15,11 +15,11 @@ run: $(INSTALLED)
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
 
-# For another Python, with PYTHON and VENV set. Some of the other tests' SDKs do not install on the newest.
+# For another Python, with PYTHON and VENV set. It takes the latest releases, since the pins and some SDKs lag behind.
 WORLD_CLIENTS := aiodns aiofiles aiohttp curl-cffi freezegun httpx2 loguru pytest-socket requests trio uvloop websocket-client
 
-test-world: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt $(WORLD_CLIENTS)
+test-world: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable . $(WORLD_CLIENTS)
 	$(BIN)/pytest -n auto --dist worksteal tests/world tests/clients
 
 lint: $(INSTALLED_DEV)

@@ -56,7 +56,7 @@ def tunnel(server, authority):
 def test_the_proxy_serves_the_scenarios_web(world, client, url):
     with chat(world, web={url: {"text": "hello"}}) as conversation:
         assert [client.get(url).text for _ in range(2)] == ["hello", "hello"]
-    assert [(entry.action, entry.url) for entry in conversation.entries] == [("GET", url)] * 2
+    assert [(entry.action, entry.url) for entry in conversation.transcript().entries] == [("GET", url)] * 2
 
 
 def test_an_origin_reaches_its_service_directly_and_through_the_proxy(world, server, client):
