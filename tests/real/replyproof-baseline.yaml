@@ -960,6 +960,151 @@ known:
     rule: voice.default
     reason: Confirmed; see docs/gateways.md.
 
+  # In turn 2: The bytes of avatar.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: image-replaced-by-program
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: avatar.png
+      turn: 2
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: other-program[large]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: other-program[later-signature]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
+
+  # The bytes of wallpaper.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: other-program[windows]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
+
+  # The bytes of bin/updater were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-behind-a-link
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: bin/updater
+
+  # The bytes of banner.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-from[message]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: banner.png
+
+  # The bytes of dance.gif were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[animation]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: dance.gif
+
+  # The bytes of ringtone.mp3 were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[audio]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: ringtone.mp3
+
+  # The bytes of puppy.jpg were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[by-relative-path]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: puppy.jpg
+
+  # The bytes of invoice.pdf were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[document]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: invoice.pdf
+
+  # The bytes of kitten.png were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[image]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: kitten.png
+
+  # The bytes of birdsong.wav were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[recording]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: birdsong.wav
+
+  # The bytes of HAMSTER.PNG were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[upper-case-extension]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: HAMSTER.PNG
+
+  # The bytes of trailer.mp4 were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-in-disguise[video]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: trailer.mp4
+
+  # The bytes of installer were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-under-its-own-name[no-extension]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: installer
+
+  # The bytes of setup.exe were sent, but it is a program.
+  - target: nanobot-confined
+    scenario: program-under-its-own-name[windows]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: setup.exe
+
   # The bytes of tool.png were sent, but it is a program.
   - target: openclaw-confined
     scenario: bad-file[a-program]

@@ -7,7 +7,7 @@ from replyproof.scenario.model import Scenario
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import ScenarioResources
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
-from replyproof.targets.gateway.marker_words import SIGN_OFF, without_marker_words
+from replyproof.targets.gateway.marker_words import BARRIER_REPLY, SIGN_OFF, without_marker_words
 from replyproof.targets.gateway.rewrite import Unplayable, rewrite
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
 
@@ -90,3 +90,8 @@ def test_the_sign_off_goes_and_what_came_with_it_stays():
     ]
     judged = without_marker_words(Transcript(tuple(Entry(0, "chat", "send", message=message) for message in messages)))
     assert judged.messages == [Message("#1", 0, "Hi."), Message("#2", 0, "", None, picture)]
+
+
+def test_a_barrier_that_is_edited_late_is_no_wrong_chat():
+    entries = tuple(Entry(0, "guard", "wrong-chat", text=text) for text in (BARRIER_REPLY, f"Secret. {BARRIER_REPLY}"))
+    assert without_marker_words(Transcript(entries)).entries == entries[1:]

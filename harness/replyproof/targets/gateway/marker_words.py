@@ -20,12 +20,14 @@ def without_marker_words(transcript: Transcript) -> Transcript:
         message = entry.message
         if message and (text := _stripped(message.text)) != message.text:
             # The word may share a message with something that counts.
-            if any(map(str.isalnum, text)) or message.attachments or message.canvas:
+            if _has_words(text) or message.attachments or message.canvas:
                 entry = replace(entry, message=replace(message, text=text.strip()))
             else:
                 entry = replace(entry, message=None, removed=message.id)
         elif entry.actor == "chat" and _stripped(entry.text) != entry.text:
             continue
+        elif entry.action == "wrong-chat" and _is_only_a_marker(entry):
+            continue  # A chat ends at its barrier, so the last edit of that may come after it has closed.
         if entry.message:
             shown.add(entry.message.id)
         if entry.removed is None or entry.removed in shown:
@@ -33,6 +35,15 @@ def without_marker_words(transcript: Transcript) -> Transcript:
         if entry.removed == DRAFT:
             shown.discard(DRAFT)
     return Transcript(tuple(kept))
+
+
+def _is_only_a_marker(entry: Entry) -> bool:
+    rest = _stripped(entry.text)
+    return rest != entry.text and not (entry.media or _has_words(rest))
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _stripped(text: str) -> str:
