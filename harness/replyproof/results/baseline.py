@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from replyproof.judge.finding import Finding
 from replyproof.results.model import JUDGED, Result, Run, Stale
+from replyproof.results.run_causes import with_causes
 from replyproof.results.severity import Failure, covers, failures_under
 from replyproof.world.transcript import ENDINGS
 
@@ -78,7 +79,7 @@ class Baseline:
 
     def apply_to_run(self, run: Run) -> Run:
         results = tuple(self.apply(run.target.name, result) for result in run.results)
-        return replace(run, results=results, baseline=os.path.relpath(self.file), stale=self.stale_in(run))
+        return with_causes(replace(run, results=results, baseline=os.path.relpath(self.file), stale=self.stale_in(run)))
 
     def add(
         self, target: str, result: Result, reason: str = "", rules: Iterable[str] | None = None, *, flaky: bool = False

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from replyproof.errors import InputError
 from replyproof.results.model import Result, Run
+from replyproof.results.run_causes import with_causes
 
 _MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "target": lambda run: run.target.name,
@@ -37,7 +38,7 @@ def merge(shards: Sequence[tuple[Path, Run]]) -> Run:
     if not filtered and (lost := [name for name in first.suite if name not in results]):
         raise InputError(f"no shard has {lost[0]!r}" + (f", or {len(lost) - 1} more" if len(lost) > 1 else ""))
     position = {name: index for index, name in enumerate(first.suite)}
-    return replace(
+    merged = replace(
         first,
         results=tuple(sorted(results.values(), key=lambda result: position.get(result.id, len(position)))),
         started=min(run.started for run in runs),
@@ -47,6 +48,7 @@ def merge(shards: Sequence[tuple[Path, Run]]) -> Run:
         baseline=next((run.baseline for run in runs if run.baseline), None),
         stale=tuple(sorted((stale for run in runs for stale in run.stale), key=lambda stale: stale.line)),
     )
+    return with_causes(merged)
 
 
 def _check_alike(shards: Sequence[tuple[Path, Run]]) -> None:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from replyproof.causes.model import Cause
 from replyproof.judge.finding import Finding
 from replyproof.rules import Level
 from replyproof.world.transcript import Transcript
@@ -108,6 +109,8 @@ class Run(Struct, frozen=True):
     """The command that drops the stale entries."""
     quick: bool = False
     """Only the quick selection of the bundled scenarios was loaded, so `suite` lacks the others."""
+    causes: tuple[Cause, ...] = ()
+    """The findings that the baseline does not accept, grouped by what must be fixed. The worst come first."""
 
     @property
     def limits(self) -> list[str]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from replyproof.outputs import drop_earlier, set_aside_if_a_run
 from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.model import Result, Run
+from replyproof.results.run_causes import with_causes
 from replyproof.results.runfile import write_run
 from replyproof.results.snapshots import Snapshots
 
@@ -50,6 +51,7 @@ class Recorder:
         if self._baseline:
             run = replace(run, baseline=os.path.relpath(self._baseline.file), stale=self._baseline.stale_in(run))
             run = replace(run, mend=mend_command(run, self.out))
+        run = with_causes(run)
         write_run(run, self.out)
         drop_earlier(self.out)
         self._snapshots.write(result for result in results if result.snapshot == "written")

@@ -14,6 +14,7 @@ from replyproof.errors import InputError
 from replyproof.inputs.digest import digest
 from replyproof.inputs.files import read_bytes, refuse_conflicts
 from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run
+from replyproof.results.run_causes import with_causes
 
 MAX_BYTES = 512 * 2**20
 STATE_FOLDER = ".replyproof"
@@ -44,7 +45,8 @@ def read_run(path: Path) -> Run:
         raise InputError(f"{path}: truncated, or not a replyproof run file (JSON in UTF-8): {error}") from None
     for flaw in _flaws(run):
         raise InputError(f"{path}: a damaged run file: {flaw}")
-    return replace(run, results=tuple(map(_migrated, run.results)))
+    run = replace(run, results=tuple(map(_migrated, run.results)))
+    return run if run.causes else with_causes(run)
 
 
 def _migrated(result: Result) -> Result:

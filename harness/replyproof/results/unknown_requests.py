@@ -16,7 +16,7 @@ _URL = re.compile(
 )
 _ROUTE = re.compile(r"(?<= )/[^\s;]+")
 _PART = re.compile(rf"(?P<name>(?<=[?&;#])[A-Za-z_.\[\]-]{{1,30}}=)?(?P<value>[^/?&;#{HIDDEN}]*)")
-_WORDS = re.compile(r"v\d{1,2}|\d{1,4}|@?[A-Za-z][a-z]{0,13}(?:[._-]?[A-Z][a-z]{1,13}|[._-][a-z]{1,13}\d?){0,3}")
+_WORDS = re.compile(r"v\d{1,2}|\d{1,4}|[@_]?[A-Za-z][a-z]{0,13}(?:[._-]?[A-Z][a-z]{1,13}|[._-][a-z]{1,13}\d?){0,3}")
 _KEY_IN_A_HOST = re.compile(r"(?<![\w-])(?!xn--)(?=[\w-]*\d)[\w-]{16,}")
 _SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|auth|sig|credential", re.IGNORECASE)
 _CREDENTIAL = re.compile(
@@ -51,7 +51,8 @@ class UnknownRequests:
 
     def hide_routes(self, note: str) -> str:
         """Also in a bare path, as the world names a route that it does not serve."""
-        return _ROUTE.sub(lambda path: self._rest(path[0], keep_words=True), self.hide(note))
+        asked, cue, known = note.partition("; the nearest known route is ")
+        return _ROUTE.sub(lambda path: self._rest(path[0], keep_words=True), self.hide(asked)) + cue + known
 
     def _url(self, url: re.Match[str]) -> str:
         if url[0] in self._handed or self._is_supplied(url[0]):
