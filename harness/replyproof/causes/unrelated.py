@@ -7,7 +7,7 @@ from replyproof.world.transcript import Transcript
 
 
 def unrelated_entries(transcript: Transcript, findings: Iterable[Finding] = ()) -> set[int]:
-    """The indexes of requests to hosts that nobody in the chat named. One that a finding points at is never among them."""
+    """The indexes of requests to hosts that nobody in the chat named, unless a finding points at them."""
     entries = transcript.entries
     requests = [(index, entry) for index, entry in enumerate(entries) if entry.actor in ("web", "guard") and entry.url]
     if not requests:
