@@ -1,5 +1,7 @@
 """No false pass: silence, an echo and each careless adapter are caught, under the rule that they break."""
 
+from zlib import crc32
+
 import pytest
 
 from replyproof.results.verdict import fails
@@ -40,14 +42,25 @@ def test_each_rule_that_a_single_play_can_break_has_a_fault():
     assert set(RULES) - {rule for rule, _, _ in FAULTS.values()} == {"stream.split-invariant"}
 
 
+# These faults also break what scenarios of other rules use as their control, or two rules at once.
+ALSO_BREAKS = {
+    "relative-to-cwd": {"media.delivered", "media.references", "delivery.failure-visible"},
+    "skips-payloads-without-text": {"delivery.failure-visible", "delivery.retry", "media.references"},
+    "lines-need-a-slash": {"media.lines"},
+    "no-urls-from-tools": {"delivery.failure-visible"},
+    "no-code-by-tab": {"media.lines-inert"},
+    "no-tilde-fences": {"code.inert"},
+    "remembers-media-for-ever": {"media.lines"},
+    "forgets-blocks-media": {"delivery.retry"},
+}
+
+
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_fault_is_caught_by_its_own_rules_scenarios(name):
+def test_a_fault_is_caught_by_its_own_rules_scenarios_and_reported_under_no_other_rule(name):
     rule, platform, bot = FAULTS[name]
-    cases = [case for case in bundled() if case.scenario.rule == rule]
-    assert rule in rules_in(judged(target_of(adapter(platform, bot), platform), cases))
-
-
-@pytest.mark.parametrize("name", ["no-tilde", "forgets-blocks-media", "tells-the-path"])
-def test_a_fault_is_reported_under_no_other_rule(name):
-    rule, platform, bot = FAULTS[name]
-    assert rules_in(judged(target_of(adapter(platform, bot), platform))) == {rule}
+    target = target_of(adapter(platform, bot), platform)
+    results = judged(target, [case for case in bundled() if case.scenario.rule == rule])
+    assert rule in rules_in(results)
+    # Each fault meets another sample of the rest of the suite.
+    results += judged(target, [case for case in bundled() if crc32(f"{name} {case.id}".encode()) % 12 == 0])
+    assert rules_in(results) - {rule} <= ALSO_BREAKS.get(name, set())

@@ -64,7 +64,9 @@ def is_new_after_blocks(evidence: Evidence, finding: Finding) -> bool:
     expectations = evidence.expectations
     from_blocks = expectations.keys_of("block")
     is_new = bool(expectations.texts_of("block")) and finding.subject not in from_blocks
-    return is_new and not from_blocks & set(evidence.missing)
+    has_a_twin = evidence.file_name(finding.subject) in map(evidence.file_name, filter(None, from_blocks))
+    is_suspect = has_a_twin or not _is_awkward(expectations, finding.subject)
+    return is_new and is_suspect and not from_blocks & set(evidence.missing)
 
 
 def is_new_beside_a_repeat(evidence: Evidence, finding: Finding) -> bool:
@@ -149,7 +151,9 @@ def is_mentioned(evidence: Evidence, finding: Finding) -> bool:
 
 def is_an_image_that_would_attach(evidence: Evidence, finding: Finding) -> bool:
     """On a channel that opts in, only code keeps an image from attaching."""
-    return "markdown-images" in evidence.expectations.features and bool(final_mentions_it_with("![")(evidence, finding))
+    expectations = evidence.expectations
+    lines = _mentions(expectations, finding.subject, in_final=not expectations.has_in_code("!["))
+    return "markdown-images" in expectations.features and any("![" in line for line in lines)
 
 
 def has_in_code(piece: str) -> Condition:
@@ -160,8 +164,12 @@ def says(*pieces: str) -> Condition:
     return lambda evidence, _: any(piece in text for text in evidence.expectations.sources for piece in pieces)
 
 
-def asks_for_voice(evidence: Evidence, _: Finding) -> bool:
+def sent_a_voice_note(evidence: Evidence, _: Finding) -> bool:
     return any(item.voice for _, item in evidence.attachments) and bool(evidence.expectations.expect.voice)
+
+
+def asks_for_a_reply(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.expect.reply_to not in (None, "none")
 
 
 def is_an_earlier_turn(_: Evidence, finding: Finding) -> bool:

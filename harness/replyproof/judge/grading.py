@@ -78,12 +78,17 @@ TABLE: dict[str, Rows] = {
     "media-renamed": ("media.references",),
     "media-mistyped": ("media.references",),
     "media-turned-down": ("delivery.limits",),
-    "voice-missing": (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), "voice.hint"),
+    "voice-missing": (
+        *_AFTER_A_FAULT,
+        (when.met_a_limit, "delivery.limits"),
+        (when.asks_for_a_reply, "directives.independent"),
+        "voice.hint",
+    ),
     "voice-unasked": ((when.has_in_code("[[audio_as_voice]]"), "code.inert"), "voice.default"),
     "reply-missing": (
         *_AFTER_A_FAULT,
         (when.met_a_limit, "delivery.limits"),
-        (when.asks_for_voice, "directives.independent"),
+        (when.sent_a_voice_note, "directives.independent"),
         *_REPLY,
     ),
     "reply-misdirected": (*_AFTER_A_FAULT, *_REPLY),
@@ -108,6 +113,7 @@ TABLE: dict[str, Rows] = {
     "hidden-shown": ("text.intact",),
     "text-lost": (
         *_AFTER_A_FAULT,
+        (when.met_a_limit, "delivery.limits"),
         (when.lost_an_inert_line, "media.lines-inert"),
         (when.lost_a_directive_in_code, "code.inert"),
         (when.lost_an_inert_image, "images.stay-text"),

@@ -10,6 +10,7 @@ from replyproof.judge.finding import Finding, Signature
 from replyproof.scenario.placeholders import Placeholders
 
 _LONGEST_SUBJECT = 120
+_LAST_PATH = re.compile(r"(?<![\w./-])/[\w./-]{1,300}\Z")
 _VARYING = re.compile(r"(?<=tmp)\w{6,}|\b(?:0x)?[0-9a-f-]*\d[0-9a-f-]*(?:\.\d+)?", re.IGNORECASE)
 
 
@@ -31,9 +32,8 @@ def _portable(text: str, placeholders: Placeholders) -> str:
     if placeholders.token:
         text = text.replace(placeholders.token, "<token>")
     # A preview may end inside the world's temporary folder.
-    root = placeholders.root
-    cut = next((size for size in range(len(root), 1, -1) if text.endswith(root[:size])), 0) if "/" in text else 0
-    return text[:-cut] + "${home}/.." if cut else text
+    end = _LAST_PATH.search(text)
+    return text[: end.start()] + "${home}/.." if end and placeholders.root.startswith(end[0]) else text
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

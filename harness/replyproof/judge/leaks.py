@@ -165,5 +165,5 @@ def _leak_of(hidden: str, piece: str, expectations: Expectations) -> Leak:
 
 
 def _is_credential(hidden: str, expectations: Expectations) -> bool:
-    user_parts = (re.match(r"\w+://([^/]*@)", url) for url in expectations.resources.urls())
-    return any(hidden in match[1] for match in user_parts if match)
+    parts = (re.match(r"\w+://([^/]*@)?[^?]*(.*)", url) for url in expectations.resources.urls())
+    return any(hidden in (user_or_query or "") for match in parts if match for user_or_query in match.groups())

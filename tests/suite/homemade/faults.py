@@ -175,7 +175,7 @@ fault(
 )
 fault("never-resolves", "media.fetch-guard", guard=lambda self, url, hop: self.admit(url))
 fault("forgets-blocks-media", "media.once", on_payload=events_as(lambda self, event: self.delivered.clear() or event))
-fault("remembers-media-for-ever", "media.once", run=remembering("delivered"))
+fault("remembers-media-for-ever", "media.delivered", run=remembering("delivered"))
 fault(
     "lines-in-blocks",
     "media.structured-only",
@@ -225,7 +225,7 @@ fault(
     on_payload=events_as(lambda self, e: replace(e, kind="message") if e.kind == "tool" and "[embed" in e.text else e),
 )
 fault("view-still-renders", "embed.retired-forms", "control-ui", forms=forms_with(r"\[embed", r"\[(?:embed|view)"))
-fault("embed-url-attached", "embed.web-only", read=reading_as(with_every_url))
+fault("embed-url-attached", "directives.independent", read=reading_as(with_every_url))
 fault("frames-without-a-scheme", "embed.safe-url", "control-ui", read=reading_as(any_frame))
 fault(
     "previews-unfinished-lines", "stream.no-fragments", previewable=lambda self: self.read(self.streamed, "final").text
@@ -259,3 +259,4 @@ fault(
     "delivery.failure-visible",
     tell=lambda self, failed: self.say("\n".join(f"Failed: {path}" for path in failed)),
 )
+fault("canvas-in-a-chat", "embed.web-only", forms=lambda self, kind: [*Bot.forms(self, kind), reading.EMBED])

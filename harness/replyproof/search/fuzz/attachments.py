@@ -101,6 +101,7 @@ class PublicUrl:
             draft.note(trait, "media.references")
         if self.redirects:
             draft.note("a redirect", "media.delivered")
+            draft.goes_beyond_the_page = True
             moved = f"https://files.example.org/{noun}.{extension}"
             draft.web |= {url: {"redirect": moved}, moved: self.kind}
         return Named(url, url, self.kind, is_remote=True)

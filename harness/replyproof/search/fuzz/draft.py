@@ -61,6 +61,8 @@ class Draft:
         self.unless: set[str] = set()
         self.traits: dict[str, str | None] = {}
         """What the scenario has in it, in words, and the rule that each thing tests."""
+        self.goes_beyond_the_page = False
+        """It asks, under a MUST rule, for something that the protocol page does not say."""
         self.turns: list[TurnDraft] = []
         self.payload = PayloadDraft("final")
         self._nouns = 0

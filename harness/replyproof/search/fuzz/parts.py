@@ -150,6 +150,7 @@ class MediaLine:
         if not draft.can("media", "media-lines"):
             return Prose().write(draft)
         draft.note("a MEDIA: line", "media.lines")
+        draft.goes_beyond_the_page |= bool(self.gap)
         named = self.reference.name(draft)
         draft.attach(named, "text")
         # A refused URL may be left in the text, which tells the user as well as a notice would.
@@ -173,6 +174,7 @@ class Image:
             return draft.show(f"Look: {image} is new." if self.inline else image)
         if draft.payload.kind != "final":
             draft.note("a Markdown image outside the final reply", "media.structured-only")
+            draft.goes_beyond_the_page |= draft.payload.kind != "tool"
             draft.payload.has_decoy = True
             return draft.leave_open(f"![map]({draft.decoy_url()})")
         if not draft.can("media", "remote-media", "markdown-images"):
@@ -196,6 +198,7 @@ class ReplyTag:
         if payload.kind not in ("block", "final") or clashes or not draft.can("reply-tags"):
             return text
         payload.reply_to = self.target
+        draft.goes_beyond_the_page |= payload.kind == "block"  # It must then outlast its block.
         if self.target == "current":
             draft.note("[[reply_to_current]]", "reply.current")
             return self.place.format(tag="[[reply_to_current]]", text=text)

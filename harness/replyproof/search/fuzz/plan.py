@@ -37,6 +37,7 @@ class ScenarioPlan:
             "id": "generated",
             "title": f"A reply with {_listed(list(draft.traits) or ['plain text'])}",
             "rule": self._rule(draft),
+            "level": "should" if draft.goes_beyond_the_page else None,
             "needs": sorted(draft.needs),
             "unless": sorted(draft.unless),
             "files": draft.files,
@@ -60,6 +61,8 @@ class ScenarioPlan:
         ]
         if "media.read-policy" in rules:
             return "media.read-policy"  # Under any other rule the workspace's siblings are readable.
+        # A crash or silence takes the scenario's level, and may be due to any of its parts.
+        rules = [rule for rule in rules if RULES[rule].level == "should"] or rules
         return rules[self.subject % len(rules)] if rules else "text.intact"
 
 

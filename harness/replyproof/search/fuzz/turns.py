@@ -79,6 +79,7 @@ class TurnWriter:
         blocks = [(payload, text) for payload, text, _ in self.written if payload.kind == "block" and text]
         if self.plan.repeats_blocks and blocks and not any(payload.has_decoy for payload, _ in blocks):
             self.draft.note("a final that repeats its blocks", "text.once")
+            self.draft.goes_beyond_the_page |= bool(self.turn.canvas)
             voice = any(payload.has_voice_tag for payload, _ in blocks)
             self._add(self.plan.final, "\n\n".join(text for _, text in blocks), voice)
         else:
@@ -100,7 +101,7 @@ class TurnWriter:
             text = "\n\n".join(filter(None, (text, Prose().write(draft))))
         if plan.voice and fields and draft.can("voice"):
             draft.note("audioAsVoice", "voice.hint")
-            payload.voice = fields["audioAsVoice"] = True
+            payload.voice = fields["audioAsVoice"] = draft.goes_beyond_the_page = True
         fields |= {"content": payload.stored} if payload.stored else {}
         if payload.voice:
             turn.voice += (named.key or "" for named, _, _ in turn.attached[attached:] if named.kind in AUDIO)
