@@ -40,6 +40,12 @@ def by_a_pool(url):
         pool.submit(len, url).exception()
 
 
+def by_a_process(url):
+    child = multiprocessing.get_context("fork").Process(target=len, args=[url])
+    child.start()
+    child.join()
+
+
 # None of these programs fetches anything.
 WAYS = {
     "argument": lambda url: subprocess.run(["true", f"--url={url}"]),
@@ -51,6 +57,7 @@ WAYS = {
     "system": lambda url: os.system(f"true {url}"),
     "posix_spawn": lambda url: os.waitpid(os.posix_spawnp("true", ["true", url], {}), 0),
     "fork and exec": lambda url: os.spawnlp(os.P_WAIT, "true", "true", url),
+    "process": by_a_process,
     "pool": by_a_pool,
 }
 

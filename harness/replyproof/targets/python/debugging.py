@@ -35,9 +35,13 @@ def allow_breakpoints(stack: ExitStack, output: Output) -> None:
     def starts(event: str, arguments: tuple[Any, ...]) -> None:
         if context := own_context():
             output.show()
-            if context.clock:
+            if clock := context.clock:
                 thread = threading.current_thread()
-                context.clock.hold(lambda: is_prompting() if thread.is_alive() else None, limited=False)
+                # What is typed at the prompt may sleep too.
+                clock.hold(
+                    lambda: thread.ident not in clock.waiting and is_prompting() if thread.is_alive() else None,
+                    limited=False,
+                )
 
     on_audit(stack, dict.fromkeys(("builtins.breakpoint", "pdb.Pdb"), starts))
 

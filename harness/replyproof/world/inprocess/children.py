@@ -30,6 +30,7 @@ T = TypeVar("T")
 # Runs in place of a child that is stopped. To the adapter, the fetch has failed.
 _FAILS = ["/bin/sh", "-c", "exit 1"]
 _LONGEST_URL, _LONGEST_LIST = 8192, 65536
+_WORKER = "a worker process"
 _HARNESS = os.getpid()
 
 _input_checks: WeakKeyDictionary[Any, Callable[[Any], bool]] = WeakKeyDictionary()
@@ -40,7 +41,14 @@ def follow_children(stack: ExitStack) -> None:
     _follow_input(stack)
     _follow_forks()
     on_audit(stack, {"os.exec": _check_exec})
-    when_imported(stack, {"multiprocessing.util": _confine_workers, "multiprocessing.reduction": _check_pickles})
+    when_imported(
+        stack,
+        {
+            "multiprocessing.process": _check_forked,
+            "multiprocessing.util": _confine_workers,
+            "multiprocessing.reduction": _check_pickles,
+        },
+    )
 
 
 def _must_stop(context: TargetContext, command: Any, env: Mapping[Any, Any] | None = None, *more: Any) -> bool:
@@ -234,6 +242,18 @@ def check_forks(context: TargetContext) -> None:
         names_a_url(context, _program([reported]), reported)
 
 
+def _check_forked(stack: ExitStack, module: Any) -> None:
+    """A forked `Process` inherits its arguments, so no pickle shows them."""
+    real_start = module.BaseProcess.start
+
+    def start(process: Any) -> None:
+        if (context := own_context()) and names_a_url(context, _WORKER, repr((process._args, process._kwargs))):
+            process._target, process._args, process._kwargs = sys.exit, (1,), {}
+        real_start(process)
+
+    patch(stack, module.BaseProcess, "start", start)
+
+
 def _confine_workers(stack: ExitStack, util: Any) -> None:
     real = util.spawnv_passfds
     patch(
@@ -249,7 +269,7 @@ def _check_pickles(stack: ExitStack, reduction: Any) -> None:
     real_dumps, real_dump = reduction.ForkingPickler.dumps, reduction.dump
 
     def check(context: TargetContext, data: Any) -> None:
-        if names_a_url(context, "a worker process", text_of(data)):
+        if names_a_url(context, _WORKER, text_of(data)):
             raise ConnectionRefusedError("replyproof does not let a child process have a scenario's URL")
 
     def dumps(context: TargetContext, *args: Any) -> Any:
