@@ -133,6 +133,7 @@ def test_what_only_looks_like_markup_is_kept(text):
         ("1. a\n1. b\n   - [x] c", "1. a\n2. b\n   ◦ ☑ c"),
         ("|a|bb|\n|-|-|\n|111|2<br>3|extra|", "a   | bb\n111 | 2 3 | extra"),
         ("<details>\n**a**\n</details>", "<details>\na\n</details>"),
+        ("Run:\n```ls -la\n```", "Run:\nls -la"),
         ("**重点：**内容", "重点：内容"),
         ("See [it][1].\n\n[1]: https://example.com/a", "See it (https://example.com/a)."),
         ("[notes](docs/a.md) <https://example.com>", "notes (docs/a.md) https://example.com"),

@@ -197,11 +197,15 @@ class _Reader:
 
     def code_block(self, details: Any, where: Any) -> Closer:
         self.begin_own_line(where["start"])
-        language = _LANGUAGE.match("" if details == "Indented" else details["Fenced"])
+        info = "" if details == "Indented" else details["Fenced"]
+        language = _LANGUAGE.match(info)
         close_span = self.open_span("pre", language[0] if language else "")
 
         def close(where: Any) -> None:
-            if not self.at_block_start and self.parts[-1].endswith("\n"):
+            if self.at_block_start:
+                if " " in info:
+                    self.add(info)  # The code was written on the fence's own line.
+            elif self.parts[-1].endswith("\n"):
                 self.parts[-1], self.size = self.parts[-1][:-1], self.size - 1
             if close_span:
                 close_span(where)
