@@ -8,7 +8,7 @@ import trio
 
 from replyproof.errors import SetupError
 from replyproof.world.inprocess.clock import fair_time, waits
-from world.inside import Probe, case, opened
+from world.inside import Probe, case, finished, opened
 
 
 def test_a_hook_that_stopped_working_is_found_at_the_start(monkeypatch):
@@ -36,6 +36,18 @@ def test_a_fixtures_mock_of_httpx(monkeypatch):
         result = runner.run_case(case())
         monkeypatch.undo()
     assert (result.outcome, "autouse fixture" in result.reason) == ("error", True)
+
+
+def test_a_target_that_opens_under_an_async_mock_is_served(monkeypatch):
+    mock = {}
+    exec(compile("async def handle(transport, request): pass", "/pytest_httpx/__init__.py", "exec"), mock)
+    monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", mock["handle"])
+
+    async def deliver(turn):
+        url = f"https://api.telegram.org/bot{turn.token}/sendMessage"
+        await httpx.AsyncClient().post(url, data={"chat_id": turn.chat_id, "text": "Hi"})
+
+    assert finished(deliver, platform="telegram").text == "Hi"
 
 
 def test_waiting_for_a_core_does_not_count_as_time(monkeypatch):

@@ -1,6 +1,7 @@
 """A test's own fakes. Its `fs` is set aside while a target has the disk, and its own clock or web is refused."""
 
 import asyncio
+import inspect
 import sys
 import time
 from collections.abc import Iterator
@@ -69,7 +70,10 @@ def _watched(mock: Any, client: str) -> Any:
             )
         return mock(*args, **keywords)
 
-    return call
+    async def call_async(*args: Any, **keywords: Any) -> Any:
+        return await call(*args, **keywords)
+
+    return call_async if inspect.iscoroutinefunction(mock) else call
 
 
 @contextmanager
