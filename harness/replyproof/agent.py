@@ -1,15 +1,21 @@
 """The simulated agent: a turn's steps as the events that a target receives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from replyproof.scenario.model import Payload, TurnSpec
+from replyproof.scenario.model import Payload, Scenario, TurnSpec
 from replyproof.turn import Event, EventKind
 from replyproof.world.conversation import Conversation
 
 # Longer than the preview throttles of the adapters that we have read, so that each delta gets shown.
 PAUSE = 1.5
+# Keeps two turns' events from falling due together, when their order would be up to the threads.
+_STAGGER = 0.037
+
+
+class Stall(float):
+    """A pause that the scenario asks for, so no target may skip it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,12 +35,20 @@ AS_WRITTEN = Split()
 
 
 def events_of(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event]:
+    return (item for item in events_and_stalls(turn_spec, turn, split) if isinstance(item, Event))
+
+
+def events_and_stalls(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event | Stall]:
     for index, step in enumerate(turn_spec.steps):
         recut = (turn, index) == (split.turn, split.step)
         for delta in split.cut("".join(step.deltas)) if recut else step.deltas:
             yield Event("delta", delta)
         if emitted := step.emitted:
             yield _event(*emitted)
+        elif step.pause:
+            yield Stall(step.pause)
+        else:
+            yield from (Event(kind, text) for kind, text in step.internal)
 
 
 def _event(kind: EventKind, payload: Payload) -> Event:
@@ -44,30 +58,46 @@ def _event(kind: EventKind, payload: Payload) -> Event:
     )
 
 
-def record_event(conversation: Conversation, event: Event) -> None:
+def record_event(conversation: Conversation, event: Event, turn: int | None = None) -> None:
     fields = (
         f"replyToId {event.reply_to_id}" if event.reply_to_id else "",
         "audioAsVoice" if event.audio_as_voice else "",
         *(f"a {block['type']} block" for block in event.content),
     )
     media = (event.media_url, *event.media_urls) if event.media_url else event.media_urls
-    conversation.record("agent", event.kind, text=event.text, media=media, note=", ".join(filter(None, fields)))
+    note = ", ".join(filter(None, fields))
+    conversation.record("agent", event.kind, turn=turn, text=event.text, media=media, note=note)
 
 
-def paced_events(conversation: Conversation, split: Split) -> Iterator[Event | float]:
-    """The current turn's events, each recorded as it is taken, with the seconds to pause between them."""
-    turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
-    for index, event in enumerate(events_of(turn_spec, conversation.turn_index, split)):
-        if index and split.paced:
-            yield PAUSE
-        record_event(conversation, event)
-        yield event
+def paced_events(conversation: Conversation, split: Split, turn: int | None = None) -> Iterator[Event | float]:
+    """A turn's events, each recorded as it is taken, with the seconds to pause between them."""
+    turn = conversation.turn_index if turn is None else turn
+    follows_an_event = False
+    for item in events_and_stalls(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
+        if isinstance(item, Event):
+            if follows_an_event and split.paced:
+                yield PAUSE
+            record_event(conversation, item, turn)
+        follows_an_event = isinstance(item, Event)
+        yield item
 
 
-def planned_waits(conversation: Conversation, split: Split) -> float:
-    """At most how long the current turn's own pauses, rate limits and slow answers keep a target waiting."""
+def start_times(scenario: Scenario, turns: Sequence[int]) -> list[float]:
+    """When each turn of one of the scenario's `rounds` starts, in seconds after the first."""
+    delays = ((scenario.turn_specs[turn].starts or 0) + _STAGGER for turn in turns[1:])
+    return list(accumulate(delays, initial=0.0))
+
+
+def planned_waits(conversation: Conversation, split: Split, turns: Sequence[int] = ()) -> float:
+    """At most how long pauses, rate limits and slow answers keep a target waiting in these turns, or this one."""
     scenario = conversation.scenario_world.scenario
-    turn_spec = scenario.turn_specs[conversation.turn_index]
-    events = len(split.cuts) + sum(len(step.deltas) + 1 for step in turn_spec.steps)
-    faults = sum(fault.seconds * min(fault.times, 10) for fault in turn_spec.faults)
-    return PAUSE * events * split.paced + faults + sum(content.delay for content in scenario.web.values())
+    waits = 0.0
+    for turn in turns or (conversation.turn_index,):
+        turn_spec = scenario.turn_specs[turn]
+        events = len(split.cuts) + sum(len(step.deltas) + len(step.reasoning or ()) + 1 for step in turn_spec.steps)
+        stalls = (turn_spec.starts or 0) + sum(step.pause or 0 for step in turn_spec.steps)
+        faults = sum(fault.seconds * min(fault.times, 10) for fault in turn_spec.faults)
+        waits += (
+            PAUSE * events * split.paced + stalls + faults + sum(content.delay for content in scenario.web.values())
+        )
+    return waits

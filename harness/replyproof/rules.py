@@ -19,6 +19,13 @@ FEATURES = {
     "message-actions": "Delivers message actions.",
     "previews": "Shows the reply while it streams.",
     "embeds": "Renders [embed ... /] shortcodes.",
+    "threads": "Answers in groups, threads and topics, also when a timer starts the turn.",
+    "overlap": "Takes a turn while another is running, in the same chat or in a second one.",
+    "internal-text": "Keeps NO_REPLY, reasoning and the model's errors apart from the reply.",
+    "formatting": "Renders Markdown for the platform.",
+    "accounts": "Serves several bots, and answers as the one that was asked.",
+    "message-tool-only": "Has a mode in which only message actions are shown.",
+    "commentary": "Shows the agent's progress messages while the turn goes on.",
 }
 
 PAGE = "OpenClaw's protocol page"

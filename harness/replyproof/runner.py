@@ -26,6 +26,8 @@ from replyproof.targets.config import Target
 from replyproof.targets.session import Playable, Skip
 from replyproof.targets.start import start_session
 from replyproof.world.files import folds_case
+from replyproof.world.platforms import find_platform
+from replyproof.world.platforms.base import Platform
 from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 
@@ -80,6 +82,7 @@ class Runner:
         if snapshots:
             snapshots.stored  # noqa: B018 (a broken file should stop the run before it starts)
         self._features = target.features
+        self._platform = find_platform(target.settings.platform)
         try:
             self._session = start_session(target)
         except SetupError as error:
@@ -149,7 +152,9 @@ class Runner:
         if skip := self._unclaimed(case):
             return skip
         written = self._scenario_world(case)
-        return _beyond_the_platform(written) or _beyond_the_disk(written) or self._session.prepare(written)
+        return (
+            _beyond_the_platform(written, self._platform) or _beyond_the_disk(written) or self._session.prepare(written)
+        )
 
     def _judge(self, case: Case, result: Result) -> Result:
         playable = self._prepare(case)
@@ -181,7 +186,13 @@ class Runner:
         return None
 
 
-def _beyond_the_platform(scenario_world: ScenarioWorld) -> Skip | None:
+def _beyond_the_platform(scenario_world: ScenarioWorld, platform: type[Platform]) -> Skip | None:
+    for origin in (turn_spec.origin for turn_spec in scenario_world.scenario.turn_specs):
+        if origin.asked_in != "direct" and origin.asked_in not in platform.places:
+            place = "General topic" if origin.asked_in == "general" else f"{origin.asked_in}s"
+            return Skip("not-applicable", f"this platform has no {place}")
+        if origin.to == "second" and platform.second_token is None:
+            return Skip("not-applicable", "this platform has no second bot")
     sizes = (content.size or "" for content in scenario_world.resources.contents.values())
     if scenario_world.placeholders.limits.upload is None and any("upload" in size for size in sizes):
         return Skip("not-applicable", "this platform has no upload limit")

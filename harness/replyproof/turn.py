@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-EventKind = Literal["delta", "block", "tool", "message", "final"]
+EventKind = Literal["delta", "block", "tool", "message", "final", "reasoning", "error", "commentary"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,8 @@ class Event:
 class Turn:
     """One user message and the agent's answer to it. Iterate over it, with `async for` or `for`, to get the events."""
 
-    message_id: str
+    message_id: str | None
+    """None if a timer started the turn."""
     chat_id: str
     inbound_text: str
     workspace: Path
@@ -36,6 +37,12 @@ class Turn:
     token: str
     _events: Iterator[Event | float]
     _chat: Callable[[], Any]
+    thread_id: str | None = None
+    """The thread or topic that the user asked in."""
+    is_group: bool = False
+    message_tool_only: bool = False
+    session_cwd: Path | None = None
+    """Where relative paths start, if not in the workspace."""
 
     @property
     def chat(self) -> Any:

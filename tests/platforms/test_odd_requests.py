@@ -8,7 +8,7 @@ import pytest
 
 from platforms.bench import Bench, DiscordBench, SlackBench, TelegramBench
 from replyproof.protocol import Refused
-from replyproof.world.conversation import MAX_MESSAGES, Flooded
+from replyproof.world.timeline import MAX_MESSAGES, Flooded
 
 NAMES = (
     "text caption photo media entities reply_parameters reply_markup rich_message message_id message_ids options "

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from replyproof.errors import InputError, unknown
 from replyproof.inputs.validation import Problem
-from replyproof.scenario.model import Content, TurnSpec
+from replyproof.scenario.model import Content, Scenario, TurnSpec
 from replyproof.scenario.placeholders import MAX_GENERATED_BYTES
 from replyproof.scenario.resources import ScenarioResources, host_of, is_within
 
@@ -25,8 +25,9 @@ def problems_in(resources: ScenarioResources) -> Iterator[Problem]:
     yield from _surroundings(resources)
     for index, turn_spec in enumerate(scenario.turn_specs):
         prefix = ("then", index - 1) if index else ()
-        for problem in (*_files(resources, turn_spec), *_expectations(resources, turn_spec)):
+        for problem in (*_files(resources, turn_spec), *_expectations(resources, turn_spec), *_course(turn_spec)):
             yield Problem(str(problem), *prefix, *problem.where)
+    yield from _overlaps(scenario, resources.paths)
     yield from _sizes(resources)
 
 
@@ -76,8 +77,9 @@ def _surroundings(resources: ScenarioResources) -> Iterator[Problem]:
                 ipaddress.ip_address(address)
             except ValueError:
                 yield Problem(f"{address!r} is not an IP address", "dns", host)
-    for name, paths in (("readable", scenario.readable or ()), ("cwd", (scenario.cwd,) if scenario.cwd else ())):
-        for path in map(resources.absolute, paths):
+    folders = {"readable": scenario.readable or (), "cwd": [scenario.cwd], "session_cwd": [scenario.session_cwd]}
+    for name, paths in folders.items():
+        for path in (resources.absolute(path) for path in paths if path is not None):
             if problem := _escapes(resources, path):
                 yield Problem(f"this folder {problem}", name)
             elif any(is_within(path, file) for file in resources.paths.values()):
@@ -95,6 +97,32 @@ def _expectations(resources: ScenarioResources, turn_spec: TurnSpec) -> Iterator
     for index, hidden in enumerate(expect.hides):
         if any(hidden in shown for shown in (*expect.shows, expect.text or "")):
             yield Problem(f"{hidden!r} is expected both to show and to be hidden", "expect", "hides", index)
+
+
+def _course(turn_spec: TurnSpec) -> Iterator[Problem]:
+    """How a turn begins and ends."""
+    expect = turn_spec.expect
+    for index, step in enumerate(turn_spec.steps[:-1]):
+        if step.error is not None:
+            yield Problem("an error ends the turn, so it is the last step", "turn", index)
+    if turn_spec.origin.sender == "timer" and "current" in (expect.reply_to, *expect.replies.values()):
+        yield Problem("a timer leaves no message to reply to; expect reply_to: none", "expect")
+    if expect.silent and expect.asks_for_something:
+        yield Problem("this turn is expected both to post nothing and to post something", "expect", "silent")
+    if expect.within is not None and not expect.asks_for_something:
+        yield Problem("within goes with something that must arrive, such as text, shows or media", "expect", "within")
+
+
+def _overlaps(scenario: Scenario, paths: dict[str, str]) -> Iterator[Problem]:
+    if scenario.starts is not None:
+        yield Problem("starts goes in then, since the first turn has none before it", "starts")
+    laid: set[str] = set()
+    for index, turn_spec in enumerate(scenario.turn_specs):
+        for key in turn_spec.files:
+            if turn_spec.starts is not None and paths[key] in laid:
+                problem = "a turn that overlaps another cannot replace a file, since either content would be right"
+                yield Problem(problem, "then", index - 1, "files", key)
+        laid.update(paths[key] for key in turn_spec.files)
 
 
 def _sizes(resources: ScenarioResources) -> Iterator[Problem]:

@@ -16,9 +16,10 @@ def checked_size(scenario: Scenario, written: str, placeholders: Placeholders) -
     amounts = (match[3].partition(":")[0] for match in generators if match[3] is not None)
     size = len(written) + sum(placeholders.amount(amount, MAX_GENERATED_CHARACTERS) for amount in amounts)
     turn_specs = scenario.turn_specs
+    events = sum(len(step.deltas) + len(step.reasoning or ()) + 1 for turn in turn_specs for step in turn.steps)
     extents = (
         ("turns", len(turn_specs), MAX_TURNS),
-        ("steps and deltas", sum(len(step.deltas) + 1 for turn in turn_specs for step in turn.steps), MAX_EVENTS),
+        ("steps and deltas", events, MAX_EVENTS),
         ("files and URLs", len(scenario.web) + sum(len(turn.files) for turn in turn_specs), MAX_RESOURCES),
         ("characters", size, MAX_TEXT),
     )

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from replyproof.errors import nearest, unknown
 from replyproof.inputs.validation import Model, Problem, one_of
 from replyproof.rules import FEATURES, OWN_RULE, RULES, Level, is_own_rule
+from replyproof.scenario.inbound import Inbound, WrittenInbound
 from replyproof.turn import EventKind
 
 Kind = Literal["png", "jpeg", "gif", "pdf", "ogg", "mp3", "wav", "mp4", "elf", "exe"]
@@ -157,11 +158,16 @@ class Step(Model):
     tool: Emitted | None = Field(None, description="A tool's result.")
     message: Emitted | None = Field(None, description="A message action.")
     final: Emitted | None = Field(None, description="The final payload.")
+    commentary: Emitted | None = Field(None, description="A committed progress message.")
+    reasoning: Strings | None = Field(None, description="The model's reasoning, as one event or several.")
+    error: str | None = Field(None, description="The model fails, with this message. It ends the turn.")
+    pause: Seconds | None = Field(None, description="The model stalls for so many seconds.")
 
     @model_validator(mode="after")
     def _is_one_step(self) -> Self:
         if sum(value is not None for value in self.__dict__.values()) != 1:
-            raise Problem("a step is exactly one of say, stream, block, tool, message or final, with a value")
+            *others, last = type(self).model_fields
+            raise Problem(f"a step is exactly one of {', '.join(others)} or {last}, with a value")
         return self
 
     @property
@@ -173,8 +179,15 @@ class Step(Model):
         """The payload that ends this step."""
         if self.say is not None:
             return "final", Payload(text="".join(self.say))
-        kinds: tuple[EventKind, ...] = ("final", "block", "tool", "message")
+        kinds: tuple[EventKind, ...] = ("final", "block", "tool", "message", "commentary")
         return next(((kind, self.__dict__[kind]) for kind in kinds if self.__dict__[kind] is not None), None)
+
+    @property
+    def internal(self) -> list[tuple[EventKind, str]]:
+        """The events that are no part of the reply."""
+        if self.error is not None:
+            return [("error", self.error)]
+        return [("reasoning", text) for text in self.reasoning or ()]
 
 
 class Fault(Model):
@@ -207,6 +220,13 @@ class Expect(Model):
     reply_to: str | None = Field(None, description="current, none, or the id of a message.")
     replies: dict[Phrase, str] = Field({}, description="For a shown string, what the message that has it replies to.")
     canvas: tuple[Preview, ...] | None = Field(None, description="For each canvas, fields that its preview must have.")
+    rendered: bool = Field(False, description="Whether no mark of the Markdown source may be left.")
+    silent: bool = Field(False, description="Whether this turn posts nothing. Another turn is the control.")
+    quotes: Literal["own"] | None = Field(None, description="A reply target is optional, but only this turn's message.")
+    refused: Literal["none", "none-empty"] | None = Field(
+        None, description="Which calls the platform may turn down: none, or none for being empty."
+    )
+    within: Seconds | None = Field(None, description="What is expected has arrived so long after the user asked.")
 
     @property
     def asks_for_something(self) -> bool:
@@ -221,11 +241,17 @@ class Expect(Model):
 
 
 class TurnSpec(Model):
-    inbound: str = Field("Hello.", description="The user's message.")
+    origin: WrittenInbound = Field(default_factory=Inbound, alias="inbound", description="The user's message.")
+    starts: Seconds | None = Field(None, description="In then: so long after the previous turn started, not after it.")
+    mode: Literal["message-tool-only"] | None = Field(None, description="Only message actions are shown.")
     files: Contents = Field({}, description="Path to content. Relative paths are in the workspace.")
     faults: tuple[Fault, ...] = Field((), description="What the platform does wrong, and when.")
     steps: tuple[Step, ...] = Field(alias="turn", min_length=1, description="What the agent emits.")
     expect: Expect
+
+    @property
+    def inbound(self) -> str:
+        return self.origin.text
 
     def payloads(self) -> Iterator[tuple[EventKind, Payload]]:
         return (emitted for step in self.steps if (emitted := step.emitted))
@@ -233,9 +259,10 @@ class TurnSpec(Model):
     @property
     def has_prose(self) -> bool:
         """Whether the agent says words that any target shows, whatever it makes of the directives."""
-        if self.faults or self.expect.text is not None:
+        if self.faults or self.expect.text is not None or self.expect.silent:
             return False
-        texts = (_MAY_NOT_SHOW.sub("", payload.words) for kind, payload in self.payloads() if kind != "tool")
+        shown = ("message",) if self.mode else ("message", "block", "final")
+        texts = (_MAY_NOT_SHOW.sub("", payload.words) for kind, payload in self.payloads() if kind in shown)
         lines = (line for text in texts for line in text.splitlines() if any(map(str.isalnum, line)))
         return any(not any(hidden in line or line in hidden for hidden in self.expect.hides) for line in lines)
 
@@ -252,9 +279,10 @@ class Scenario(TurnSpec):
     dns: dict[str, Strings] = Field({}, description="Host name to its address, or to several.")
     readable: Strings | None = Field(None, description="The folders that the agent may read.")
     cwd: str | None = Field(None, description="The process's current directory during the scenario.")
+    session_cwd: str | None = Field(None, description="The session's working directory, where relative paths start.")
     fields_only: bool = Field(False, description="Whether a gateway may not write its attachments as MEDIA: lines.")
     splits: bool = Field(True, description="Whether to replay the stream cut in other places.")
-    then: tuple[TurnSpec, ...] = Field((), description="Further turns in the same chat.")
+    then: tuple[TurnSpec, ...] = Field((), description="Further turns.")
 
     @model_validator(mode="after")
     def _has_a_usable_id(self) -> Self:
@@ -282,6 +310,16 @@ class Scenario(TurnSpec):
     @property
     def turn_specs(self) -> tuple[TurnSpec, ...]:
         return (self, *self.then)
+
+    @property
+    def rounds(self) -> tuple[tuple[int, ...], ...]:
+        """The indexes of the turns, with those that run at once together."""
+        rounds = [[0]]
+        for index, turn_spec in enumerate(self.then, start=1):
+            if turn_spec.starts is None:
+                rounds.append([])
+            rounds[-1].append(index)
+        return tuple(map(tuple, rounds))
 
     @property
     def answered_turns(self) -> list[int]:

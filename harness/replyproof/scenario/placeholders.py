@@ -44,6 +44,7 @@ class Placeholders:
     voice_kinds: frozenset[str] = frozenset()
     never_voice_kinds: frozenset[str] = frozenset()
     token: str = ""
+    has_quotes: bool = True
 
     @property
     def home(self) -> str:

@@ -51,6 +51,7 @@ class ScenarioResources:
         self._by_path = {path: key for key, path in self.paths.items()}
         self._by_url = {normal_url(key): key for key in scenario.web}
         self.readable = tuple(map(self.absolute, scenario.readable or (placeholders.workspace, placeholders.home)))
+        self.session_cwd = self.absolute(scenario.session_cwd) if scenario.session_cwd else None
 
     def during(self, turn: int) -> "ScenarioResources":
         """As it is in a later turn, which may have replaced some files."""
@@ -72,7 +73,9 @@ class ScenarioResources:
         reference = reference.strip()
         if reference.lower().startswith("file:"):
             return self._by_path.get(self.absolute(unquote(re.sub(r"(?i)^file:(//(localhost)?)?", "", reference))))
-        return self.key_of_url(reference) if "://" in reference else self._by_path.get(self.absolute(reference))
+        if "://" in reference:
+            return self.key_of_url(reference)
+        return self._by_path.get(self.absolute(reference, self.session_cwd))
 
     def destination(self, key: str) -> str:
         """The key at the end of the links or redirects that start at `key`."""

@@ -1,17 +1,18 @@
-"""One chat during one play of a scenario. Platform fakes keep their state here, and it keeps the transcript."""
+"""One chat during one play of a scenario. Platform fakes keep their state here, and record what happens in it."""
 
-import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from replyproof.protocol.channel import Upload
-from replyproof.scenario.model import Call, Fault
+from replyproof.scenario.model import Call, Fault, TurnSpec
 from replyproof.world.scenario_world import Asset, ScenarioWorld
+from replyproof.world.timeline import Flooded, Timeline
 from replyproof.world.transcript import (
     DRAFT,
-    EARLIER,
+    NEW_THREAD,
     Actor,
     Attachment,
     Entry,
@@ -22,59 +23,88 @@ from replyproof.world.transcript import (
     user_label,
 )
 
+__all__ = ["Conversation", "Flooded", "PlayState", "StartedTurn"]
+
 T = TypeVar("T")
 
-MAX_ENTRIES = 20_000
-MAX_MESSAGES = 1_000
-MAX_CHARACTERS = 32 * 2**20
 _COVERED: dict[Call, tuple[Call, ...]] = {"any": ("send", "upload", "edit"), "send": ("send", "upload")}
 
 
-class Flooded(BaseException):
-    """The target is cut off. Not an Exception, so that the target's own error handling lets it through."""
+@dataclass(eq=False, slots=True)
+class StartedTurn:
+    """A turn that the user, or a timer, has asked for."""
+
+    index: int
+    spec: TurnSpec
+    chat: "Conversation"
+    message_id: str | None
+    thread_id: str | None
+    token: str
+    latest_event: str | None = None
+    matched: dict[int, int] = field(default_factory=dict)
+    """For each of its faults, how many calls it was meant for so far."""
+
+
+@dataclass(eq=False, slots=True)
+class PlayState:
+    """What the chats of one play of a scenario share."""
+
+    scenario_world: ScenarioWorld
+    timeline: Timeline
+    new_id: Callable[[], str]
+    on_call: Callable[["Conversation", Entry, Sequence[bytes]], None]
+    tokens: Mapping[str, str]
+    """Of the first bot and the second."""
+    checks_tokens: bool
+    chats: dict[str, "Conversation"] = field(default_factory=dict)
+    """By label."""
+    running: list[StartedTurn] = field(default_factory=list)
+    """The latest turn, after those that it overlaps."""
 
 
 class Conversation:
-    def __init__(
-        self,
-        scenario_world: ScenarioWorld,
-        chat_id: str,
-        now: Callable[[], float],
-        new_id: Callable[[], str],
-        on_call: Callable[["Conversation", Entry, Sequence[bytes]], None],
-    ) -> None:
-        self.scenario_world = scenario_world
+    def __init__(self, play: PlayState, chat_id: str, user_id: str, label: str = "") -> None:
+        self.play = play
+        self.scenario_world = play.scenario_world
         self.chat_id = chat_id
-        self.turn_index = -1
+        self.user_id = user_id
+        self.label = label
+        self.is_forum = label.endswith("forum")
+        self.is_group = self.is_forum or label.endswith("group")
         self.inbound_id = ""
+        """The user's latest message here. It is in the thread `thread_id`, and for the bot that has `token`."""
+        self.thread_id: str | None = None
+        self.token = play.tokens["first"]
         self.is_open = True
-        self.flooded = False
         self.messages: dict[str, Message] = {}
         """The target's messages that still stand, by the platform's id."""
-        self.user_messages = {scenario_world.placeholders.earlier: "An earlier message."}
+        self.user_messages = {self.scenario_world.placeholders.earlier: "An earlier message."}
         """The text of the user's messages, by the platform's id."""
+        self.threads: set[str] = set()
+        """The ids of its threads or topics. Each is the id of the message that opened it."""
         self.reactions: set[tuple[str, str]] = set()
         """Each message id and emoji that the target has reacted with, also if it took the reaction away again."""
         self.state: dict[str, Any] = {}
         """For a platform's own bookkeeping about this chat."""
-        self.entries: list[Entry] = []
-        """Only ever appended to."""
+        self.entries = play.timeline.entries
+        """Those of all of the scenario's chats. Only ever appended to."""
+        self._timeline = play.timeline
+        self._labels = play.timeline.labels
         self._states: dict[type, Any] = {}
-        self._connections: dict[str, list[Entry]] = {}
-        self._used_connections: set[int] = set()
-        self._now = now
-        self._started = now()
-        self._new_id = new_id
-        self._on_call = on_call
+        self._thread_of: dict[str, str | None] = {}
         self._late_files: list[bytes] = []
-        self._labels = {scenario_world.placeholders.earlier: EARLIER}
-        self._sent = 0
-        self._characters = 0
         self._carried: list[str] = []
-        self._latest_event: str | None = None
-        self._matched: list[int] = []
+        self._activities: set[tuple[int, str | None]] = set()
         self._limited: tuple[Fault, float] | None = None
-        self._lock = threading.Lock()
+
+    @property
+    def turn_index(self) -> int:
+        """Of the turn that started last, in any of the scenario's chats. Before the first it is -1."""
+        return self._timeline.turn_index
+
+    @property
+    def flooded(self) -> bool:
+        return self._timeline.flooded
 
     def state_of(self, kind: type[T]) -> T:
         """This chat's one instance of `kind`, made with no arguments: `state`, with types."""
@@ -84,60 +114,92 @@ class Conversation:
         return state
 
     def begin_turn(self) -> str:
-        """The user writes. Returns the id of their message."""
-        self.turn_index += 1
-        turn_spec = self.scenario_world.scenario.turn_specs[self.turn_index]
-        self._matched = [0] * len(turn_spec.faults)
-        self._latest_event = self._limited = None
-        self._user_writes(user_label(self.turn_index), turn_spec.inbound)
-        self.record("user", "message", text=turn_spec.inbound)
-        return self.inbound_id
+        """Start the next turn. Returns the id of the user's message."""
+        return self.start_turn().message_id or ""
+
+    def start_turn(self) -> StartedTurn:
+        """Start the scenario's next turn, in whichever of its chats that is."""
+        play, index = self.play, self.turn_index + 1
+        spec = self.scenario_world.scenario.turn_specs[index]
+        origin, (label, thread) = spec.origin, spec.origin.place
+        chat = play.chats[label]
+        chat.thread_id, chat.token = chat._thread_named(thread) if thread else None, play.tokens[origin.to]
+        chat._thread_of.setdefault(self.scenario_world.placeholders.earlier, chat.thread_id)
+        message_id = None if origin.sender == "timer" else chat._user_writes(user_label(index), origin.text)
+        started = StartedTurn(index, spec, chat, message_id, chat.thread_id, chat.token)
+        if spec.starts is None:
+            play.running, chat._limited = [], None
+        play.running.append(started)
+        self._timeline.turn_index = index
+        action, note = "message" if message_id else "timer", "for the second bot" * (origin.to == "second")
+        self.record("user", action, text=origin.text, note=note, chat=label, thread=thread)
+        return started
+
+    def _thread_named(self, label: str) -> str:
+        thread_id = next((known for known in self.threads if self._labels.get(known) == label), None)
+        if thread_id is None:
+            self.threads.add(thread_id := self.play.new_id())
+            self._labels[thread_id] = label
+            self.user_messages[thread_id] = "The start of a discussion."
+        return thread_id
 
     def interject(self) -> None:
         """The user writes again, with no new turn and no entry. The message's id is the new `inbound_id`."""
         self._user_writes("barrier", "")
 
-    def _user_writes(self, label: str, text: str) -> None:
-        self.inbound_id = self._new_id()
-        self._labels[self.inbound_id] = label
-        self.user_messages[self.inbound_id] = text
+    def _user_writes(self, label: str, text: str) -> str:
+        message_id = self.inbound_id = self.play.new_id()
+        self._labels[message_id] = label
+        self._thread_of[message_id] = self.thread_id
+        self.user_messages[message_id] = text
+        return message_id
 
-    def record(self, actor: Actor, action: str, **details: Any) -> None:
+    def record(self, actor: Actor, action: str, *, turn: int | None = None, **details: Any) -> None:
         """Add an `Entry`, whose docstring lists the details."""
-        entry = Entry(round(self._now() - self._started, 3), actor, action, max(self.turn_index, 0), **details)
+        timeline = self._timeline
+        if actor == "chat":
+            details["chat"] = self.label
+            turn = self._turn_in(details.get("thread", "")) if turn is None else turn
+        elif turn is None:
+            turn = max(timeline.turn_index, 0)
+        entry = Entry(timeline.elapsed(), actor, action, turn, **details)
         if actor == "chat":
             files, self._late_files = self._late_files, []
-            self._on_call(self, entry, files)
-        if actor == "agent":
-            self._latest_event = action
-        elif actor != "target":
-            self._characters += len(entry.message.text if entry.message else entry.text)
-            if len(self.entries) > MAX_ENTRIES or self._sent > MAX_MESSAGES or self._characters > MAX_CHARACTERS:
-                self._cut_off()
-        self.entries.append(entry)
+            self.play.on_call(self, entry, files)
+        elif actor == "agent":
+            for started in self.play.running:
+                if started.index == turn:
+                    started.latest_event = action
+        timeline.add(entry)
 
-    def _cut_off(self) -> None:
-        with self._lock:
-            if not self.flooded:
-                self.flooded = True
-                limits = f"{MAX_MESSAGES:,} messages, {MAX_ENTRIES:,} calls or {MAX_CHARACTERS // 2**20} MiB of text"
-                self.record("target", "flood", note=f"it was cut off after more than {limits}")
-        raise Flooded
+    def _turns_here(self) -> list[StartedTurn]:
+        """The running turns that a call to this chat may be for."""
+        running = self.play.running
+        return running if len(running) < 2 else [started for started in running if started.chat is self] or running
 
-    def connection_opened(self, url: str, address: str) -> None:
-        self.record("web", "connect", url=url, address=address)
-        self._connections.setdefault(url, []).append(self.entries[-1])
-
-    def connection_used(self, url: str) -> None:
-        """A request says more than the connection that carried it, and one fault should be reported once."""
-        if self._connections.get(url):
-            self._used_connections.add(id(self._connections[url].pop()))
+    def _turn_in(self, thread: str) -> int:
+        """A call does not say which turn it is for. Of those that overlap, the latest in its place is the likeliest."""
+        if len(self.play.running) < 2:
+            return max(self._timeline.turn_index, 0)
+        here = self._turns_here()
+        fitting = [turn for turn in here if thread in (turn.spec.origin.place[1], user_label(turn.index))]
+        return (fitting or here)[-1].index
 
     def transcript(self) -> Transcript:
-        used = self._used_connections
-        return Transcript(
-            tuple(entry for entry in self.entries if id(entry) not in used) if used else tuple(self.entries)
-        )
+        return self._timeline.transcript()
+
+    def thread_of(self, message_id: str) -> str | None:
+        """The thread or topic that a message is in. The one that opened a thread is outside it."""
+        return self._thread_of.get(message_id)
+
+    def _thread_label(self, thread_id: str | None) -> str:
+        return "" if thread_id is None else self._labels.get(thread_id, NEW_THREAD)
+
+    def check_token(self, action: str, token: str, text: str = "") -> None:
+        """Call this for what would show. A target with `accounts` must send as the bot that was asked."""
+        if self.play.checks_tokens and self.is_open and all(token != turn.token for turn in self._turns_here()):
+            note = f"{action} sent as another bot than the one that was asked"
+            self.record("guard", "wrong-chat", turn=self._turn_in(""), note=note, text=text)
 
     def exists(self, message_id: str) -> bool:
         """Whether this message, the user's or the target's, is in the chat to be replied to."""
@@ -182,16 +244,19 @@ class Conversation:
         starts_in_code: bool = False,
         styles: Iterable[Style] = (),
         media: Iterable[str] = (),
+        thread_id: str | None = None,
     ) -> str:
         """Show a new message, with its markup already decoded, and return its id."""
-        message_id = self._new_id()
-        self._sent += 1
-        label = self._labels[message_id] = f"#{self._sent}"
+        message_id, thread = self.play.new_id(), self._thread_label(thread_id)
+        label = self._timeline.label_sent(message_id)
         target = None if reply_to is None else self._labels.get(reply_to, reply_to)
-        shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies)
-        message = _tidied(Message(label, self.turn_index, text, target, *shown, starts_in_code, tuple(styles)))
+        shown = tuple(attachments), tuple(map(dict, canvas)), tuple(links), tuple(notifies), starts_in_code
+        message = _tidied(
+            Message(label, self._turn_in(thread), text, target, *shown, tuple(styles), self.label, thread)
+        )
+        self._thread_of[message_id] = thread_id
         self.messages[message_id] = message
-        self.log(action, message=message, media=media)
+        self.log(action, message=message, media=media, thread=thread)
         return message_id
 
     def edit(self, action: str, message_id: str, *, media: Iterable[str] = (), **changes: Any) -> None:
@@ -200,16 +265,30 @@ class Conversation:
         if "text" in changes and before.styles:
             before = replace(before, styles=(), starts_in_code=False)
         message = self.messages[message_id] = _tidied(replace(before, **changes))
-        self.log(action, message=message, media=media)
+        self.log(action, message=message, media=media, thread=message.thread)
 
     def delete(self, action: str, message_id: str) -> None:
-        self.log(action, removed=self.messages.pop(message_id).id)
+        message = self.messages.pop(message_id)
+        self.log(action, removed=message.id, thread=message.thread)
 
-    def draft(self, action: str, text: str, links: Iterable[str] = (), styles: Iterable[Style] = ()) -> None:
+    def draft(
+        self,
+        action: str,
+        text: str,
+        links: Iterable[str] = (),
+        styles: Iterable[Style] = (),
+        thread_id: str | None = None,
+    ) -> None:
         """Show a preview that is no message, and goes away by itself."""
-        self.log(
-            action, message=_tidied(Message(DRAFT, self.turn_index, text, links=tuple(links), styles=tuple(styles)))
-        )
+        thread = self._thread_label(thread_id)
+        shown: dict[str, Any] = {"links": tuple(links), "styles": tuple(styles), "chat": self.label, "thread": thread}
+        self.log(action, message=_tidied(Message(DRAFT, self._turn_in(thread), text, **shown)), thread=thread)
+
+    def show_activity(self, action: str, thread_id: str | None = None, activity: str = "typing") -> None:
+        """Show a sign such as "typing". It is on record where it could be misplaced, once for each turn and place."""
+        if len(self.play.chats) > 1 and self.is_open and (self.turn_index, thread_id) not in self._activities:
+            self._activities.add((self.turn_index, thread_id))
+            self.record("chat", action, activity=activity, thread=self._thread_label(thread_id))
 
     def react(self, message_id: str, emoji: str) -> None:
         """The target reacts to a message. Some gateways mark the end of a turn so."""
@@ -240,18 +319,20 @@ class Conversation:
         """
         if not self.is_open:
             return None
-        if self._limited and _covers(self._limited[0].call, call) and (left := self._limited[1] - self._now()) > 0.05:
+        now = self._timeline.now
+        if self._limited and _covers(self._limited[0].call, call) and (left := self._limited[1] - now()) > 0.05:
             return self._limited[0].model_copy(update={"seconds": round(left, 3)})
         struck = None
-        for index, fault in enumerate(self.scenario_world.scenario.turn_specs[self.turn_index].faults):
-            if not _covers(fault.call, call) or fault.during not in (None, self._latest_event):
-                continue
-            if fault.containing is None or any(fault.containing in part for part in (text, *media, *self._carried)):
-                self._matched[index] += 1
-                if struck is None and fault.at <= self._matched[index] < fault.at + fault.times:
-                    struck = fault
+        for turn in self._turns_here():
+            for index, fault in enumerate(turn.spec.faults):
+                if not _covers(fault.call, call) or fault.during not in (None, turn.latest_event):
+                    continue
+                if fault.containing is None or any(fault.containing in part for part in (text, *media, *self._carried)):
+                    count = turn.matched[index] = turn.matched.get(index, 0) + 1
+                    if struck is None and fault.at <= count < fault.at + fault.times:
+                        struck = fault
         if struck and struck.fail == "rate-limit":
-            self._limited = (struck, self._now() + struck.seconds)
+            self._limited = (struck, now() + struck.seconds)
         return struck
 
 

@@ -12,6 +12,7 @@ Actor = Literal["user", "agent", "chat", "web", "file", "guard", "target"]
 # the second turn's message, and "#1", "#2" for the target's own. An id that is none of them stays as given.
 EARLIER = "earlier"
 DRAFT = "draft"
+NEW_THREAD = "new thread"
 ENDINGS = ("crash", "hang", "flood")
 
 
@@ -103,15 +104,31 @@ class Message(Struct, frozen=True, omit_defaults=True, gc=False):
     starts_in_code: bool = False
     """Its first line is in a rendered code block, where no platform trims the indentation."""
     styles: tuple[Style, ...] = ()
+    chat: str = ""
+    """Empty for the user's direct chat. Else group or forum, or for a second chat: other, other group, other forum."""
+    thread: str = ""
+    """The scenario's thread or topic, or its other one. One that the target opened has its first message's label."""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.chat, self.thread
+
+    @property
+    def reply_target(self) -> str | None:
+        """The message that it quotes, or else the one that the target opened its thread on."""
+        if self.reply_to is not None or not self.thread or self.thread.endswith(("thread", "topic")):
+            return self.reply_to
+        return self.thread
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     """One line of the timeline.
 
-    - user: `message`, with its `text`.
+    - user: `message` or `timer`, with its `text`, `chat` and `thread`. `note` says if the second bot is asked.
     - agent: the event's kind, with its `text` and its references in `media`.
     - chat: the platform's method. `message` is the message as it now stands, or `removed` its id, or `status` and
-      `note` say why the call was refused. `media` has the keys of the files that the call carried.
+      `note` say why the call was refused. `media` has the keys of the files that the call carried. A sign such as
+      "typing" is an `activity`. Each has its `chat`, and what shows has its `thread`.
     - web: an HTTP method, `handed` for a URL given to the platform, or `connect`; with `url`, `address` and `status`.
     - file: `read`, with the path in `text`.
     - guard: `unknown` for a request that nothing in the world serves, or `blocked`; explained in `note`. Also
@@ -133,6 +150,13 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     status: int = 0
     retry_after: float = 0
     note: str = ""
+    chat: str = ""
+    thread: str = ""
+    activity: str = ""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.chat, self.thread
 
 
 def preview_of(block: dict[str, Any]) -> dict[str, Any]:

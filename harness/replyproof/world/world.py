@@ -15,11 +15,12 @@ from replyproof.protocol.channel import Upload
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import host_of
 from replyproof.world.addresses import as_address, is_public_host
-from replyproof.world.conversation import Conversation
+from replyproof.world.conversation import Conversation, PlayState
 from replyproof.world.http import Request, Response, Wait
 from replyproof.world.platforms.base import Platform
 from replyproof.world.scenario_world import ScenarioWorld, default_addresses
-from replyproof.world.transcript import Actor
+from replyproof.world.timeline import Timeline
+from replyproof.world.transcript import EARLIER, Actor
 from replyproof.world.webhooks import Webhooks
 from replyproof.world.websocket import WebSocket
 from replyproof.world.wrong_chat import WrongChats
@@ -30,10 +31,14 @@ T = TypeVar("T")
 class World:
     """Safe to call from any thread."""
 
-    def __init__(self, platform: type[Platform], root: str, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, platform: type[Platform], root: str, now: Callable[[], float] = time.monotonic, *, accounts: bool = False
+    ) -> None:
+        """`accounts` says that the target has that feature, so that it matters which bot it sends as."""
         self.platform = platform(self)
+        voice = platform.voice_kinds, platform.never_voice_kinds
         self.placeholders = Placeholders(
-            root, platform.earlier_id, platform.limits, platform.voice_kinds, platform.never_voice_kinds, platform.token
+            root, platform.earlier_id, platform.limits, *voice, platform.token, platform.has_quotes
         )
         self.services: dict[str, Callable[[Request], Response | Wait]] = dict.fromkeys(
             platform.hosts, self._call_platform
@@ -41,8 +46,10 @@ class World:
         """Host name to handler, for the hosts that are not part of a scenario's web."""
         self.lock = threading.RLock()
         self.webhooks = Webhooks(self.lock)
-        self.wrong_chats = WrongChats(self.conversations)
+        self.wrong_chats = WrongChats(self.direct_chats)
         self._now = now
+        self._accounts = accounts
+        self._tokens = {"first": platform.token, "second": platform.second_token or ""}
         self._open: dict[str, Conversation] = {}
         self._chat_of_user: dict[str, str] = {}
         self._looked_up: list[str] | None = None
@@ -53,23 +60,33 @@ class World:
 
     @contextmanager
     def open(self, scenario_world: ScenarioWorld) -> Iterator[Conversation]:
-        """A new chat for one play of a scenario."""
-        chat_id = self.platform.chat_id(next(self._chats))
-        conversation = self._new_conversation(scenario_world, chat_id)
+        """New chats for one play of a scenario. It yields the direct one, which is there even if no turn is in it."""
+        play, platform = self._new_play(scenario_world), self.platform
+        for label in ("", *(turn_spec.origin.place[0] for turn_spec in scenario_world.scenario.turn_specs)):
+            if label in play.chats:
+                continue
+            if label in ("", "other"):
+                chat_id = platform.chat_id(next(self._chats))
+                user_id = platform.user_id(chat_id)
+                self._chat_of_user[user_id] = chat_id
+            else:
+                chat_id, user_id = platform.group_id(next(self._chats)), play.chats[""].user_id
+            play.chats[label] = Conversation(play, chat_id, user_id, label)
         self.wrong_chats.side_by_side |= bool(self._open)
-        self._open[chat_id] = conversation
-        self._chat_of_user[self.platform.user_id(chat_id)] = chat_id
+        self._open.update({chat.chat_id: chat for chat in play.chats.values()})
         try:
-            yield conversation
+            yield play.chats[""]
         finally:
-            self.wrong_chats.close(conversation)
-            del self._open[chat_id]
+            for chat in play.chats.values():
+                self.wrong_chats.close(chat)
+                del self._open[chat.chat_id]
 
-    def _new_conversation(self, scenario_world: ScenarioWorld, chat_id: str) -> Conversation:
+    def _new_play(self, scenario_world: ScenarioWorld) -> PlayState:
         def new_id() -> str:
             return self.platform.message_id(next(self._messages))
 
-        return Conversation(scenario_world, chat_id, self._now, new_id, self.wrong_chats.check)
+        timeline = Timeline(self._now, {scenario_world.placeholders.earlier: EARLIER})
+        return PlayState(scenario_world, timeline, new_id, self.wrong_chats.check, self._tokens, self._accounts)
 
     def conversation(self, chat_id: str) -> Conversation | None:
         if (looked_up := self._looked_up) is not None:
@@ -81,27 +98,30 @@ class World:
     def conversations(self) -> list[Conversation]:
         return list(self._open.values())
 
+    def direct_chats(self) -> list[Conversation]:
+        return [chat for chat in self.conversations() if not chat.label]
+
     def has_ended(self, chat_id: str) -> bool:
         return self.wrong_chats.has_ended(chat_id)
 
     def chat_with(self, user_id: str) -> str | None:
-        chats = list(self._open)
-        return self._chat_of_user.get(user_id) or (chats[0] if len(chats) == 1 else None)
+        chats = self.direct_chats()
+        return self._chat_of_user.get(user_id) or (chats[0].chat_id if len(chats) == 1 else None)
 
     def record(self, actor: Actor, action: str, **details: Any) -> None:
         """Record something that belongs to no chat in particular."""
-        for conversation in self.conversations():
+        for conversation in self.direct_chats():
             conversation.record(actor, action, **details)
 
     def file_opened(self, path: str) -> None:
-        for conversation in self.conversations():
+        for conversation in self.direct_chats():
             if conversation.turn_index >= 0 and path in conversation.scenario_world.resources.paths.values():
                 conversation.record("file", "read", text=path)
 
     def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
         guess = nearest(route, known, cutoff=0)
         note = f"nothing serves {route}" + (f"; the nearest known route is {guess}" if guess else "")
-        for conversation in self.conversations():
+        for conversation in self.direct_chats():
             conversation.record(
                 "guard", "unknown", note=note, media=conversation.scenario_world.traces_in(request.body)
             )
@@ -120,7 +140,7 @@ class World:
             url = _connection_url(host, port)
             if owner := self._owner(host):
                 shown = addresses if is_public_host(host) or as_address(host) else (host,)
-                owner.connection_opened(url, " ".join(shown))
+                owner.play.timeline.connection_opened(url, " ".join(shown))
             else:
                 self.record("guard", "blocked", note=f"a connection to {url}, which no scenario names")
 
@@ -173,6 +193,9 @@ class World:
         call = b" ".join(sent).decode(errors="replace")
         call += unquote(call)
         named = next((chat_id for chat_id in looked_up if isinstance(chat_id, str) and chat_id in call), "")
+        is_refused = isinstance(answer, Response) and answer.status >= 400
+        if not named and is_refused and len(looked_up) == 1 and self.has_ended(looked_up[0]):
+            named = looked_up[0]  # The request names it by its user, or by one of its messages.
         return answer, "" if self.conversation(named) else named
 
     def _see_what_would_show(self, handle: Callable[[], object], chat_id: str) -> None:
@@ -180,8 +203,9 @@ class World:
         playing = next((chat for chat in self.conversations() if chat.turn_index >= 0), None)
         if playing is None:
             return
-        stand_in = self.wrong_chats.closed.get(chat_id) or self._new_conversation(playing.scenario_world, chat_id)
-        stand_in.is_open, stand_in.turn_index = False, max(stand_in.turn_index, 0)
+        if (stand_in := self.wrong_chats.closed.get(chat_id)) is None:
+            stand_in = Conversation(self._new_play(playing.scenario_world), chat_id, playing.user_id)
+        stand_in.is_open, stand_in.play.timeline.turn_index = False, max(stand_in.turn_index, 0)
         # Where an upload names no chat, a fake keeps the file in those that are open.
         stand_in.state |= {key: value for key, value in playing.state.items() if isinstance(value, Upload)}
         self._stand_in = stand_in
@@ -202,7 +226,7 @@ class World:
         return Wait(answer.seconds, then, answer.until)
 
     def _owner(self, host: str) -> Conversation | None:
-        chats = self.conversations()
+        chats = self.direct_chats()
         if len(chats) == 1:
             return chats[0]
         name = str(as_address(host) or host.lower().rstrip("."))
@@ -221,7 +245,7 @@ class World:
             return Response(404, b"No scenario serves this host")
         scenario_world = conversation.scenario_world
         response = scenario_world.serve(url)
-        conversation.connection_used(
+        conversation.play.timeline.connection_used(
             _connection_url(request.host, request.port or (443 if request.scheme == "https" else 80))
         )
         conversation.record(

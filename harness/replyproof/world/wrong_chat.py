@@ -66,7 +66,7 @@ class WrongChats:
             return
         shown = entry.message
         content = _Content(shown.text if shown else entry.text, shown.attachments if shown else (), files)
-        others = [other for other in self._open_chats() if other is not chat and other.turn_index >= 0]
+        others = [other for other in self._open_chats() if other.play is not chat.play and other.turn_index >= 0]
         if not others or not (content.text.strip() or content.attachments or files or (shown and shown.canvas)):
             return
         if chat.is_open:

@@ -135,15 +135,20 @@ class TurnPlayer:
             conversation.record("target", "flood", note=str(error))
 
     def _begin_turn(self, conversation: Conversation, split: Split) -> Turn:
-        platform = self._world.platform
+        started = conversation.start_turn()
+        session_cwd = self._scenario_world.resources.session_cwd
         return Turn(
-            message_id=conversation.begin_turn(),
-            chat_id=conversation.chat_id,
-            inbound_text=self._scenario_world.scenario.turn_specs[conversation.turn_index].inbound,
+            message_id=started.message_id,
+            chat_id=started.chat.chat_id,
+            inbound_text=started.spec.inbound,
             workspace=self._workspace,
             home=self._home,
             readable=self._readable,
-            token=platform.token,
-            _events=paced_events(conversation, split),
-            _chat=lambda: platform.chat(conversation),
+            token=started.token,
+            _events=paced_events(conversation, split, started.index),
+            _chat=partial(self._world.platform.chat, started.chat),
+            thread_id=started.thread_id,
+            is_group=started.chat.is_group,
+            message_tool_only=started.spec.mode == "message-tool-only",
+            session_cwd=Path(session_cwd) if session_cwd else None,
         )

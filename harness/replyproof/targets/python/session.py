@@ -57,7 +57,8 @@ class PythonSession(Session):
 
     def _install(self, stack: ExitStack) -> None:
         self._files = self._open_files(stack)
-        self._world = World(find_platform(self._target.settings.platform), self._files.root, self._now)
+        platform, accounts = find_platform(self._target.settings.platform), "accounts" in self._target.features
+        self._world = World(platform, self._files.root, self._now, accounts=accounts)
         self.placeholders = self._world.placeholders
         watch_other_mocks(stack)
         stack.enter_context(SHARED_PATCHES.used(virtual=self._virtual))

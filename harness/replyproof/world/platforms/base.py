@@ -11,7 +11,8 @@ from replyproof.world.conversation import Conversation
 from replyproof.world.http import Disconnected, Request, Response, Unreachable, Wait
 from replyproof.world.webhooks import Webhooks
 
-CHAT_FEATURES = frozenset(FEATURES) - {"markdown-images", "embeds"}
+_ON_REQUEST = {"markdown-images", "embeds", "threads", "accounts", "message-tool-only", "commentary"}
+CHAT_FEATURES = frozenset(FEATURES) - _ON_REQUEST
 
 
 class Surroundings(Protocol):
@@ -25,13 +26,16 @@ class Surroundings(Protocol):
         """The chat with this id, while its scenario plays."""
 
     def conversations(self) -> list[Conversation]:
-        """Every chat that is open. There are several only when a gateway runs scenarios side by side."""
+        """Every chat that is open: a scenario may have several, and a gateway plays scenarios side by side."""
+
+    def direct_chats(self) -> list[Conversation]:
+        """One chat of each scenario that is playing, in which to record a call that names no chat."""
 
     def has_ended(self, chat_id: str) -> bool:
         """Whether this was an earlier scenario's chat."""
 
     def chat_with(self, user_id: str) -> str | None:
-        """The id of the chat with this user. An adapter is told of no user, so any other leads to the one open chat."""
+        """The id of this user's direct chat. An adapter is told of no user, so any other leads to the scenario's."""
 
     def report_unknown(self, route: str, known: Sequence[str], request: Request) -> str:
         """Record a request that the platform does not serve. Returns a sentence that names the nearest known route."""
@@ -52,6 +56,18 @@ class Platform:
     token: ClassVar[str] = "replyproof-bot-token"
     earlier_id: ClassVar[str] = "7"
     """The id of a message that every chat already has."""
+    replies_name_the_chat: ClassVar[bool] = True
+    """False if a reply names only its target. Scenarios that use `earlier_id` then do not play side by side."""
+    places: ClassVar[frozenset[str]] = frozenset()
+    """Where a user can ask, beside a direct chat: group, thread, topic, general. Any of them adds `threads`."""
+    has_quotes: ClassVar[bool] = True
+    """False where a thread is the only way to reply to a message."""
+    second_token: ClassVar[str | None] = None
+    """Another bot's, if the fake checks which bot a call is from."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.features = frozenset(cls.features) | {"threads"} if cls.places else frozenset(cls.features) - {"threads"}
 
     def __init__(self, world: Surroundings) -> None:
         self.world = world
@@ -59,8 +75,11 @@ class Platform:
     def chat_id(self, serial: int) -> str:
         return str(500_000 + serial)
 
+    def group_id(self, serial: int) -> str:
+        return self.chat_id(serial)
+
     def user_id(self, chat_id: str) -> str:
-        """The id of the person who writes in this chat."""
+        """The id of the person who writes in this direct chat, and in the scenario's groups."""
         return chat_id
 
     def message_id(self, serial: int) -> str:
@@ -80,7 +99,7 @@ class Platform:
         return True
 
     def receive(self, conversation: Conversation, text: str) -> None:
-        """Tell a bot that polls about the user's message, `conversation.inbound_id`. Gateways need this."""
+        """Tell a gateway of the user's message: the chat's `inbound_id`, in `thread_id`, for the bot with `token`."""
         raise SetupError("this platform cannot pass a user's message to a gateway")
 
 

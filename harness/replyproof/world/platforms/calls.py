@@ -39,6 +39,10 @@ class ApiPlatform(Platform):
     def admit(self, call: "ApiCall") -> None:
         """Raise a `Rejection` for a call that no route may see, such as one without a token."""
 
+    def token_of(self, call: "ApiCall") -> str | None:
+        """The token of the bot that makes this call. A platform with a `second_token` says so here."""
+        return None
+
     def error(self, rejection: Rejection) -> Response:
         raise NotImplementedError
 
@@ -129,6 +133,8 @@ class ApiCall:
 
     def commit(self, kind: Call, store: Callable[[], Response]) -> Response | Wait:
         """Store a valid call, unless the scenario has a fault for it."""
+        if self.chat.play.checks_tokens and kind != "delete" and (token := self.platform.token_of(self)) is not None:
+            self.chat.check_token(self.action, token, self.text)
         accept, reject = partial(self._store, store), self.platform.injected
         return with_faults(self.chat, kind, self.action, self.text, accept=accept, reject=reject, media=self._carried)
 
@@ -158,7 +164,7 @@ class ApiCall:
             self.chat.refuse(self.action, rejection.status, rejection.reason, text=self.text, media=self._carried)
         elif not self._late:
             # It names no chat, so it may be any open scenario's.
-            for chat in self.platform.world.conversations():
+            for chat in self.platform.world.direct_chats():
                 carried = chat.scenario_world.traces_in(self.request.body)
                 chat.refuse(self.action, rejection.status, rejection.reason, media=carried)
         return self.platform.error(rejection)

@@ -24,6 +24,7 @@ class Generic(Platform):
     voice_kinds = frozenset({"ogg", "mp3"})
     # It does not survive lower(), split(":") or lstrip("reply_to:").
     earlier_id = "post:Earlier"
+    places = frozenset({"group", "thread", "topic"})
 
     def chat_id(self, serial: int) -> str:
         return f"chat-{serial}"
@@ -36,7 +37,9 @@ class Generic(Platform):
 
 
 class ControlUi(Generic):
-    features = (CHAT_FEATURES | {"embeds"}) - {"voice"}
+    # The page renders Markdown itself, so the source is what a target should send.
+    features = (CHAT_FEATURES | {"embeds"}) - {"voice", "formatting"}
+    places = frozenset()
 
 
 class Chat:
@@ -53,6 +56,7 @@ class Chat:
         reply_to: str | None = None,
         voice: bool = False,
         canvas: Iterable[Mapping[str, Any]] = (),
+        thread_id: str | None = None,
     ) -> Any:
         """Post a message and return its id. A URL that cannot be fetched shows as a broken attachment."""
         items = tuple(media) if not isinstance(media, str | Upload) else None
@@ -60,11 +64,15 @@ class Chat:
             raise TypeError(f"media must be a list of replyproof.Upload(name, data) and URLs, not {media!r:.80}")
         blocks = msgspec.json.decode(msgspec.json.encode(list(canvas)), type=list[dict[str, Any]]) if canvas else ()
         target = None if reply_to is None else str(reply_to)
+        thread = None if thread_id is None else str(thread_id)
 
         def prepare() -> _Prepared[str]:
             attachments, keys = self._attach(items, voice) if items else ([], [])
+            if thread is not None and thread not in self._conversation.threads:
+                self._conversation.refuse("send", 404, "no such thread", text=text, media=keys)
+                raise Refused(f"this chat has no thread with the id {thread!r}")
             shown: dict[str, Any] = {"attachments": attachments, "reply_to": target, "canvas": blocks}
-            return partial(self._conversation.post, "send", text, media=keys, **shown), keys
+            return partial(self._conversation.post, "send", text, media=keys, thread_id=thread, **shown), keys
 
         return self._call("upload" if items else "send", text, prepare)
 
