@@ -117,6 +117,6 @@ def _essentials(evidence: Evidence) -> dict[str, Any]:
     return {
         "text": evidence.seen.words,
         "attachments": [item.label + " (voice)" * item.voice for _, item in evidence.attachments],
-        "reply target": sorted({message.reply_to for message in evidence.messages if message.reply_to}),
+        "reply target": sorted({message.reply_target or "" for message in evidence.messages} - {""}),
         "canvases": [block for message in evidence.messages for block in message.canvas],
     }

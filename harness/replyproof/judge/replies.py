@@ -25,8 +25,8 @@ def _check(evidence: Evidence, messages: list[Message], expected: str, nobody: s
     subject = EARLIER if expected == expectations.resources.placeholders.earlier else expected
     wanted = user_label(expectations.turn) if expected in ("current", "none") else subject
     for message in messages:
-        if message.reply_to is not None and message.reply_to != wanted:
-            other, entry = message.reply_to, evidence.entry_of(message)
+        if message.reply_target is not None and message.reply_target != wanted:
+            other, entry = message.reply_target, evidence.entry_of(message)
             label = other if other in _earlier_turns(expectations) else without_numbers(other)
             text = f"A message replies to {_name(other, expectations)}; "
             if expected == "none":
@@ -38,7 +38,7 @@ def _check(evidence: Evidence, messages: list[Message], expected: str, nobody: s
                     "reply-misdirected", subject, text, detail=label, entry=entry, mark="wrong target"
                 )
             return
-    if expected != "none" and not any(message.reply_to == wanted for message in messages):
+    if expected != "none" and not any(message.reply_target == wanted for message in messages):
         entry = evidence.entry_of(messages[0]) if messages else None
         text = f"{nobody} replies to {_name(wanted, expectations)}."
         yield evidence.report("reply-missing", subject, text, entry=entry, mark="not a reply")
