@@ -21,7 +21,7 @@ def _substance(entry: Entry) -> tuple[object, ...]:
         (item.source, item.voice, item.broken, *(() if item.voice else (item.name, item.mime)))
         for item in message.attachments
     ]
-    return message.id, message.text, message.reply_to, message.links, message.notifies, message.canvas, files
+    return message.id, message.text, message.reply_target, message.links, message.notifies, message.canvas, files
 
 
 def requests_in(transcript: Transcript) -> list[str]:

@@ -19,8 +19,11 @@ def render_chat(transcript: Transcript, *, format_1: bool = False) -> str:
     lines = []
     for message in messages:
         turn = f" (turn {message.turn + 1})" if several_turns else ""
-        target = numbers.get(message.reply_to or "", message.reply_to)
+        target = numbers.get(message.reply_target or "", message.reply_target)
         lines.append(numbers[message.id] + turn + (f", in reply to {target}" if target else ""))
+        if not format_1:
+            place = {"chat": message.chat, "thread": numbers.get(message.thread, message.thread)}
+            lines += (f"  {name}: {label}" for name, label in place.items() if label)
         lines += (f"  {line}" for line in _contents(message, format_1))
     # Editors strip a space at the end of a line.
     return (
