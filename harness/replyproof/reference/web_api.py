@@ -23,7 +23,9 @@ async def with_client(
         yield lambda turn: deliver(turn, channel(client, turn), **options)
 
 
-async def request(client: httpx.AsyncClient, method: str, url: str, **arguments: Any) -> httpx.Response:
+async def request(
+    client: httpx.AsyncClient, method: str, url: str, *, wait_header: str = "retry-after", **arguments: Any
+) -> httpx.Response:
     """Make a request, and tell a failure that is safe to repeat from one that may have left a message behind."""
     try:
         response = await client.request(method, url, **arguments)
@@ -33,7 +35,7 @@ async def request(client: httpx.AsyncClient, method: str, url: str, **arguments:
         raise MaybeDelivered(type(error).__name__) from error
     if response.status_code == 429:
         with suppress(ValueError):
-            raise RetryLater(float(response.headers.get("retry-after", "")))
+            raise RetryLater(float(response.headers.get(wait_header, "")))
         raise RetryLater
     if response.is_server_error:
         raise MaybeDelivered(f"HTTP {response.status_code}")

@@ -33,6 +33,7 @@ REFERENCES = {
     "reference-telegram": ("telegram", "telegram:adapter"),
     "reference-discord": ("discord", "discord:adapter"),
     "reference-slack": ("slack", "slack:adapter"),
+    "reference-feishu": ("feishu", "feishu:adapter"),
 }
 
 PresetName = Annotated[str, *one_of("preset", PRESETS)]

@@ -49,7 +49,8 @@ class SandboxedSession(Session):
             self.world = SharedWorld(find_platform(target.settings.platform), self.namespace.folder)
             self.placeholders = self.world.placeholders
             self._serve(stack)
-            self.bookings = Bookings(self.placeholders.root, parallel)
+            sole_ids = () if self.world.platform.replies_name_the_chat else (self.placeholders.earlier,)
+            self.bookings = Bookings(self.placeholders.root, parallel, sole_ids)
             stack.callback(self._stop)
             self.start(stack)
             self._exits = stack.pop_all()

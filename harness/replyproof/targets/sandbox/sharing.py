@@ -63,15 +63,16 @@ class SharedWorld(World):
 
 
 class Claim:
-    """The hosts and paths that one scenario needs for itself."""
+    """The hosts, paths and message ids that one scenario needs for itself."""
 
-    def __init__(self, scenario_world: ScenarioWorld) -> None:
+    def __init__(self, scenario_world: ScenarioWorld, sole_ids: tuple[str, ...] = ()) -> None:
         scenario = scenario_world.scenario
         changing = any(turn_spec.files for turn_spec in scenario.then)
         self.scenario_world = scenario_world
         self.places = _places(scenario_world)
         self.ambiguous = any(map(_is_ambiguous, scenario_world.resources.urls()))
         self.words = scenario.model_dump_json(include={"files", "steps", "then"})
+        self.ids = {message_id for message_id in sole_ids if message_id in self.words}
         # Equal values may share a path. A link, or a file that changes, equals nothing.
         self.files = {
             path: scenario_world.assets[0][key].data if key in scenario_world.assets[0] and not changing else object()
@@ -83,7 +84,7 @@ class Claim:
         return self._is_disturbed_by(other) or other._is_disturbed_by(self)
 
     def _is_disturbed_by(self, other: "Claim") -> bool:
-        if self.places & other.places or (self.places and other.ambiguous):
+        if self.places & other.places or self.ids & other.ids or (self.places and other.ambiguous):
             return True
         # A scenario may count on a file's absence, so a name that it merely mentions clashes too.
         return any(
@@ -110,8 +111,10 @@ class SharedFiles(Files):
 class Bookings:
     """Admits scenarios in the order they came, at most `capacity` at once."""
 
-    def __init__(self, root: str, capacity: int) -> None:
+    def __init__(self, root: str, capacity: int, sole_ids: tuple[str, ...] = ()) -> None:
+        """`sole_ids` are ids of messages that only one scenario at a time may name."""
         self.capacity = capacity
+        self._sole_ids = sole_ids
         self._files = SharedFiles(root)
         self._changed = threading.Condition()
         self._waiting: list[Claim] = []
@@ -120,7 +123,7 @@ class Bookings:
 
     @contextmanager
     def booked(self, scenario_world: ScenarioWorld) -> Iterator[None]:
-        claim = Claim(scenario_world)
+        claim = Claim(scenario_world, self._sole_ids)
         try:
             with self._changed:
                 claim.waits_for = {other for other in (*self._playing, *self._waiting) if claim.clashes_with(other)}

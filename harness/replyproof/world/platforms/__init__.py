@@ -15,13 +15,16 @@ BUILT_IN = {
     "telegram": f"{__name__}.telegram:Telegram",
     "discord": f"{__name__}.discord:Discord",
     "slack": f"{__name__}.slack:Slack",
+    "feishu": f"{__name__}.feishu:Feishu",
 }
+# No package can take these names, which spares their runs the search for entry points. It can replace any other fake.
+_RESERVED = ("generic", "control-ui", "telegram", "discord", "slack")
 
 
 def find_platform(name: str) -> "type[Platform]":
     from replyproof.world.platforms.base import Platform
 
-    location = BUILT_IN.get(name) or _installed(name)
+    location = BUILT_IN[name] if name in _RESERVED else _installed(name)
     try:
         found = resolve_name(location)
     except Exception as error:
@@ -38,6 +41,8 @@ def _installed(name: str) -> str:
 
     offered = entry_points(group=ENTRY_POINT_GROUP)
     locations = sorted({entry.value for entry in offered.select(name=name)})
+    if not locations and name in BUILT_IN:
+        return BUILT_IN[name]
     if not locations:
         raise SetupError(unknown("platform", name, [*BUILT_IN, *sorted(offered.names)]))
     if len(locations) > 1:

@@ -46,4 +46,21 @@ CHANNELS = {
         settle=0,
         settle_after_streams=6,  # It deletes a preview up to 4 s after the turn.
     ),
+    "feishu": Channel(
+        "feishu",
+        plugin="@openclaw/feishu@{version}",
+        settings={
+            "appId": "cli_a000000000000001",
+            "appSecret": "${token}",
+            "dmPolicy": "open",
+            "allowFrom": ["*"],
+            "groupPolicy": "open",
+        },
+        streaming={
+            "off": {"streaming": {"mode": "off"}},
+            "previews": {"streaming": {"mode": "partial"}},
+            "blocks": {"streaming": {"mode": "off", "block": {"enabled": True}}},
+        },
+        settle_after_streams=1,
+    ),
 }
