@@ -138,9 +138,14 @@ class Conversation:
     def _thread_named(self, label: str) -> str:
         thread_id = next((known for known in self.threads if self._labels.get(known) == label), None)
         if thread_id is None:
-            self.threads.add(thread_id := self.play.new_id())
+            thread_id = self.open_thread()
             self._labels[thread_id] = label
             self.user_messages[thread_id] = "The start of a discussion."
+        return thread_id
+
+    def open_thread(self) -> str:
+        """A new thread or topic that hangs from no message. Returns its id."""
+        self.threads.add(thread_id := self.play.new_id())
         return thread_id
 
     def interject(self) -> None:

@@ -22,7 +22,8 @@ class Files:
         """Create the files that `turn` adds or changes."""
         resources = scenario_world.resources
         if turn == 0:
-            cwd = (resources.absolute(scenario_world.scenario.cwd),) if scenario_world.scenario.cwd else ()
+            scenario = scenario_world.scenario
+            cwd = [resources.absolute(folder) for folder in (scenario.cwd, scenario.session_cwd) if folder]
             for folder in {
                 scenario_world.placeholders.workspace,
                 scenario_world.placeholders.outside,

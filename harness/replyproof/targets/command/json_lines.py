@@ -21,14 +21,15 @@ class Request(Line, forbid_unknown_fields=True):
 
 
 class Hello(Request):
-    """The first line. `version` is the target's own, for the run file."""
+    """The first line. `version` is the target's own. With `overlap`, it takes the lines of several turns mixed."""
 
     protocol: int
     version: str | None = None
+    overlap: bool = False
 
 
 class Next(Request):
-    """Asks for the next turn, event or end. After an end, it says that everything has been sent."""
+    """Asks for the next turn, event or end. Once every turn has ended, it says that everything has been sent."""
 
 
 class File(Struct, forbid_unknown_fields=True):
@@ -48,6 +49,7 @@ class Send(Request):
     reply_to: str | None = None
     voice: bool = False
     canvas: tuple[dict[str, Any], ...] = ()
+    thread_id: str | None = None
 
 
 class Edit(Request):
@@ -66,15 +68,20 @@ class Delete(Request):
 
 
 class Turn(Line):
-    """The user has written. Events follow, and then an end."""
+    """The user has written, or with no `messageId`, a timer has fired. Events follow, and then an end."""
 
     chat_id: str
-    message_id: str
+    message_id: str | None
     inbound_text: str
     workspace: str
     home: str
     readable: tuple[str, ...]
     token: str
+    thread_id: str | None
+    is_group: bool
+    message_tool_only: bool
+    session_cwd: str | None
+    turn_id: str
 
 
 class Event(Line):
@@ -87,10 +94,13 @@ class Event(Line):
     reply_to_id: str | None
     audio_as_voice: bool
     content: tuple[dict[str, Any], ...]
+    turn_id: str
 
 
 class End(Line):
     """The agent has finished this turn."""
+
+    turn_id: str
 
 
 class Ok(Line):

@@ -1,70 +1,48 @@
-"""One turn of the JSON-lines protocol, from the harness's side."""
+"""The JSON-lines protocol from the harness's side, for one turn or for those that overlap."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from replyproof.agent import Split, paced_events
+from replyproof.agent import Split
 from replyproof.protocol.channel import MaybeDelivered, Refused, RetryLater, Upload
 from replyproof.targets.command import json_lines
 from replyproof.targets.command.pipes import Pipes
-from replyproof.turn import Event
+from replyproof.targets.command.turn_lines import lines_of
 from replyproof.world.conversation import Conversation
 from replyproof.world.platforms.base import Platform
 
 
 class TurnPlayer:
-    """Answers the target's requests while one turn lasts."""
+    """Answers the target's requests while one round of turns lasts."""
 
     def __init__(self, pipes: Pipes, platform: Platform, conversation: Conversation, *, previews: bool) -> None:
         self._pipes = pipes
         self._platform = platform
         self._conversation = conversation
         self._previews = previews
-        self._message_id = conversation.begin_turn()
         self._asked = asyncio.Event()
         self._calls: set[asyncio.Task[None]] = set()
-        self.ended = False
-        """Whether the target has been told that the turn is over."""
+        self._unended = 0
 
-    async def play(self, split: Split, settle: float) -> None:
+    @property
+    def ended(self) -> bool:
+        """Whether the target has been told that every turn is over."""
+        return not self._unended
+
+    async def play(self, turns: Sequence[int], split: Split, settle: float) -> None:
         """Calls count until `settle` seconds after the target's last `next`. Raises `Breach` or `Flooded`."""
+        self._unended = len(turns)
+        lines = lines_of(self._conversation, turns, split, previews=self._previews)
         try:
             async with asyncio.TaskGroup() as tasks:
                 listening = tasks.create_task(self._listen(tasks))
-                await self._feed(self._lines(split))
+                await self._feed(lines)
                 await asyncio.sleep(settle)
                 while self._calls:
                     await asyncio.wait(self._calls)
                 listening.cancel()
         except BaseExceptionGroup as group:
             raise group.exceptions[0] from None
-
-    def _lines(self, split: Split) -> Iterator[json_lines.Answer | float]:
-        conversation = self._conversation
-        scenario_world = conversation.scenario_world
-        turn_spec, placeholders = (
-            scenario_world.scenario.turn_specs[conversation.turn_index],
-            scenario_world.placeholders,
-        )
-        yield json_lines.Turn(
-            conversation.chat_id,
-            self._message_id,
-            turn_spec.inbound,
-            placeholders.workspace,
-            placeholders.home,
-            scenario_world.resources.readable,
-            placeholders.token,
-        )
-        timed, streaming = any(fault.during for fault in turn_spec.faults), False
-        for item in paced_events(conversation, split):
-            if isinstance(item, Event):
-                streaming = item.kind == "delta"
-                fields = (item.media_url, item.media_urls, item.reply_to_id, item.audio_as_voice)
-                yield json_lines.Event(item.kind, item.text, *fields, tuple(map(dict, item.content)))
-            elif timed or (streaming and self._previews):  # Pauses are real, so only those that matter are kept.
-                yield item
-        self.ended = True
-        yield json_lines.End()
 
     async def _feed(self, lines: Iterator[json_lines.Answer | float]) -> None:
         while True:
@@ -77,6 +55,7 @@ class TurnPlayer:
             if isinstance(line, json_lines.Line):
                 request, self._pipes.waiting = self._pipes.waiting, None
                 self._pipes.answer(request, line)
+                self._unended -= isinstance(line, json_lines.End)
             else:
                 await asyncio.sleep(line)
 
@@ -116,7 +95,7 @@ class TurnPlayer:
                 item if isinstance(item, str) else Upload(item.name, item.data, item.mime) for item in request.media
             ]
             options = {"reply_to": request.reply_to, "voice": request.voice, "canvas": request.canvas}
-            return str(await chat.send(request.text, media=media, **options))
+            return str(await chat.send(request.text, media=media, thread_id=request.thread_id, **options))
         if isinstance(request, json_lines.Edit):
             await chat.edit(request.message_id, request.text)
         else:
@@ -124,8 +103,9 @@ class TurnPlayer:
         return None
 
     def _conversation_for(self, request: json_lines.Call) -> Conversation:
-        if request.chat_id == self._conversation.chat_id:
-            return self._conversation
+        for own in self._conversation.play.chats.values():
+            if own.chat_id == request.chat_id:
+                return own
         # For a chat that has ended, the world decides which scenario a call is charged to.
         if self._platform.world.has_ended(request.chat_id) and (
             chat := self._platform.world.conversation(request.chat_id)

@@ -14,8 +14,10 @@ from replyproof.targets.command.json_lines import PROTOCOL, Breach, Hello, Ok
 from replyproof.targets.command.pipes import Pipes
 from replyproof.targets.command.play_turns import TurnPlayer
 from replyproof.targets.sandbox.session import SandboxedSession
+from replyproof.targets.session import Playable, Skip
 from replyproof.targets.target import Target
 from replyproof.world.conversation import Conversation, Flooded
+from replyproof.world.scenario_world import ScenarioWorld
 
 T = TypeVar("T")
 
@@ -31,6 +33,7 @@ class CommandSession(SandboxedSession):
         self._open_pipes: set[Pipes] = set()
         self._judged: dict[str, int] = {}
         """For each chat that has ended, how many of its entries have been looked at."""
+        self._takes_overlap = False
         super().__init__(target, PARALLEL)
 
     def start(self, stack: ExitStack) -> None:
@@ -67,7 +70,13 @@ class CommandSession(SandboxedSession):
         if hello.protocol != PROTOCOL:
             raise Breach(f"it speaks protocol {hello.protocol}, and this replyproof speaks {PROTOCOL}")
         self.version = self.version or hello.version
+        self._takes_overlap = hello.overlap
         pipes.answer(hello, Ok())
+
+    def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
+        if not self._takes_overlap and any(len(turns) > 1 for turns in scenario_world.scenario.rounds):
+            return Skip("not-applicable", 'the program takes one turn at a time: its hello lacks "overlap": true')
+        return super().prepare(scenario_world)
 
     def _borrow(self) -> Pipes:
         with suppress(Empty):
@@ -99,10 +108,10 @@ class CommandSession(SandboxedSession):
     def _report_late_posts(self) -> None:
         """A post that came after its scenario was judged is no fault of this one, but must not leave a run green."""
         late = []
-        for chat in list(self.world.wrong_chats.closed.values()):
+        for chat in [chat for chat in self.world.wrong_chats.closed.values() if not chat.label]:
             judged, self._judged[chat.chat_id] = self._judged.get(chat.chat_id, 0), len(chat.entries)
             late += [(chat.scenario_world.scenario.id, entry) for entry in chat.entries[judged:] if entry.message]
-        charged = (entry.action == "wrong-chat" for chat in self.world.conversations() for entry in chat.entries)
+        charged = (entry.action == "wrong-chat" for chat in self.world.direct_chats() for entry in chat.entries)
         if late and not any(charged):
             scenario, entry = late[0]
             raise SetupError(
@@ -113,11 +122,13 @@ class CommandSession(SandboxedSession):
     async def _play(self, pipes: Pipes, conversation: Conversation, split: Split) -> bool:
         """Returns whether the process may be used again."""
         timeout, settle = self.target.settings.timeout, self.target.settings.settle
-        for turn in range(len(conversation.scenario_world.scenario.turn_specs)):
-            self.bookings.lay(conversation.scenario_world, turn)
+        for turns in conversation.scenario_world.scenario.rounds:
+            for turn in turns:
+                self.bookings.lay(conversation.scenario_world, turn)
             player = TurnPlayer(pipes, self.world.platform, conversation, previews="previews" in self.target.features)
             try:
-                await pipes.within(timeout + settle + planned_waits(conversation, split), player.play(split, settle))
+                waits = planned_waits(conversation, split, turns)
+                await pipes.within(timeout + settle + waits, player.play(turns, split, settle))
             except Flooded:
                 return False
             except (Breach, TimeoutError) as error:

@@ -5,7 +5,7 @@ import inspect
 import pkgutil
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AbstractContextManager,
@@ -17,6 +17,7 @@ from typing import Any
 
 from replyproof.errors import SetupError
 from replyproof.targets.config import Target
+from replyproof.targets.python.overlap import as_tasks, on_threads
 from replyproof.turn import Turn
 
 
@@ -81,12 +82,22 @@ class Adapter:
     def _run(self, awaitable: Any) -> Any:
         return self._loop.run_until_complete(awaitable)
 
-    def deliver(self, turn: Turn, settle: float) -> None:
-        """Run one turn, then give whatever it left running `settle` seconds to finish."""
-        pending = self._deliver(turn)
+    def deliver(self, start_turn: Callable[[], Turn], delays: Sequence[float], settle: float) -> None:
+        """Run a turn, and a further one after each delay. Then give what they left running `settle` seconds."""
+
+        def deliver_next() -> Any:
+            return self._deliver(start_turn())
+
+        if not delays or inspect.iscoroutinefunction(self._deliver):
+            pending = deliver_next()
+        else:
+            # Only its answer tells whether it blocks, and by then the other turns are due.
+            with on_threads(deliver_next, delays) as call_off:
+                if inspect.isawaitable(pending := deliver_next()):
+                    call_off()
         self._is_async = inspect.isawaitable(pending)
         if self._is_async:
-            self._run(self._finish(pending, settle))
+            self._run(self._finish(as_tasks(pending, deliver_next, delays) if delays else pending, settle))
         elif inspect.isasyncgen(pending) or inspect.isgenerator(pending):
             raise TypeError("an adapter sends its messages; it does not yield them")
         else:

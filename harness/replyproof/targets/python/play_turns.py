@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from replyproof.agent import Split, paced_events, planned_waits
+from replyproof.agent import Split, paced_events, planned_waits, start_times
 from replyproof.errors import SetupError
 from replyproof.targets.python.adapter import Adapter
 from replyproof.targets.python.debugging import is_quit, keep_crash
@@ -38,6 +38,7 @@ class TurnPlayer:
         self.transcripts: list[Transcript] = []
         self.needs_restart = False
         self._scenario_world = scenario_world
+        self._rounds = scenario_world.scenario.rounds
         self._world = world
         self._files = files
         self._output = output
@@ -57,8 +58,7 @@ class TurnPlayer:
                 self._files.clear(self._scenario_world)
                 self._files.lay(self._scenario_world)
             conversation = self._conversation = self._chat.enter_context(self._world.open(self._scenario_world))
-            turns = range(len(self._scenario_world.scenario.turn_specs))
-            finished = all(self._play_turn(conversation, turn, split, adapter, worker) for turn in turns)
+            finished = all(self._play_round(conversation, turns, split, adapter, worker) for turns in self._rounds)
             self._end_play(conversation)
             if not finished:
                 return
@@ -75,21 +75,22 @@ class TurnPlayer:
         self.transcripts.append(conversation.transcript())
         self._chat.close()
 
-    def _play_turn(
-        self, conversation: Conversation, index: int, split: Split, adapter: Adapter, worker: Worker
+    def _play_round(
+        self, conversation: Conversation, turns: Sequence[int], split: Split, adapter: Adapter, worker: Worker
     ) -> bool:
-        """Returns whether the adapter finished."""
-        if index:
+        """Play one turn, or those that overlap. Returns whether the adapter finished."""
+        for index in filter(None, turns):
             self._files.lay(self._scenario_world, index)
-        turn = self._begin_turn(conversation, split)
-        waits = planned_waits(conversation, split)
+        delays = start_times(self._scenario_world.scenario, turns)[1:] if len(turns) > 1 else ()
+        waits = planned_waits(conversation, split, turns)
         worker.context.begin_turn()
         clock = worker.context.clock
         worker.allow(self._timeout + (0 if clock else waits + SETTLE_REAL))
         if clock:
             clock.deadline = clock.now + VIRTUAL_TURN_LIMIT + waits
         settle = SETTLE_VIRTUAL if clock else SETTLE_REAL
-        finished = self._attempt(conversation, worker, partial(adapter.deliver, turn, settle))
+        start_turn = partial(self._start_turn, conversation, split)
+        finished = self._attempt(conversation, worker, partial(adapter.deliver, start_turn, delays, settle))
         if worker.late_timers is None or self.needs_restart:
             return finished
 
@@ -98,7 +99,7 @@ class TurnPlayer:
             adapter.wait(_MOMENT)
 
         # Also after a crash, whose timers would otherwise fire in the next scenario.
-        last_turn = not finished or index == len(self._scenario_world.scenario.turn_specs) - 1
+        last_turn = not finished or turns == self._rounds[-1]
         run_out = partial(worker.late_timers.run_out, let_run, last_turn=last_turn)
         return self._attempt(conversation, worker, run_out) and finished
 
@@ -134,8 +135,9 @@ class TurnPlayer:
         elif not conversation.flooded:
             conversation.record("target", "flood", note=str(error))
 
-    def _begin_turn(self, conversation: Conversation, split: Split) -> Turn:
-        started = conversation.start_turn()
+    def _start_turn(self, conversation: Conversation, split: Split) -> Turn:
+        with self._world.lock:
+            started = conversation.start_turn()
         session_cwd = self._scenario_world.resources.session_cwd
         return Turn(
             message_id=started.message_id,

@@ -1,4 +1,4 @@
-"""The Telegram Bot API, for private chats."""
+"""The Telegram Bot API."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from replyproof.world.http import Request, Response, json_response
 from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.routes import Route
-from replyproof.world.platforms.telegram.chat import token_of
+from replyproof.world.platforms.telegram.chat import SECOND_TOKEN, token_of
 from replyproof.world.platforms.telegram.editing import Editing
 from replyproof.world.platforms.telegram.housekeeping import Housekeeping
 from replyproof.world.platforms.telegram.media import PHOTO_LIMIT, UPLOAD_LIMIT, FileStore
@@ -28,6 +28,8 @@ class Telegram(ApiPlatform):
     voice_kinds = frozenset({"ogg", "mp3"})
     never_voice_kinds = frozenset({"wav"})
     token = "7000000001:replyproof-fake-token-for-tests-only"
+    second_token = SECOND_TOKEN
+    places = frozenset({"group", "thread", "topic", "general"})
 
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
@@ -39,8 +41,13 @@ class Telegram(ApiPlatform):
         groups = (Sending(store), Editing(store), self._updates, Housekeeping())
         return [Route(name, method) for group in groups for name, method in group.methods().items()]
 
+    def group_id(self, serial: int) -> str:
+        return str(-1_001_000_500_000 - serial)
+
+    def token_of(self, call: ApiCall) -> str:
+        return token_of(call)
+
     def receive(self, conversation: Conversation, text: str) -> None:
-        """Any bot that polls gets it."""
         self._updates.add(conversation, text)
 
     def is_listening(self) -> bool:

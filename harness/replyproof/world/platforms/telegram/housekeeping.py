@@ -6,7 +6,7 @@ from typing import Any
 
 from replyproof.world.http import Response
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.telegram.chat import Chat, bot_user, integer, ok, token_of
+from replyproof.world.platforms.telegram.chat import TOPIC_COLOUR, Chat, bot_user, integer, ok, token_of
 from replyproof.world.platforms.telegram.sending import Method
 
 _ACTIONS = frozenset(
@@ -28,6 +28,7 @@ _FIXED: dict[str, Any] = {
     "getChatMemberCount": 2,
     "getUserProfilePhotos": {"total_count": 0, "photos": []},
 }
+_GENERAL_TOPIC = 1
 _GIFTS = ("unlimited_gifts", "limited_gifts", "unique_gifts", "premium_subscription", "gifts_from_channels")
 
 
@@ -63,9 +64,13 @@ class Housekeeping:
         )
 
     def chat_action(self, call: ApiCall) -> Response:
-        Chat.named_by(call)
-        if call.string("action").lower() not in _ACTIONS:
+        chat = Chat.named_by(call)
+        if (activity := call.string("action").lower()) not in _ACTIONS:
             raise Rejection("wrong parameter action in request")
+        # In a forum it shows only in a topic that it names, even the General one.
+        is_seen = not call.chat.is_forum or chat.thread_id or integer(call, "message_thread_id") == _GENERAL_TOPIC
+        if is_seen and activity != "cancel":
+            call.chat.show_activity(call.action, chat.thread_id, activity)
         return ok()
 
     def reaction(self, call: ApiCall) -> Response:
@@ -77,9 +82,11 @@ class Housekeeping:
         return ok()
 
     def new_topic(self, call: ApiCall) -> Response:
-        topics = Chat.named_by(call).topics
-        topics.add(topic := len(topics) + 2)
-        return ok({"message_thread_id": topic, "name": call.string("name"), "icon_color": 7322096})
+        Chat.named_by(call)
+        if call.chat.is_group and not call.chat.is_forum:
+            raise Rejection("the chat is not a forum")
+        topic = int(call.chat.open_thread())
+        return ok({"message_thread_id": topic, "name": call.string("name"), "icon_color": TOPIC_COLOUR})
 
     def commands(self, call: ApiCall) -> Response:
         key = (token_of(call), str(call.nested("scope", dict[str, Any])), call.string("language_code"))

@@ -57,7 +57,9 @@ class Sending:
         return _send(call, chat, rich.shown, rich.fields, rich.attachments)
 
     def draft(self, call: ApiCall) -> Response | Wait:
-        Chat.named_by(call)
+        chat = Chat.named_by(call)
+        if call.chat.is_group:
+            raise Rejection("TEXTDRAFT_PEER_INVALID")
         if call.action == "sendMessageDraft":
             shown = read_text(call, may_be_empty=True)
         else:
@@ -66,7 +68,7 @@ class Sending:
             raise Rejection("RANDOM_ID_INVALID")
 
         def show() -> Response:
-            call.chat.draft(call.action, **shown.seen)
+            call.chat.draft(call.action, thread_id=chat.thread_id, **shown.seen)
             return ok()
 
         return call.commit("edit", show)

@@ -10,7 +10,7 @@ from replyproof.world.conversation import Conversation
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, Rejection
-from replyproof.world.platforms.telegram.chat import Chat, integer, ok, token_of
+from replyproof.world.platforms.telegram.chat import SECOND_TOKEN, Chat, bot_user, integer, ok, token_of
 from replyproof.world.platforms.telegram.sending import Method
 
 LONGEST_POLL = 50
@@ -24,11 +24,14 @@ _WEBHOOK = (
 class _Update(NamedTuple):
     id: int
     chat_id: str
+    is_for_second: bool
     message: dict[str, Any]
 
 
 @dataclass(slots=True)
 class _Bot:
+    is_second: bool
+    """Any token but the second bot's is taken for the first's."""
     webhook: str = ""
     wants_messages: bool = True
     polls: int = 0
@@ -52,20 +55,30 @@ class Updates:
         }
 
     def add(self, conversation: Conversation, text: str) -> None:
+        command = _COMMAND.match(text)
+        kind, marked = "bot_command", command[0] if command else ""
+        if conversation.is_group:  # There a bot hears only what is addressed to it.
+            mention = f"@{bot_user(conversation.token)['username']}"
+            if not command:
+                kind, marked, text = "mention", mention, f"{mention} {text}"
+            elif "@" not in marked:
+                marked, text = marked + mention, marked + mention + text[command.end() :]
         conversation.user_messages[conversation.inbound_id] = text
         message = Chat(conversation).from_user(conversation.inbound_id, text)
-        if command := _COMMAND.match(text):
-            message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
-        self._queue.append(_Update(next(self._ids), conversation.chat_id, message))
+        if marked:
+            message["entities"] = [{"type": kind, "offset": 0, "length": len(marked)}]
+        self._queue.append(_Update(next(self._ids), conversation.chat_id, conversation.token == SECOND_TOKEN, message))
 
     def has_polled(self) -> bool:
         return any(bot.polls for bot in list(self._bots.values()))
 
     def _bot(self, call: ApiCall) -> _Bot:
-        return self._bots.setdefault(token_of(call), _Bot())
+        token = token_of(call)
+        return self._bots.setdefault(token, _Bot(token == SECOND_TOKEN))
 
     def _pending(self, bot: _Bot) -> list[_Update]:
-        return [update for update in self._queue if bot.wants_messages and self._world.conversation(update.chat_id)]
+        own = (update for update in self._queue if update.is_for_second == bot.is_second)
+        return [update for update in own if bot.wants_messages and self._world.conversation(update.chat_id)]
 
     def _forget(self, updates: list[_Update]) -> None:
         # In place, because `add` may run on another thread.
