@@ -17,11 +17,11 @@ class Chat:
     )
 
     def __init__(self, bot, turn):
-        self.bot, self.chat_id = bot, turn.chat_id
+        self.bot, self.chat_id, self.topic = bot, turn.chat_id, turn.thread_id
 
     async def send(self, message):
         quoted = int(message.reply_to) if (message.reply_to or "").isdecimal() else None
-        fields = {"reply_to_message_id": quoted, "parse_mode": "HTML"}
+        fields = {"message_thread_id": self.topic, "reply_to_message_id": quoted, "parse_mode": "HTML"}
         if not message.media:
             return str((await self.call("send_message", text=message.text, **fields)).message_id)
         [upload] = message.media

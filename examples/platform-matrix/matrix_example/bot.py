@@ -8,18 +8,26 @@ from uuid import uuid4
 import httpx
 
 from replyproof import Turn
-from replyproof.protocol import ChannelLimits, MaybeDelivered, Outgoing, Refused, RetryLater, deliver_turn
+from replyproof.protocol import ChannelLimits, MaybeDelivered, Outgoing, PlainText, Refused, RetryLater, deliver_turn
 
 HOMESERVER = "https://matrix.example.org/_matrix"
 
 
 class Room:
-    limits = ChannelLimits(text=16_000, attachments=1, upload_bytes=2 * 2**20, voice_types=frozenset({"audio/ogg"}))
+    limits = ChannelLimits(
+        text=16_000,
+        attachments=1,
+        upload_bytes=2 * 2**20,
+        voice_types=frozenset({"audio/ogg"}),
+        renderer=PlainText(),
+        idempotent=True,
+    )
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
         self.client = client
         self.headers = {"authorization": f"Bearer {turn.token}"}
         self.path = f"/client/v3/rooms/{turn.chat_id}"
+        self.thread = {"rel_type": "m.thread", "event_id": turn.thread_id} if turn.thread_id else {}
 
     async def send(self, message: Outgoing) -> str:
         content: dict[str, Any] = {"msgtype": "m.text", "body": message.text}
@@ -28,9 +36,10 @@ class Room:
             content = {"msgtype": "m.file", "body": message.text or file.name, "url": stored["content_uri"]}
         if message.voice:
             content |= {"msgtype": "m.audio", "org.matrix.msc3245.voice": {}}
-        if message.reply_to:
-            content["m.relates_to"] = {"m.in_reply_to": {"event_id": message.reply_to}}
-        return await self.put("send/m.room.message", content)
+        quote = {"m.in_reply_to": {"event_id": message.reply_to}} if message.reply_to else {}
+        if self.thread or quote:
+            content["m.relates_to"] = self.thread | quote
+        return await self.put("send/m.room.message", content, message.key)
 
     async def edit(self, message_id: str, text: str) -> None:
         relation = {"rel_type": "m.replace", "event_id": message_id}
@@ -40,8 +49,8 @@ class Room:
     async def delete(self, message_id: str) -> None:
         await self.put(f"redact/{message_id}", {})
 
-    async def put(self, action: str, content: dict[str, Any]) -> str:
-        return str((await self.call("PUT", f"{self.path}/{action}/{uuid4().hex}", json=content))["event_id"])
+    async def put(self, action: str, content: dict[str, Any], key: str = "") -> str:
+        return str((await self.call("PUT", f"{self.path}/{action}/{key or uuid4().hex}", json=content))["event_id"])
 
     async def call(self, method: str, path: str, **details: Any) -> Any:
         try:

@@ -29,6 +29,7 @@ class Matrix(Platform):
     hosts = ("matrix.example.org",)
     limits = Limits(text=MAX_TEXT, upload=MAX_UPLOAD)
     earlier_id = "$earlier"
+    places = frozenset({"group", "thread"})
 
     def __init__(self, world: Surroundings) -> None:
         super().__init__(world)
@@ -70,6 +71,7 @@ class Matrix(Platform):
             return refuse(chat, 400, "M_NOT_JSON")
         relation = content.get("m.relates_to", {})
         edited = relation.get("event_id") if relation.get("rel_type") == "m.replace" else None
+        thread = relation.get("event_id") if relation.get("rel_type") == "m.thread" else None
         text = content.get("m.new_content", content).get("body", "")
         file = chat.state.get(content.get("url", ""))
         if file and text == file.name:
@@ -77,6 +79,8 @@ class Matrix(Platform):
         attachments = [chat.upload(file, voice="org.matrix.msc3245.voice" in content)] if file else []
         if len(text) > MAX_TEXT:
             return refuse(chat, 413, "M_TOO_LARGE")
+        if thread and thread not in chat.threads:
+            return refuse(chat, 400, "M_UNKNOWN")
         if (edited and edited not in chat.messages) or ("url" in content and not file):
             return refuse(chat, 404, "M_NOT_FOUND")
 
@@ -85,7 +89,9 @@ class Matrix(Platform):
                 chat.edit("edit", edited, text=text)
             else:
                 reply_to = relation.get("m.in_reply_to", {}).get("event_id")
-                chat.state[transaction] = chat.post("send", text, attachments=attachments, reply_to=reply_to)
+                chat.state[transaction] = chat.post(
+                    "send", text, attachments=attachments, reply_to=reply_to, thread_id=thread
+                )
             return json_response({"event_id": chat.state.get(transaction, edited)})
 
         call = "edit" if edited else "upload" if file else "send"

@@ -21,7 +21,7 @@ from .notices import Notice
 from .parser import Scanner, parse_reply
 from .pipeline import Attachment, Delivery, Pipeline
 from .preview import Preview
-from .render import Markdown, Rendered, Renderer, StyledRenderer
+from .render import Entities, Markdown, Rendered, Renderer, StyledRenderer
 from .reply import MediaError, Rejected, Reply
 from .retries import Retrier
 from .sender import Sender
@@ -37,6 +37,7 @@ __all__ = [
     "ChatError",
     "Delivery",
     "DiscordMarkdown",
+    "Entities",
     "Fetcher",
     "FilePolicy",
     "InternalTextFilter",

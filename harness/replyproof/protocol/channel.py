@@ -36,7 +36,8 @@ class ChannelLimits:
 
     `caption` of None falls back to `text`, and 0 means that media never carries text. Uploads share a message only
     if `album_kind` gives them the same value, and go alone if it gives None. `idempotent` says that the platform
-    stores one message for each `Outgoing.key`, however often it is sent.
+    stores one message for each `Outgoing.key`, however often it is sent. With `replies_in_threads`, every message of a
+    reply has its `reply_to`, and not only the first.
     """
 
     text: int | None = None
@@ -48,6 +49,7 @@ class ChannelLimits:
     album_kind: Callable[[Upload], str | None] | None = None
     renderer: Renderer = field(default_factory=Markdown)
     idempotent: bool = False
+    replies_in_threads: bool = False
 
 
 class ChatError(Exception):

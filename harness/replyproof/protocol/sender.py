@@ -36,8 +36,7 @@ class Sender:
         progress = _Progress(delivery.reply_to, Delivery(reply_to=delivery.reply_to))
         parts = self.lay_out(delivery)
         if parts and (message_id := await self.preview.become(self.outgoing(parts[0], delivery.reply_to))):
-            self.message_ids.append(message_id)
-            progress.reply_to = None
+            self._note_sent(message_id, progress)
             del parts[0]
         elif self.preview.stranded and delivery.text:
             parts = self.lay_out(self.after_stranded(delivery))
@@ -112,8 +111,11 @@ class Sender:
                 unsent.attachments += part.attachments
                 unsent.canvas += part.canvas
             return
-        # Only the first message that arrives quotes.
-        progress.reply_to = None
+        self._note_sent(message_id, progress)
+
+    def _note_sent(self, message_id: str | None, progress: _Progress) -> None:
+        if not self.limits.replies_in_threads:
+            progress.reply_to = None  # Only the first message that arrives quotes.
         if message_id is None:
             self.is_uncertain = True
         else:

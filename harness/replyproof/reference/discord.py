@@ -48,7 +48,7 @@ class DiscordChannel:
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
         self.client = client
-        self.base = f"https://discord.com/api/v10/channels/{turn.chat_id}/messages"
+        self.channel_id = turn.thread_id or turn.chat_id  # A thread is a channel.
         self.headers = {"authorization": f"Bot {turn.token}", "user-agent": "DiscordBot (replyproof, 1)"}
 
     def content(self, text: str) -> dict[str, Any]:
@@ -72,7 +72,8 @@ class DiscordChannel:
         await self.call("DELETE", f"/{message_id}")
 
     async def call(self, method: str, path: str, **body: Any) -> httpx.Response:
-        response = await request(self.client, method, self.base + path, headers=self.headers, **body)
+        url = f"https://discord.com/api/v10/channels/{self.channel_id}/messages{path}"
+        response = await request(self.client, method, url, headers=self.headers, **body)
         if response.is_success:
             return response
         error = response.json()

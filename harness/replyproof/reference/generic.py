@@ -11,10 +11,16 @@ class ChatChannel:
 
     def __init__(self, turn: Turn) -> None:
         self.chat = turn.chat
+        self.thread_id = turn.thread_id
 
     async def send(self, message: Outgoing) -> str:
         message_id: str = await self.chat.send(
-            message.text, media=message.media, reply_to=message.reply_to, voice=message.voice, canvas=message.canvas
+            message.text,
+            media=message.media,
+            reply_to=message.reply_to,
+            voice=message.voice,
+            canvas=message.canvas,
+            thread_id=self.thread_id,
         )
         return message_id
 

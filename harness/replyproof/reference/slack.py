@@ -23,26 +23,23 @@ ERRORS = {"invalid_thread_ts": ReplyTargetMissing, "fatal_error": MaybeDelivered
 
 
 class SlackChannel:
-    limits = ChannelLimits(text=4000, attachments=10, renderer=SlackMrkdwn())
+    limits = ChannelLimits(text=4000, attachments=10, renderer=SlackMrkdwn(), replies_in_threads=True)
 
     def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
         self.client = client
         self.headers = {"authorization": f"Bearer {turn.token}"}
         self.chat_id = turn.chat_id
-        self.thread: str | None = None
+        self.thread_id = turn.thread_id
 
     async def send(self, message: Outgoing) -> str:
-        # Only the first part of a long reply names its target, and the rest belong in the same thread.
-        thread, text = message.reply_to or self.thread, message.text
+        # Threads do not nest, so inside one there is nothing more to point at.
+        thread, text = self.thread_id or message.reply_to, message.text
         if message.media:
             files = [{"id": await self.upload(upload)} for upload in message.media]
             shared = {"files": json.dumps(files), "channel_id": self.chat_id, "initial_comment": text}
             await self.call("files.completeUploadExternal", thread_ts=thread, **shared)
-            sent = files[0]["id"]
-        else:
-            sent = (await self.call("chat.postMessage", channel=self.chat_id, text=text, thread_ts=thread))["ts"]
-        self.thread = thread
-        return sent
+            return files[0]["id"]
+        return str((await self.call("chat.postMessage", channel=self.chat_id, text=text, thread_ts=thread))["ts"])
 
     async def upload(self, upload: Upload) -> str:
         try:

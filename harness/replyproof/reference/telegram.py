@@ -7,6 +7,7 @@ import httpx
 
 from replyproof.protocol import (
     ChannelLimits,
+    Entities,
     Outgoing,
     Refused,
     ReplyTargetMissing,
@@ -14,7 +15,6 @@ from replyproof.protocol import (
     Upload,
     deliver_turn,
 )
-from replyproof.protocol.render import Entities
 from replyproof.reference.web_api import Adapter, DeliverTurn, MakeChannel, request, with_client
 from replyproof.turn import Turn
 
@@ -46,9 +46,10 @@ class TelegramChannel:
         self.client = client
         self.base = f"https://api.telegram.org/bot{turn.token}"
         self.chat_id = turn.chat_id
+        self.thread_id = turn.thread_id
 
     async def send(self, message: Outgoing) -> str:
-        fields = {}
+        fields = {"message_thread_id": self.thread_id} if self.thread_id else {}
         if message.reply_to is not None:
             if not message.reply_to.isdecimal():
                 raise ReplyTargetMissing("Telegram's message ids are numbers")

@@ -12,7 +12,7 @@ from replyproof.results.describe import describe_result
 from replyproof.results.model import Result
 from replyproof.runner import Runner
 from replyproof.scenario.loader import Case, make_case
-from replyproof.targets.config import Target, TargetSettings
+from replyproof.targets.config import Target, reference_settings
 
 _AS_WRITTEN, _WITH_SPLITS = Options(splits=False), Options()
 
@@ -38,8 +38,7 @@ def reference_name(platform: str) -> str:
 
 
 def planted_target(planter: Planter) -> Target:
-    settings = TargetSettings.model_validate({"platform": planter.platform})
-    return Target(reference_name(planter.platform), settings, Path.cwd(), planter.adapter)
+    return Target(reference_name(planter.platform), reference_settings(planter.platform), Path.cwd(), planter.adapter)
 
 
 class Auditor:

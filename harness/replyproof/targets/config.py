@@ -11,9 +11,11 @@ from pydantic import Field, model_validator
 from replyproof.errors import InputError, unknown
 from replyproof.inputs.files import read_bytes
 from replyproof.inputs.validation import Model, Problem, Where, one_of, validate
+from replyproof.rules import FEATURES
 from replyproof.scenario.model import Strings
 from replyproof.targets.presets import PRESETS, find_preset
 from replyproof.targets.target import Target, TargetSettings
+from replyproof.world.platforms import find_platform
 
 __all__ = [
     "CONFIG_FILE",
@@ -24,6 +26,7 @@ __all__ = [
     "TargetSettings",
     "find_project",
     "read_project",
+    "reference_settings",
 ]
 
 CONFIG_FILE = "replyproof.toml"
@@ -106,7 +109,7 @@ class Project:
             hint = "" if self.file else f" (no {CONFIG_FILE} was found; `replyproof init` writes one)"
             raise InputError(unknown("target", name, self.target_names) + hint)
         platform, adapter = REFERENCES[name]
-        return Target(name, TargetSettings(adapter=f"replyproof.reference.{adapter}", platform=platform), self.root)
+        return Target(name, reference_settings(platform, f"replyproof.reference.{adapter}"), self.root)
 
     @property
     def target_names(self) -> list[str]:
@@ -120,13 +123,21 @@ class Project:
         return self.root / self.settings.snapshots / f"{target}.ambr"
 
 
+def reference_settings(platform: str, adapter: str | None = None) -> TargetSettings:
+    """A reference claims all that its platform can show, the features that are never a default included."""
+    fake = find_platform(platform)
+    applies = {"message-tool-only": True, "accounts": fake.second_token, "commentary": "embeds" in fake.features}
+    features = [name for name in FEATURES if name in fake.features or applies.get(name)]
+    return TargetSettings.model_validate({"adapter": adapter, "platform": platform, "features": features})
+
+
 def _with_planted_fault(platform: str, name: str) -> TargetSettings:
     from replyproof.reference.faults import FAULTS
 
     known = [fault.name for fault in FAULTS.values() if platform in fault.platforms]
     if name not in known:
         raise InputError(unknown(f"planted fault for {platform}", name, known))
-    return TargetSettings(adapter=f"replyproof.reference.faults:{platform}.{name}".replace("-", "_"), platform=platform)
+    return reference_settings(platform, f"replyproof.reference.faults:{platform}.{name}".replace("-", "_"))
 
 
 def find_project(start: Path | None = None) -> Project:
