@@ -3,11 +3,15 @@
 The text is as the target sent it: whoever draws it makes it safe to show.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice, pairwise
 from typing import Any, Literal
 
 from replyproof.judge.finding import Finding
+from replyproof.results.severity import is_an_absence
 from replyproof.world.transcript import (
     DRAFT,
     EARLIER,
@@ -16,6 +20,7 @@ from replyproof.world.transcript import (
     Entry,
     Message,
     Style,
+    StyleKind,
     chat_after,
     preview_of,
     user_label,
@@ -23,6 +28,25 @@ from replyproof.world.transcript import (
 
 Shape = Literal["image", "video", "audio", "voice", "file", "broken"]
 _SHAPES: dict[str, Shape] = {"image": "image", "video": "video", "audio": "audio"}
+# These are about the chat's text as a whole, so their entry need not be the message that has the words.
+_ABOUT_WORDS = ("text-added", "text-changed", "text-repeated", "notice-unasked", "directive-shown")
+_MOST_WORDS = 50
+_PLACEHOLDER = re.compile(r"\$\{\w+\}(?:/\.\.$)?")
+_MOST_PLACES = 200
+_UNFOLDED_PLACES = 3
+# A shorter fold would hide less than its own label takes.
+_SHORTEST_FOLD = 20
+_CODE = re.compile(r"(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of text that looks one way."""
+
+    text: str
+    styles: tuple[StyleKind, ...] = ()
+    at_fault: bool = False
+    folded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +82,8 @@ class Bubble:
     """What is wrong with it, in a word or two."""
     evidence: tuple[str, ...] = ()
     """The pieces of its text that are at fault."""
+    fate: str = ""
+    """For a message that is no longer there in this form: what became of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,28 +99,77 @@ class EventView:
     tags: tuple[str, ...]
     note: str
     mark: str
+    evidence: tuple[str, ...] = ()
 
 
-def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = ()) -> list[Bubble]:
-    """The chat once `entries` have happened. A message is marked while it has the form that a finding points at."""
+def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, with_past: bool = False) -> list[Bubble]:
+    """The chat once `entries` have happened. A message is marked while it has the form that is at fault.
+
+    `with_past` adds the forms at fault that were later edited or removed, such as a preview that leaked.
+    """
     asked = [entry for entry in entries if entry.actor == "user"]
     messages = chat_after(entries)
     quotes = {user_label(entry.turn): f"user: {entry.text}" for entry in asked}
     quotes |= {message.id: f"{message.id}: {message.text or 'an attachment'}" for message in messages}
     blamed: dict[int, list[Finding]] = {}
-    for index, found in findings_by_entry(findings).items():
-        if 0 <= index < len(entries):
-            blamed[id(entries[index].message)] = found
+    for finding in findings:
+        if culprit := _message_at_fault(finding, entries, messages):
+            blamed.setdefault(id(culprit), []).append(finding)
+    current = {message.id: message for message in messages}
+    forms = [entry.message for entry in entries if entry.message]
+    first_shown = {label: place for place, label in enumerate(dict.fromkeys(form.id for form in forms))}
+    past = [form for form in forms if with_past and id(form) in blamed and form is not current.get(form.id)]
     bubbles = [(entry.turn, Bubble("user", user_label(entry.turn), entry.text)) for entry in asked]
-    bubbles += [(message.turn, bubble_of(message, quotes, blamed.get(id(message), ()))) for message in messages]
+    for message in sorted([*past, *messages], key=lambda one: first_shown[one.id]) if past else messages:
+        bubble = bubble_of(message, quotes, blamed.get(id(message), ()))
+        if message is not current.get(message.id):
+            bubble = replace(bubble, fate="later edited" if message.id in current else "later removed")
+        bubbles.append((message.turn, bubble))
     return [bubble for _, bubble in sorted(bubbles, key=lambda pair: pair[0])]
+
+
+def _message_at_fault(finding: Finding, entries: Sequence[Entry], shown: Sequence[Message]) -> Message | None:
+    if finding.entry is not None and not 0 <= finding.entry < len(entries):
+        return None
+    named = None if finding.entry is None else entries[finding.entry].message
+    if finding.kind not in _ABOUT_WORDS:
+        return named
+
+    def weight(message: Message) -> tuple[int, bool]:
+        return sum(map(len, _evidence(message, [finding]))), message is named
+
+    holder = max((message for message in reversed(shown) if message.turn == finding.turn), key=weight, default=None)
+    return holder if holder and weight(holder)[0] else named
+
+
+def _evidence(message: Message, findings: Sequence[Finding]) -> tuple[str, ...]:
+    pieces: list[str] = []
+    for finding in findings:
+        if finding.attachment is not None or is_an_absence(finding):
+            continue
+        lines = [line for line in finding.detail.split("\n") if not line.isdigit()]
+        words = " ".join(lines).split()[:_MOST_WORDS] if finding.kind in _ABOUT_WORDS else []
+        # With words to go by, the subject is the text that was expected.
+        for candidates in (lines, words or [finding.subject]):
+            if found := [shown for piece in candidates if (shown := _as_shown(piece, message.text))]:
+                pieces += found
+                break
+    return tuple(dict.fromkeys(pieces))
+
+
+def _as_shown(piece: str, text: str) -> str:
+    """A finding has a placeholder where the text has an id or a path."""
+    if piece in text:
+        return piece
+    start, *rest = map(re.escape, _PLACEHOLDER.split(piece))
+    match = re.search(r"[^\s\]]{0,300}".join([start, *rest]), text) if start and rest else None
+    return match[0] if match else ""
 
 
 def bubble_of(message: Message, quotes: Mapping[str, str], findings: Sequence[Finding] = ()) -> Bubble:
     """`quotes` has the words of the messages that it may reply to, by their labels."""
     target = message.reply_to
     blamed = {finding.attachment for finding in findings}
-    pieces = (piece for finding in findings for piece in (*finding.detail.split("\n"), finding.subject))
     return Bubble(
         "draft" if message.id == DRAFT else "bot",
         message.id,
@@ -105,7 +180,7 @@ def bubble_of(message: Message, quotes: Mapping[str, str], findings: Sequence[Fi
         tuple(map(_canvas, message.canvas)),
         (*(f"links to {link}" for link in message.links), *(f"alerts {whom}" for whom in message.notifies)),
         _mark(message, findings),
-        tuple(dict.fromkeys(piece for piece in pieces if piece and not piece.isdigit() and piece in message.text)),
+        _evidence(message, findings),
     )
 
 
@@ -126,7 +201,8 @@ def event_view(entry: Entry, findings: Sequence[Finding] = ()) -> EventView:
     elif entry.status:
         note = f"refused: {entry.status} {note}"
     action, is_speech = f"{entry.action} {subject}".strip(), entry.actor not in ("web", "file", "target")
-    return EventView(entry.at, entry.actor, action, text, is_speech, tuple(tags), note, _mark(message, findings))
+    mark, evidence = _mark(message, findings), _evidence(message, findings) if message else ()
+    return EventView(entry.at, entry.actor, action, text, is_speech, tuple(tags), note, mark, evidence)
 
 
 def findings_by_entry(findings: Sequence[Finding]) -> dict[int, list[Finding]]:
@@ -137,18 +213,14 @@ def findings_by_entry(findings: Sequence[Finding]) -> dict[int, list[Finding]]:
     return grouped
 
 
-def abridged(bubbles: Sequence[Bubble], most: int) -> list[Bubble | int]:
-    """About `most` of them, the marked ones first, with a count in place of each stretch that is left out."""
-    marked = [index for index, bubble in enumerate(bubbles) if bubble.mark][:most]
-    kept = {*marked, *range(most // 2), *range(len(bubbles) - most // 2, len(bubbles))}
-    shown: list[Bubble | int] = []
-    for index, bubble in enumerate(bubbles):
-        if index in kept:
-            shown.append(bubble)
-        elif shown and isinstance(shown[-1], int):
-            shown[-1] += 1
-        else:
-            shown.append(1)
+def abridged(bubbles: Sequence[Bubble], most: int) -> list[Bubble | list[Bubble]]:
+    """About `most` from the two ends, and as many of the marked ones. Each stretch between them is a list."""
+    marked = [index for index, bubble in enumerate(bubbles) if bubble.mark]
+    kept = {*marked[:most], *marked[-1:], *range(most // 2), *range(len(bubbles) - most // 2, len(bubbles))}
+    shown: list[Bubble | list[Bubble]] = []
+    for is_kept, stretch in groupby(range(len(bubbles)), kept.__contains__):
+        together = [bubbles[index] for index in stretch]
+        shown += together if is_kept or len(together) == 1 else [together]
     return shown
 
 
@@ -178,3 +250,62 @@ def _file(item: Attachment, *, at_fault: bool) -> FileView:
 def _canvas(block: dict[str, Any]) -> CanvasView:
     fields = preview_of(block)
     return CanvasView(str(fields.get("title") or fields.get("viewId") or "Canvas"), str(fields.get("url") or ""))
+
+
+def spans_of(text: str, most: int, evidence: Sequence[str] = (), styles: Sequence[Style] = ()) -> list[Span]:
+    """About `most` characters stay unfolded: both ends, and what is around the pieces in `evidence`."""
+    places = sorted(islice((place for piece in evidence for place in _places_of(piece, text)), _MOST_PLACES))
+    ranges: list[tuple[str, int, int]] = [(style.kind, style.start, style.end) for style in styles]
+    ranges += [("at fault", start, end) for start, end in places]
+    ranges += [("folded", start, end) for start, end in _folds(len(text), most, places)]
+    changes: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for look, start, end in ranges:
+        changes[min(max(start, 0), len(text))][look] += 1
+        changes[min(max(end, 0), len(text))][look] -= 1
+    kinds = dict.fromkeys(style.kind for style in styles)
+    spans, now = [], Counter[str]()
+    for start, end in pairwise(sorted({0, len(text), *changes})):
+        now.update(changes[start])
+        shown = tuple(kind for kind in kinds if now[kind] > 0)
+        spans.append(Span(text[start:end], shown, now["at fault"] > 0, now["folded"] > 0))
+    return spans
+
+
+def shortened(text: str, most: int, evidence: Sequence[str] = ()) -> str:
+    """With an ellipsis for each fold."""
+    if len(text) <= most:
+        return text
+    stretches = groupby(spans_of(text, most, evidence), lambda span: span.folded)
+    return "".join("…" if folded else "".join(span.text for span in spans) for folded, spans in stretches)
+
+
+def spans_of_title(title: str) -> list[Span]:
+    """A cause's title or hint, in which code is between backticks."""
+    parts = _CODE.split(title)
+    return [Span(part, ("code",) * (index % 3 == 2)) for index, part in enumerate(parts) if part and index % 3 != 1]
+
+
+def _places_of(piece: str, text: str) -> Iterator[tuple[int, int]]:
+    """From the end, where a preview leaks. A word is not looked for inside another."""
+    end = len(text)
+    while piece and (start := text.rfind(piece, 0, end)) >= 0:
+        end = start + len(piece)
+        neighbours = text[start - 1 : start] + text[end : end + 1]
+        if not (piece.isascii() and piece.isalnum() and any(map(str.isalnum, neighbours))):
+            yield start, end
+        end = start
+
+
+def _folds(length: int, most: int, places: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    if length <= most:
+        return
+    chosen = places if len(places) <= _UNFOLDED_PLACES else [*places[: _UNFOLDED_PLACES - 1], places[-1]]
+    reach = most // (2 + 2 * len(chosen))
+    kept = [(0, reach), (length - reach, length)]
+    for start, end in chosen:
+        kept.append((start - reach // 2, min(end, start + most // 2) + reach // 2))
+    reached = 0
+    for start, end in sorted(kept):
+        if start - reached >= _SHORTEST_FOLD:
+            yield reached, start
+        reached = max(reached, end)

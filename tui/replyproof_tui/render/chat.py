@@ -1,13 +1,13 @@
 """The chat as a person saw it, drawn as bubbles."""
 
-import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from textual.content import Content
 
 from replyproof.judge.finding import Finding
-from replyproof.results.view import Bubble, CanvasView, FileView, abridged, chat_view
-from replyproof.results.visible import visible
+from replyproof.results.view import Bubble, CanvasView, FileView, abridged, chat_view, spans_of
+from replyproof.results.visible import visible_lines
 from replyproof.world.transcript import Entry, StyleKind
 from replyproof_tui.render.text import (
     ACCENT,
@@ -47,8 +47,8 @@ def chat_lines(entries: Sequence[Entry], findings: Sequence[Finding], width: int
     answers = sum(bubble.speaker != "user" for bubble in bubbles)
     drawn = []
     for bubble in abridged(bubbles, _MOST_MESSAGES):
-        if isinstance(bubble, int):
-            drawn.append(line(f"… {counted(bubble, 'more message')}", QUIET))
+        if isinstance(bubble, list):
+            drawn.append(line(f"… {counted(len(bubble), 'more message')}", QUIET))
         elif bubble.speaker == "user":
             drawn += _user_lines(bubble.text, width)
         else:
@@ -94,13 +94,17 @@ def bubble_lines(bubble: Bubble, width: int, most: int = 8000) -> list[Content]:
 
 
 def _text(bubble: Bubble, most: int) -> Content:
-    text = lines(bubble.text, most=most)
-    # The offsets hold only while nothing was cut out or spelled as an escape.
-    for style in bubble.styles if text.plain == bubble.text else ():
-        text = text.stylize(_STYLES[style.kind], style.start, style.end)
-    for piece in bubble.evidence:
-        text = text.highlight_regex(re.escape(visible(piece)), style=_EVIDENCE)
-    return text
+    parts = []
+    for folded, spans in groupby(spans_of(bubble.text, most, bubble.evidence, bubble.styles), lambda span: span.folded):
+        if folded:
+            parts.append(Content.styled(f"\n… {sum(len(span.text) for span in spans):,} more characters …\n", QUIET))
+            continue
+        for span in spans:
+            part = Content(visible_lines(span.text))
+            for style in (*map(_STYLES.__getitem__, span.styles), *[_EVIDENCE] * span.at_fault):
+                part = part.stylize(style)
+            parts.append(part)
+    return Content.assemble(*parts)
 
 
 def _file(file: FileView, room: int) -> Content:

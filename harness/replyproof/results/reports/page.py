@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
@@ -9,23 +10,27 @@ from importlib.resources import files
 import jinja2
 import msgspec
 
+from replyproof.causes.model import Cause
 from replyproof.results.describe import notes_of
 from replyproof.results.differences import headline, name_of
 from replyproof.results.gate import KINDS, NAMES, Comparison, Difference
 from replyproof.results.model import Outcome, Result, Run
 from replyproof.results.reports.matrix import column_names, matrix_of
 from replyproof.results.reports.page_data import scenario_of
+from replyproof.results.reports.page_scenes import Data
 from replyproof.results.summary import counts_of
 from replyproof.results.verdict import fails, verdict_of
+from replyproof.results.view import spans_of_title
 from replyproof.results.visible import visible
 from replyproof.rules import FINDING_RULES
 
 _OUTCOMES: tuple[Outcome, ...] = ("failed", "error", "not-run", "known", "passed", "not-applicable")
+_STATES = ("failed", "error", "not-run", "known", "unproven", "passed", "not-applicable")
 
 
 def as_html(runs: Sequence[Run], comparison: Comparison | None = None) -> str:
     """A `comparison` is of an earlier run with the only one in `runs`."""
-    style, script = _asset("page.css"), _asset("draw.js") + _asset("browse.js")
+    style, script = _asset("page.css"), "".join(map(_asset, ("draw_scene.js", "draw_scenario.js", "browse.js")))
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -38,6 +43,7 @@ def as_html(runs: Sequence[Run], comparison: Comparison | None = None) -> str:
         columns=[_column(run, name) for run, name in zip(runs, names, strict=True)],
         rows=matrix_of(runs),
         counts_of=counts_of,
+        spans_of_title=spans_of_title,
         comparison=comparison,
         gate=comparison and {"headline": headline(comparison), "old": name_of(comparison.old)},
         style=style,
@@ -61,6 +67,7 @@ def _column(run: Run, name: str) -> dict[str, object]:
     counts = Counter(result.outcome for result in run.results)
     return {
         "name": name,
+        "causes": run.causes,
         "run": run,
         "verdict": verdict_of(run),
         "counts": [(outcome, counts[outcome]) for outcome in _OUTCOMES if counts[outcome]],
@@ -78,15 +85,36 @@ def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) 
     listed = [(index, result) for index, run in enumerate(runs) for result in run.results]
     listed += [(0, gone.old) for gone in differences.values() if gone.new is None and gone.old]
 
-    listed.sort(key=lambda item: _urgency(item[1], differences.get(item[1].id)))
+    causes = [(column, cause) for column, run in enumerate(runs) for cause in run.causes]
+    examples = {(column, cause.example): place for place, (column, cause) in reversed(list(enumerate(causes)))}
+
+    def order(item: tuple[int, Result]) -> tuple[object, ...]:
+        """Among equals, the example of each cause comes first."""
+        column, result = item
+        return *_urgency(result, differences.get(result.id)), examples.get((column, result.id), len(causes))
+
+    listed.sort(key=order)
+    places = {(column, result.id): place for place, (column, result) in enumerate(listed)}
     scenarios = [
         # Each is encoded at once, so that only one is ever held as Python objects.
         msgspec.Raw(msgspec.json.encode(scenario_of(result, index, runs[index], differences.get(result.id))))
         for index, result in listed
     ]
     rules = {rule.id: {"statement": rule.statement, "hint": rule.hint} for rule in FINDING_RULES.values()}
-    outcomes = {outcome: outcome.replace("-", " ") for outcome in _OUTCOMES}
-    data = {"runs": names, "rules": rules, "outcomes": outcomes, "changes": NAMES, "scenarios": scenarios}
+    states = {state: state.replace("-", " ") for state in _STATES}
+    data = {"runs": names, "rules": rules, "states": states, "changes": NAMES, "scenarios": scenarios}
+    data["causes"] = [_cause(cause, column, runs[column], places) for column, cause in causes]
     data["old"] = name_of(comparison.old) if comparison else ""
     # Without a "<", nothing in the data can end its element.
     return msgspec.json.encode(data).decode().replace("<", "\\u003c")
+
+
+def _cause(cause: Cause, column: int, run: Run, places: dict[tuple[int, str], int]) -> Data:
+    again = shlex.join(["replyproof", "run", *run.paths, "--target", run.target.name, "--cause", cause.name])
+    accept = shlex.join(["replyproof", "baseline", "RUN", "--cause", cause.name, "--reason", "WHY"])
+    return {
+        "name": visible(cause.name),
+        "run": column,
+        "scenarios": [(places[column, name], cause.findings[name]) for name in cause.scenarios],
+        "commands": {"Run again": visible(again), "Accept as known": visible(accept)},
+    }
