@@ -71,3 +71,34 @@ def test_a_word_at_fault_is_not_marked_inside_another():
 def test_code_in_a_title_may_hold_backticks():
     spans = spans_of_title("A `MEDIA:` line in a ```` ``` ```` fence, and one ` more")
     assert [span.text for span in spans if span.styles] == ["MEDIA:", "```"]
+
+
+OVERLAPPING = (
+    Entry(0, "user", "message", text="One?", chat="forum", thread="topic", note="for the second bot"),
+    Entry(0, "agent", "reasoning", text="Hm."),
+    Entry(0, "chat", "sendChatAction", activity="typing", chat="forum"),
+    Entry(1, "user", "timer", turn=1, text="Two?"),
+    sent(1, "Second.", turn=1, thread="user-1"),
+    sent(2, "First.", chat="forum", thread="topic"),
+    sent(3, "Strayed."),
+)
+
+
+def test_turns_that_overlap_show_in_the_order_of_time_each_in_its_place():
+    assert [(one.label, one.where) for one in chat_view(OVERLAPPING)] == [
+        ("user-1", "in the topic of the forum, for the second bot"),
+        ("timer", "in the direct chat"),
+        ("#1", "in a thread on user-1, in the direct chat"),
+        ("#2", "in the topic of the forum"),
+        ("#3", "in the direct chat"),
+    ]
+    assert not chat_view(OVERLAPPING[-1:])[0].where
+
+
+def test_a_timeline_shows_places_turns_and_what_is_internal():
+    assert list(map(describe_entry, OVERLAPPING[:4])) == [
+        'message  "One?"  (in the topic of the forum)  for the second bot',
+        'reasoning  "Hm."  (not for the user)',
+        "sendChatAction  (typing)  (in the forum)",
+        'timer  "Two?"  (turn 2)',
+    ]

@@ -15,6 +15,7 @@ from replyproof.results.severity import is_an_absence
 from replyproof.world.transcript import (
     DRAFT,
     EARLIER,
+    NEW_THREAD,
     Actor,
     Attachment,
     Entry,
@@ -31,6 +32,7 @@ _SHAPES: dict[str, Shape] = {"image": "image", "video": "video", "audio": "audio
 # These are about the chat's text as a whole, so their entry need not be the message that has the words.
 _ABOUT_WORDS = ("text-added", "text-changed", "text-repeated", "notice-unasked", "directive-shown")
 _MOST_WORDS = 50
+_UNSEEN = {EARLIER: "an earlier message", "thread": "the start of the thread", "topic": "the start of the topic"}
 _PLACEHOLDER = re.compile(r"\$\{\w+\}(?:/\.\.$)?")
 _MOST_PLACES = 200
 _UNFOLDED_PLACES = 3
@@ -69,6 +71,7 @@ class Bubble:
     """One message of the chat."""
 
     speaker: Literal["user", "bot", "draft"]
+    """A timer counts as the user, with the label "timer"."""
     label: str
     text: str
     styles: tuple[Style, ...] = ()
@@ -84,6 +87,8 @@ class Bubble:
     """The pieces of its text that are at fault."""
     fate: str = ""
     """For a message that is no longer there in this form: what became of it."""
+    where: str = ""
+    """Its chat and thread, unless everything is in the direct chat; and which bot was asked, if not the first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,15 +122,40 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
             blamed.setdefault(id(culprit), []).append(finding)
     current = {message.id: message for message in messages}
     forms = [entry.message for entry in entries if entry.message]
-    first_shown = {label: place for place, label in enumerate(dict.fromkeys(form.id for form in forms))}
     past = [form for form in forms if with_past and id(form) in blamed and form is not current.get(form.id)]
-    bubbles = [(entry.turn, Bubble("user", user_label(entry.turn), entry.text)) for entry in asked]
-    for message in sorted([*past, *messages], key=lambda one: first_shown[one.id]) if past else messages:
+    has_places = any(one.chat or one.thread for one in asked) or any(form.chat or form.thread for form in forms)
+    bubbles = [(index, _asking(entry, has_places)) for index, entry in enumerate(entries) if entry.actor == "user"]
+    positions = _positions(entries)
+    for message in (*past, *messages):
         bubble = bubble_of(message, quotes, blamed.get(id(message), ()))
+        if has_places:
+            bubble = replace(bubble, where=_where(*message.place))
         if message is not current.get(message.id):
             bubble = replace(bubble, fate="later edited" if message.id in current else "later removed")
-        bubbles.append((message.turn, bubble))
+        bubbles.append((positions[id(message)], bubble))
     return [bubble for _, bubble in sorted(bubbles, key=lambda pair: pair[0])]
+
+
+def _asking(entry: Entry, has_places: bool) -> Bubble:
+    label = "timer" if entry.action == "timer" else user_label(entry.turn)
+    where = ", ".join(filter(None, (has_places and _where(*entry.place), entry.note)))
+    return Bubble("user", label, entry.text, where=where)
+
+
+def _positions(entries: Sequence[Entry]) -> dict[int, int]:
+    """By the identity of each form of a message: where the message first showed. A draft is always the newest."""
+    first: dict[str, int] = {}
+    forms = ((index, entry.message) for index, entry in enumerate(entries) if entry.message)
+    return {id(form): index if form.id == DRAFT else first.setdefault(form.id, index) for index, form in forms}
+
+
+def _where(chat: str, thread: str) -> str:
+    within = "the other chat" if chat == "other" else f"the {chat or 'direct chat'}"
+    if thread == NEW_THREAD:
+        return f"in a new thread of {within}"
+    if thread.endswith(("thread", "topic")):
+        return f"in the {thread} of {within}"
+    return f"in a thread on {thread}, in {within}" if thread else f"in {within}"
 
 
 def _message_at_fault(finding: Finding, entries: Sequence[Entry], shown: Sequence[Message]) -> Message | None:
@@ -175,7 +205,7 @@ def bubble_of(message: Message, quotes: Mapping[str, str], findings: Sequence[Fi
         message.id,
         message.text,
         message.styles,
-        target and quotes.get(target, "an earlier message" if target == EARLIER else f"message {target}"),
+        target and quotes.get(target, _UNSEEN.get(target, f"message {target}")),
         tuple(_file(item, at_fault=index in blamed) for index, item in enumerate(message.attachments)),
         tuple(map(_canvas, message.canvas)),
         (*(f"links to {link}" for link in message.links), *(f"alerts {whom}" for whom in message.notifies)),
@@ -200,9 +230,27 @@ def event_view(entry: Entry, findings: Sequence[Finding] = ()) -> EventView:
         text, note = entry.url, "  ".join(filter(None, (str(entry.status or ""), note and f"to {note}")))
     elif entry.status:
         note = f"refused: {entry.status} {note}"
+    tags += [f"({remark})" for remark in _circumstances(entry)]
     action, is_speech = f"{entry.action} {subject}".strip(), entry.actor not in ("web", "file", "target")
     mark, evidence = _mark(message, findings), _evidence(message, findings) if message else ()
     return EventView(entry.at, entry.actor, action, text, is_speech, tuple(tags), note, mark, evidence)
+
+
+def _circumstances(entry: Entry) -> Iterator[str]:
+    if entry.activity:
+        yield entry.activity
+    if entry.actor == "agent" and entry.action in ("reasoning", "error"):
+        yield "not for the user"
+    if entry.actor in ("user", "agent") and entry.turn:
+        yield f"turn {entry.turn + 1}"
+    chat, thread = (entry.message or entry).place
+    if entry.actor in ("user", "chat") and (chat or thread):
+        yield _where(chat, thread)
+
+
+def is_a_plain_start(entry: Entry) -> bool:
+    """Whether the user's first message says no more in a timeline than it does in the chat."""
+    return (entry.actor, entry.action) == ("user", "message") and not (entry.turn or entry.note or any(entry.place))
 
 
 def findings_by_entry(findings: Sequence[Finding]) -> dict[int, list[Finding]]:

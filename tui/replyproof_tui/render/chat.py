@@ -50,7 +50,7 @@ def chat_lines(entries: Sequence[Entry], findings: Sequence[Finding], width: int
         if isinstance(bubble, list):
             drawn.append(line(f"… {counted(len(bubble), 'more message')}", QUIET))
         elif bubble.speaker == "user":
-            drawn += _user_lines(bubble.text, width)
+            drawn += _user_lines(bubble, width)
         else:
             drawn += bubble_lines(bubble, width, most=_MOST_CHARACTERS // min(answers, _MOST_MESSAGES))
     if not answers:
@@ -64,17 +64,22 @@ def line_to_show(drawn: Sequence[Content]) -> int:
     return max(marked, default=len(drawn))
 
 
-def _user_lines(text: str, width: int) -> Iterator[Content]:
-    parts = wrapped(lines(text, most=2000), width * 3 // 4 - 8)
+def _user_lines(bubble: Bubble, width: int) -> Iterator[Content]:
+    who = " timer" if bubble.label == "timer" else " user"
+    if bubble.where:
+        yield from (
+            part.pad_left(max(width - part.cell_length, 0)) for part in wrapped(line(bubble.where, INFO), width)
+        )
+    parts = wrapped(lines(bubble.text, most=2000), width * 3 // 4 - 8)
     widest = max((part.cell_length for part in parts), default=0)
     for index, part in enumerate(parts):
         said = part.truncate(widest, pad=True).pad(1, 1).stylize_before(f"{INFO} on $primary 20%")
-        yield Content.assemble(" " * (width - widest - 7), said, ("" if index else " user", QUIET))
+        yield Content.assemble(" " * (width - widest - 2 - len(who)), said, ("" if index else who, QUIET))
 
 
 def bubble_lines(bubble: Bubble, width: int, most: int = 8000) -> list[Content]:
     room = max(min(width, _WIDEST_BUBBLE) - 4, 8)
-    body: list[Content] = []
+    body = wrapped(line(bubble.where[:200], INFO), room) if bubble.where else []
     if bubble.quote:
         quote = Content.assemble(("▎↩ ", INFO), line(bubble.quote[:200], f"italic {QUIET}"))
         body.append(quote.truncate(room, ellipsis=True))

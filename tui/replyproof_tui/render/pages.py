@@ -108,6 +108,7 @@ def _actual(bubble: Bubble, most: int) -> Iterator[Content]:
     yield _field(bubble.label, revealed(clipped(bubble.text, most)) if bubble.text else line("no text", QUIET))
     facts = [f"{file.shape}: {file.name}  {' · '.join(file.facts)}" for file in bubble.files]
     facts += [f"canvas: {canvas.title}  {canvas.url}" for canvas in bubble.canvases]
+    facts += [bubble.where] if bubble.where else []
     facts += [f"in reply to {bubble.quote[:80]}"] if bubble.quote else []
     yield from (_field("", line(fact[:600])) for fact in (*facts, *bubble.remarks))
 

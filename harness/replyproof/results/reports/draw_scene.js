@@ -71,6 +71,7 @@ function drawCanvas({ title, url }) {
 function drawMessage(message) {
   const bubble = el(
     `.bubble.${message.user ? "user" : "bot"}`,
+    message.where && el("small.where", message.where),
     message.quote && el(".quote", el("small", "In reply to"), message.quote),
     (message.attachments ?? []).map(drawAttachment),
     message.text && el("p.text", drawText(message.text)),
@@ -79,6 +80,7 @@ function drawMessage(message) {
     message.id && el(".meta", message.mark && el("span.mark", message.mark), message.id, message.fate && `, ${message.fate}`),
   );
   bubble.classList.toggle("marked", Boolean(message.mark));
+  bubble.classList.toggle("timer", message.id === "timer");
   bubble.classList.toggle("past", Boolean(message.fate));
   return bubble;
 }

@@ -15,6 +15,7 @@ from replyproof.results.view import (
     chat_view,
     event_view,
     findings_by_entry,
+    is_a_plain_start,
     shortened,
     spans_of,
 )
@@ -73,7 +74,7 @@ class _Scene:
     def _events(self) -> list[Data]:
         entries, marks = self._transcript.entries, findings_by_entry(self._findings)
         unrelated = unrelated_entries(self._transcript, self._findings)
-        listed = [index for index, entry in enumerate(entries) if entry.actor != "user" or entry.turn]
+        listed = [index for index, entry in enumerate(entries) if not is_a_plain_start(entry)]
         related = [index for index in listed if index not in unrelated]
         kept = {*related[:_EVENTS_AT_THE_START], *related[-_EVENTS_AT_THE_END:]}
         kept |= {index - before for index in list(marks)[:_MARKED_EVENTS] for before in range(3)} - unrelated
@@ -113,7 +114,8 @@ class _Scene:
         ]
         return present(
             user=bubble.speaker == "user",
-            id=text_of(bubble.label) if bubble.speaker != "user" else "",
+            id=text_of(bubble.label) if bubble.speaker != "user" or bubble.label == "timer" else "",
+            where=text_of(bubble.where),
             text=self._text(spans_of(bubble.text, _LONGEST_TEXT, bubble.evidence, bubble.styles)),
             quote=text_of(bubble.quote or "", 80),
             attachments=files,
