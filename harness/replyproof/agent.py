@@ -69,9 +69,8 @@ def record_event(conversation: Conversation, event: Event, turn: int | None = No
     conversation.record("agent", event.kind, turn=turn, text=event.text, media=media, note=note)
 
 
-def paced_events(conversation: Conversation, split: Split, turn: int | None = None) -> Iterator[Event | float]:
+def paced_events(conversation: Conversation, split: Split, turn: int) -> Iterator[Event | float]:
     """A turn's events, each recorded as it is taken, with the seconds to pause between them."""
-    turn = conversation.turn_index if turn is None else turn
     follows_an_event = False
     for item in events_and_stalls(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
         if isinstance(item, Event):

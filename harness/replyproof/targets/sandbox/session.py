@@ -46,7 +46,8 @@ class SandboxedSession(Session):
         self.width = 1 if parallel == 1 else _QUEUE
         with ExitStack() as stack:
             self.namespace = stack.enter_context(closing(Namespace()))
-            self.world = SharedWorld(find_platform(target.settings.platform), self.namespace.folder)
+            platform = find_platform(target.settings.platform)
+            self.world = SharedWorld(platform, self.namespace.folder, accounts="accounts" in target.features)
             self.placeholders = self.world.placeholders
             self._serve(stack)
             sole_ids = () if self.world.platform.replies_name_the_chat else (self.placeholders.earlier,)

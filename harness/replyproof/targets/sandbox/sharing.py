@@ -46,8 +46,8 @@ def _is_ambiguous(url: str) -> bool:
 class SharedWorld(World):
     """A request belongs to the scenario that names its host. What a product fetches by itself belongs to none."""
 
-    def __init__(self, platform: type[Platform], root: str) -> None:
-        super().__init__(platform, root)
+    def __init__(self, platform: type[Platform], root: str, *, accounts: bool = False) -> None:
+        super().__init__(platform, root, accounts=accounts)
         self.wrong_chats.side_by_side = True
 
     def conversation(self, chat_id: str) -> Conversation | None:
@@ -55,7 +55,7 @@ class SharedWorld(World):
         return super().conversation(chat_id) or self.wrong_chats.closed.get(chat_id)
 
     def _owner(self, host: str) -> Conversation | None:
-        chats = self.conversations()
+        chats = self.direct_chats()
         named = next((chat for chat in chats if _place(host) in _places(chat.scenario_world)), None)
         if named or is_public_host(host):
             return named
