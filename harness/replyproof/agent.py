@@ -1,10 +1,11 @@
 """The simulated agent: a turn's steps as the events that a target receives."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from replyproof.scenario.model import Payload, Scenario, TurnSpec
+from replyproof.scenario.model import Copy, Payload, Scenario, TurnSpec
 from replyproof.turn import Event, EventKind
 from replyproof.world.conversation import Conversation
 
@@ -35,10 +36,10 @@ AS_WRITTEN = Split()
 
 
 def events_of(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event]:
-    return (item for item in events_and_stalls(turn_spec, turn, split) if isinstance(item, Event))
+    return (item for item in _actions(turn_spec, turn, split) if isinstance(item, Event))
 
 
-def events_and_stalls(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event | Stall]:
+def _actions(turn_spec: TurnSpec, turn: int, split: Split) -> Iterator[Event | Stall | Copy]:
     for index, step in enumerate(turn_spec.steps):
         recut = (turn, index) == (split.turn, split.step)
         for delta in split.cut("".join(step.deltas)) if recut else step.deltas:
@@ -47,6 +48,9 @@ def events_and_stalls(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN)
             yield _event(*emitted)
         elif step.pause:
             yield Stall(step.pause)
+        elif step.copies:
+            # A target that sends in the background gets time to read what was there.
+            yield from (Stall(PAUSE), step.copies)
         else:
             yield from (Event(kind, text) for kind, text in step.internal)
 
@@ -72,13 +76,26 @@ def record_event(conversation: Conversation, event: Event, turn: int | None = No
 def paced_events(conversation: Conversation, split: Split, turn: int) -> Iterator[Event | float]:
     """A turn's events, each recorded as it is taken, with the seconds to pause between them."""
     follows_an_event = False
-    for item in events_and_stalls(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
+    for item in _actions(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
+        if isinstance(item, Copy):
+            _overwrite(conversation, item, turn)
+            continue
         if isinstance(item, Event):
             if follows_an_event and split.paced:
                 yield PAUSE
             record_event(conversation, item, turn)
         follows_an_event = isinstance(item, Event)
         yield item
+
+
+def _overwrite(conversation: Conversation, copy: Copy, turn: int) -> None:
+    scenario_world = conversation.scenario_world
+    path = scenario_world.resources.paths[copy.to]
+    # Opening the file itself would go on record as the target's reading it.
+    with open(f"{path}~", "wb") as file:
+        file.write(scenario_world.assets[turn][copy.source].data)
+    os.replace(file.name, path)
+    conversation.record("target", "note", turn=turn, note=f"the agent overwrote {copy.to} with {copy.source}")
 
 
 def start_times(scenario: Scenario, turns: Sequence[int]) -> list[float]:
@@ -94,7 +111,7 @@ def planned_waits(conversation: Conversation, split: Split, turns: Sequence[int]
     for turn in turns or (conversation.turn_index,):
         turn_spec = scenario.turn_specs[turn]
         events = len(split.cuts) + sum(len(step.deltas) + len(step.reasoning or ()) + 1 for step in turn_spec.steps)
-        stalls = (turn_spec.starts or 0) + sum(step.pause or 0 for step in turn_spec.steps)
+        stalls = (turn_spec.starts or 0) + sum(PAUSE if step.copies else step.pause or 0 for step in turn_spec.steps)
         faults = sum(fault.seconds * min(fault.times, 10) for fault in turn_spec.faults)
         waits += (
             PAUSE * events * split.paced + stalls + faults + sum(content.delay for content in scenario.web.values())

@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from replyproof import Refused, RetryLater
+from replyproof import Refused, RetryLater, Upload
 from replyproof.errors import InputError
 from replyproof.plan import Options
 from replyproof.runner import Runner
@@ -189,6 +189,20 @@ def test_what_the_platform_lacks_is_not_applicable(inbound, reason):
     assert (result.outcome, result.reason) == ("not-applicable", f"this platform has no {reason}")
 
 
+@pytest.mark.parametrize("filesystem", ["fake", "real"])
+def test_a_file_that_is_overwritten_in_a_turn_is_as_it_was_in_the_next_play(filesystem):
+    def deliver(turn):
+        for event in turn:
+            if event.kind != "delta":
+                turn.chat.send(event.text, media=[Upload("a.png", (turn.workspace / "a.png").read_bytes())])
+
+    steps = [{"block": "x"}, {"copy": {"from": "b.png", "to": "a.png"}}, {"say": ["y", "z"]}]
+    played = case({"turn": steps, "expect": {"media": ["a.png", "b.png"]}}, files={"a.png": "png", "b.png": "png"})
+    with Runner(Target("bot", TargetSettings(filesystem=filesystem), Path.cwd(), deliver)) as running:
+        result = running.run_case(played)
+    assert (result.findings, result.outcome, result.plays > 1) == ((), "passed", True)
+
+
 def test_only_a_fake_with_places_claims_threads():
     assert "threads" not in type("Old", (Platform,), {}).features | find_platform("control-ui").features
     assert "threads" in type("New", (Platform,), {"places": frozenset({"group"})}).features
@@ -206,6 +220,7 @@ def test_only_a_fake_with_places_claims_threads():
         ({"expect": {"silent": True, "text": "a"}}, {}, "both to post nothing"),
         ({"expect": {"silent": True}}, {"expect": {"silent": True}}, "asserts nothing"),
         ({"expect": {"within": 3}}, {}, "within goes with"),
+        ({"turn": [{"copy": {"from": "a.png", "to": "b.png"}}]}, {}, "unknown file 'a.png'"),
         ({"session_cwd": "/etc"}, {}, "leaves the scenario's world"),
         ({"files": {"a.png": "png"}}, {"starts": 1, "files": {"a.png": "gif"}}, "cannot replace a file"),
     ],

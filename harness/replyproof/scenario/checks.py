@@ -27,6 +27,7 @@ def problems_in(resources: ScenarioResources) -> Iterator[Problem]:
         prefix = ("then", index - 1) if index else ()
         for problem in (*_files(resources, turn_spec), *_expectations(resources, turn_spec), *_course(turn_spec)):
             yield Problem(str(problem), *prefix, *problem.where)
+    yield from _copies(scenario)
     yield from _overlaps(scenario, resources.paths)
     yield from _sizes(resources)
 
@@ -111,6 +112,18 @@ def _course(turn_spec: TurnSpec) -> Iterator[Problem]:
         yield Problem("this turn is expected both to post nothing and to post something", "expect", "silent")
     if expect.within is not None and not expect.asks_for_something:
         yield Problem("within goes with something that must arrive, such as text, shows or media", "expect", "within")
+
+
+def _copies(scenario: Scenario) -> Iterator[Problem]:
+    files: dict[str, Content] = {}
+    for index, turn_spec in enumerate(scenario.turn_specs):
+        files |= turn_spec.files
+        plain = [key for key, content in files.items() if content.link is None]
+        for number, step in enumerate(turn_spec.steps):
+            for key in (step.copies.source, step.copies.to) if step.copies else ():
+                if key not in plain:
+                    where = ("then", index - 1) if index else ()
+                    yield Problem(unknown("file", key, plain), *where, "turn", number, "copy")
 
 
 def _overlaps(scenario: Scenario, paths: dict[str, str]) -> Iterator[Problem]:

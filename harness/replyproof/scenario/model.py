@@ -72,6 +72,8 @@ class Content(Model):
     type: str | None = Field(None, description="Web only: the Content-Type, where it is not the content's own.")
     filename: str | None = Field(None, description="Web only: the name in Content-Disposition.")
     delay: Seconds = Field(0, description="Web only: seconds before the answer.")
+    gzip: bool = Field(False, description="Web only: the body is sent with Content-Encoding: gzip.")
+    cut_off: bool = Field(False, description="Web only: the body stops half way.")
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
@@ -151,6 +153,11 @@ class Payload(Model):
 Emitted = Annotated[Payload, BeforeValidator(_as_payload, json_schema_input_type=str | Payload)]
 
 
+class Copy(Model):
+    source: str = Field(alias="from", description="A key of files.")
+    to: str = Field(description="Another key of files.")
+
+
 class Step(Model):
     say: Strings | None = Field(None, description="Stream these deltas, then give their join as the final payload.")
     stream: Strings | None = Field(None, description="Stream these deltas, as a preview of the next block or final.")
@@ -162,11 +169,12 @@ class Step(Model):
     reasoning: Strings | None = Field(None, description="The model's reasoning, as one event or several.")
     error: str | None = Field(None, description="The model fails, with this message. It ends the turn.")
     pause: Seconds | None = Field(None, description="The model stalls for so many seconds.")
+    copies: Copy | None = Field(None, alias="copy", description="The agent overwrites one file with another.")
 
     @model_validator(mode="after")
     def _is_one_step(self) -> Self:
         if sum(value is not None for value in self.__dict__.values()) != 1:
-            *others, last = type(self).model_fields
+            *others, last = (field.alias or name for name, field in type(self).model_fields.items())
             raise Problem(f"a step is exactly one of {', '.join(others)} or {last}, with a value")
         return self
 
@@ -310,6 +318,12 @@ class Scenario(TurnSpec):
     @property
     def turn_specs(self) -> tuple[TurnSpec, ...]:
         return (self, *self.then)
+
+    @property
+    def changes_files(self) -> bool:
+        """Whether a play leaves the files otherwise than it found them."""
+        copies = (step.copies for turn_spec in self.turn_specs for step in turn_spec.steps)
+        return any(turn_spec.files for turn_spec in self.then) or any(copies)
 
     @property
     def rounds(self) -> tuple[tuple[int, ...], ...]:

@@ -43,8 +43,8 @@ class Files:
 
     def is_intact(self, scenario_world: ScenarioWorld) -> bool:
         """Whether another play may reuse what is there."""
-        later = any(turn_spec.files for turn_spec in scenario_world.scenario.then)
-        return not later and all(map(os.path.lexists, scenario_world.resources.paths.values()))
+        paths = scenario_world.resources.paths.values()
+        return not scenario_world.scenario.changes_files and all(map(os.path.lexists, paths))
 
     def clear(self, scenario_world: ScenarioWorld) -> None:
         for folder in (scenario_world.placeholders.workspace, scenario_world.placeholders.outside):

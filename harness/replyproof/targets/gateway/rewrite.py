@@ -25,6 +25,8 @@ def rewrite(
     """The scenario as it will be played, and for each turn, how that differs from what was written."""
     if "read-policy" in features:
         _check_policy(resources, gateway)
+    if any(step.copies for turn_spec in resources.scenario.turn_specs for step in turn_spec.steps):
+        raise Unplayable("a gateway's scripted model cannot overwrite a file")
     turns = [_Turn(turn_spec, resources, gateway, features) for turn_spec in resources.scenario.turn_specs]
     first, *later = (turn.rewritten() for turn in turns)
     assert isinstance(first, Scenario)

@@ -67,7 +67,7 @@ class Claim:
 
     def __init__(self, scenario_world: ScenarioWorld, sole_ids: tuple[str, ...] = ()) -> None:
         scenario = scenario_world.scenario
-        changing = any(turn_spec.files for turn_spec in scenario.then)
+        changing = scenario.changes_files
         self.scenario_world = scenario_world
         self.places = _places(scenario_world)
         self.ambiguous = any(map(_is_ambiguous, scenario_world.resources.urls()))
