@@ -44,7 +44,9 @@ def _actions(turn_spec: TurnSpec, turn: int, split: Split) -> Iterator[Event | S
         recut = (turn, index) == (split.turn, split.step)
         for delta in split.cut("".join(step.deltas)) if recut else step.deltas:
             yield Event("delta", delta)
-        if emitted := step.emitted:
+        if step.say is not None:  # Quicker than by way of a payload, and replays are mostly this.
+            yield Event("final", "".join(step.say))
+        elif emitted := step.emitted:
             yield _event(*emitted)
         elif step.pause:
             yield Stall(step.pause)
@@ -63,29 +65,34 @@ def _event(kind: EventKind, payload: Payload) -> Event:
 
 
 def record_event(conversation: Conversation, event: Event, turn: int | None = None) -> None:
+    note = _describe_fields(event) if event.reply_to_id or event.audio_as_voice or event.content else ""
+    media = (event.media_url, *event.media_urls) if event.media_url else event.media_urls
+    conversation.record("agent", event.kind, turn=turn, text=event.text, media=media, note=note)
+
+
+def _describe_fields(event: Event) -> str:
     fields = (
         f"replyToId {event.reply_to_id}" if event.reply_to_id else "",
         "audioAsVoice" if event.audio_as_voice else "",
         *(f"a {block['type']} block" for block in event.content),
     )
-    media = (event.media_url, *event.media_urls) if event.media_url else event.media_urls
-    note = ", ".join(filter(None, fields))
-    conversation.record("agent", event.kind, turn=turn, text=event.text, media=media, note=note)
+    return ", ".join(filter(None, fields))
 
 
 def paced_events(conversation: Conversation, split: Split, turn: int) -> Iterator[Event | float]:
     """A turn's events, each recorded as it is taken, with the seconds to pause between them."""
     follows_an_event = False
     for item in _actions(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
-        if isinstance(item, Copy):
-            _overwrite(conversation, item, turn)
-            continue
         if isinstance(item, Event):
             if follows_an_event and split.paced:
                 yield PAUSE
             record_event(conversation, item, turn)
+            yield item
+        elif isinstance(item, Stall):
+            yield item
+        else:
+            _overwrite(conversation, item, turn)
         follows_an_event = isinstance(item, Event)
-        yield item
 
 
 def _overwrite(conversation: Conversation, copy: Copy, turn: int) -> None:
@@ -110,10 +117,11 @@ def planned_waits(conversation: Conversation, split: Split, turns: Sequence[int]
     waits = 0.0
     for turn in turns or (conversation.turn_index,):
         turn_spec = scenario.turn_specs[turn]
-        events = len(split.cuts) + sum(len(step.deltas) + len(step.reasoning or ()) + 1 for step in turn_spec.steps)
-        stalls = (turn_spec.starts or 0) + sum(PAUSE if step.copies else step.pause or 0 for step in turn_spec.steps)
-        faults = sum(fault.seconds * min(fault.times, 10) for fault in turn_spec.faults)
-        waits += (
-            PAUSE * events * split.paced + stalls + faults + sum(content.delay for content in scenario.web.values())
-        )
+        events = len(split.cuts)
+        for step in turn_spec.steps:
+            events += len(step.deltas) + len(step.reasoning or ()) + 1
+            waits += PAUSE if step.copies else step.pause or 0
+        waits += (turn_spec.starts or 0) + PAUSE * events * split.paced
+        waits += sum([fault.seconds * min(fault.times, 10) for fault in turn_spec.faults])
+        waits += sum([content.delay for content in scenario.web.values()])
     return waits

@@ -80,6 +80,8 @@ class World:
             for chat in play.chats.values():
                 self.wrong_chats.close(chat)
                 del self._open[chat.chat_id]
+            # Without these cycles, its files are freed at once and not by the garbage collector.
+            play.chats, play.running = {}, []
 
     def _new_play(self, scenario_world: ScenarioWorld) -> PlayState:
         def new_id() -> str:

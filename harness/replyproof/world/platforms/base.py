@@ -58,6 +58,10 @@ class Platform:
     """The id of a message that every chat already has."""
     replies_name_the_chat: ClassVar[bool] = True
     """False if a reply names only its target. Scenarios that use `earlier_id` then do not play side by side."""
+    states_waits: ClassVar[bool] = True
+    """False if a rate limit does not say how long to wait, so that no retry is too early."""
+    sends_share_a_socket: ClassVar[bool] = False
+    """True if one connection carries the sends of all chats. A scenario that drops it then plays alone."""
     places: ClassVar[frozenset[str]] = frozenset()
     """Where a user can ask, beside a direct chat: group, thread, topic, general. Any of them adds `threads`."""
     has_quotes: ClassVar[bool] = True
@@ -112,6 +116,7 @@ def with_faults(
     accept: Callable[[], Response],
     reject: Callable[[int, float], Response],
     media: Sequence[str] = (),
+    states_wait: bool = True,
 ) -> Response | Wait:
     """Make a call suffer what the scenario has in store for it.
 
@@ -128,7 +133,7 @@ def with_faults(
         if fault.fail == "disconnect":
             raise Disconnected
         return reject(502, 0)
-    status, wait = record_refusal(conversation, fault, action, text, media)
+    status, wait = record_refusal(conversation, fault, action, text, media, states_wait=states_wait)
     if fault.fail == "unreachable":
         raise Unreachable
     return reject(status, wait)
@@ -141,10 +146,10 @@ def record_lost_answer(conversation: Conversation, fault: Fault, action: str) ->
 
 
 def record_refusal(
-    conversation: Conversation, fault: Fault, action: str, text: str, media: Sequence[str]
+    conversation: Conversation, fault: Fault, action: str, text: str, media: Sequence[str], *, states_wait: bool = True
 ) -> tuple[int, float]:
     """Record a fault that stores nothing. Returns its HTTP status and its stated wait."""
     status = {"rate-limit": 429, "server-error": 502, "refusal": 400, "unreachable": 503}[fault.fail]
-    wait = fault.seconds if fault.fail == "rate-limit" else 0
+    wait = fault.seconds if fault.fail == "rate-limit" and states_wait else 0
     conversation.refuse(action, status, f"injected {fault.fail}", text=text, retry_after=wait, media=media)
     return status, wait

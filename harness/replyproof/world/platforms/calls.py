@@ -136,7 +136,16 @@ class ApiCall:
         if self.chat.play.checks_tokens and kind != "delete" and (token := self.platform.token_of(self)) is not None:
             self.chat.check_token(self.action, token, self.text)
         accept, reject = partial(self._store, store), self.platform.injected
-        return with_faults(self.chat, kind, self.action, self.text, accept=accept, reject=reject, media=self._carried)
+        return with_faults(
+            self.chat,
+            kind,
+            self.action,
+            self.text,
+            accept=accept,
+            reject=reject,
+            media=self._carried,
+            states_wait=self.platform.states_waits,
+        )
 
     def post(self, **shown: Any) -> str:
         return self.chat.post(self.action, media=self._take_carried(), **shown)
