@@ -1,123 +1,99 @@
-"""Discord's REST API, version 10. Each chat is a text channel in a guild."""
+"""Discord's REST API, version 10, and its gateway. A group is a text channel, and a topic is a post in a forum."""
 
 import math
 import re
-from collections.abc import Callable
-from typing import Any
-from urllib.parse import unquote
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from replyproof.scenario.placeholders import Limits
-from replyproof.world.http import Request, Response, json_response
+from replyproof.world.conversation import Conversation
+from replyproof.world.http import Request, Response, Wait, json_response
+from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
-from replyproof.world.platforms.discord import messages
-from replyproof.world.platforms.discord.channel import BOT, USER, Channel, budget, no_content, ok, user_of
-from replyproof.world.platforms.discord.content import TEXT_LIMIT, invalid
+from replyproof.world.platforms.discord import housekeeping, messages, threads, uploads
+from replyproof.world.platforms.discord.channel import Channel, budget, no_content, ok, token_of
+from replyproof.world.platforms.discord.content import TEXT_LIMIT, UPLOAD_LIMIT, invalid
+from replyproof.world.platforms.discord.gateway import GATEWAY_HOST, Gateway
+from replyproof.world.platforms.discord.objects import SECOND_TOKEN, TOKEN
 from replyproof.world.platforms.routes import Route
 
 _PREFIX = re.compile(r"/api(?:/v[0-9]+)?(?=/)")
 _BODY_TYPES = ("application/json", "application/x-www-form-urlencoded", "multipart/form-data")
-_GATEWAY = {"url": "wss://gateway.discord.gg"}
-_SESSIONS = {"total": 1000, "remaining": 999, "reset_after": 0, "max_concurrency": 1}
-_APPLICATION: dict[str, Any] = {
-    "id": BOT["id"],
-    "name": "replyproof",
-    "description": "",
-    "icon": None,
-    "bot_public": False,
-    "bot_require_code_grant": False,
-    "owner": USER,
-    "verify_key": "",
-    "flags": 0,
-    "flags_new": "0",
-    "explicit_content_filter": 0,
-    "redirect_uris": [],
-    "eligible_oauth2_scopes": [],
-    **dict.fromkeys(("type", "team", "interactions_endpoint_url", "role_connections_verification_url")),
-    **{f"approximate_{kind}_count": 1 for kind in ("guild", "user_install", "user_authorization")},
-}
 
 
-def _typing(call: ApiCall, channel_id: str) -> Response:
-    Channel.named(call, channel_id)
-    return no_content()
-
-
-def _react(call: ApiCall, channel_id: str, message_id: str, emoji: str) -> Response:
-    Channel.named(call, channel_id).get(message_id)
-    if call.request.method == "PUT":
-        call.chat.react(message_id, unquote(emoji))
-    return no_content()
-
-
-def _start_thread(call: ApiCall, channel_id: str, message_id: str) -> Response:
-    channel = Channel.named(call, channel_id)
-    channel.get(message_id)
-    if not 1 <= len(name := call.string("name")) <= 100:
-        raise invalid("name", "BASE_TYPE_BAD_LENGTH", "Must be between 1 and 100 in length.")
-    if message_id in channel.threads:
-        raise Rejection("A thread has already been created for this message", code=160004)
-    channel.threads[message_id] = name
-    return ok(Channel(call.chat, message_id).wire(), 201)
-
-
-def _open_dm(call: ApiCall) -> Response:
-    user_id = call.string("recipient_id")
-    if (chat_id := call.platform.world.chat_with(user_id)) is None:
-        raise Rejection("Cannot send messages to this user", 403, code=50007)
-    return ok({"id": chat_id, "type": 1, "flags": 0, "last_message_id": None, "recipients": [USER | {"id": user_id}]})
-
-
-def _always(value: Any) -> Callable[..., Response]:
-    return lambda *_: ok(value)
-
-
-def _get_message(call: ApiCall, channel_id: str, message_id: str) -> Response:
-    return ok(Channel.named(call, channel_id).get(message_id))
-
-
-def _get_channel(call: ApiCall, channel_id: str) -> Response:
-    return ok(Channel.named(call, channel_id).wire())
-
-
-# Each action is the route's name in Discord's reference.
-_ROUTES = (
-    Route("POST /channels/{channel}/messages", messages.create, "createMessage"),
-    Route("PATCH /channels/{channel}/messages/{message}", messages.edit, "editMessage"),
-    Route("DELETE /channels/{channel}/messages/{message}", messages.delete, "deleteMessage"),
-    Route("GET /channels/{channel}/messages/{message}", _get_message, "getMessage"),
-    Route("GET /channels/{channel}", _get_channel, "getChannel"),
-    Route("POST /channels/{channel}/typing", _typing, "triggerTyping"),
-    Route("PUT /channels/{channel}/messages/{message}/reactions/{emoji}/@me", _react, "createReaction"),
-    Route("DELETE /channels/{channel}/messages/{message}/reactions/{emoji}/@me", _react, "deleteOwnReaction"),
-    Route("POST /channels/{channel}/messages/{message}/threads", _start_thread, "startThread"),
-    Route("POST /users/@me/channels", _open_dm, "createDM"),
-    Route("GET /users/@me", _always(BOT | {"mfa_enabled": False, "locale": "en-US"}), "getCurrentUser"),
-    Route("GET /oauth2/applications/@me", _always(_APPLICATION), "getCurrentApplication"),
-    Route("GET /applications/@me", _always(_APPLICATION), "getCurrentApplication"),
-    Route("GET /applications/{application}/commands", _always([]), "getCommands"),
-    Route("PUT /applications/{application}/commands", _always([]), "overwriteCommands"),
-    Route("GET /gateway", _always(_GATEWAY), "getGateway"),
-    Route("GET /gateway/bot", _always(_GATEWAY | {"shards": 1, "session_start_limit": _SESSIONS}), "getGatewayBot"),
-)
+def _channel_routes(gateway: Gateway) -> tuple[Route, ...]:
+    """Under /channels/{channel}. Each action is the route's name in Discord's reference."""
+    return (
+        Route("POST /messages", messages.create, "createMessage"),
+        Route("PATCH /messages/{message}", messages.edit, "editMessage"),
+        Route("DELETE /messages/{message}", messages.delete, "deleteMessage"),
+        Route("POST /attachments", uploads.announce, "createAttachments"),
+        Route("POST /messages/{message}/threads", partial(threads.start_from_message, gateway), "startThread"),
+        Route("POST /threads", partial(threads.start, gateway), "startThread"),
+        Route("GET ", lambda _, channel: ok(channel.wire()), "getChannel"),
+        Route("PATCH ", threads.rename, "modifyChannel"),
+        Route("GET /messages", housekeeping.history, "getMessages"),
+        Route("GET /messages/{message}", lambda _, channel, message_id: ok(channel.get(message_id)), "getMessage"),
+        Route("POST /typing", housekeeping.typing, "triggerTyping"),
+        Route("PUT /messages/{message}/reactions/{emoji}/@me", housekeeping.react, "createReaction"),
+        Route("DELETE /messages/{message}/reactions/{emoji}/@me", housekeeping.react, "deleteOwnReaction"),
+        Route("PUT /thread-members/{user}", lambda *_: no_content(), "addThreadMember"),
+    )
 
 
 class Discord(ApiPlatform):
-    hosts = ("discord.com", "discordapp.com")
-    limits = Limits(text=TEXT_LIMIT, caption=TEXT_LIMIT, upload=messages.UPLOAD_LIMIT)
+    hosts = ("discord.com", "discordapp.com", GATEWAY_HOST, uploads.UPLOAD_HOST)
+    limits = Limits(text=TEXT_LIMIT, caption=TEXT_LIMIT, upload=UPLOAD_LIMIT)
     earlier_id = "1300000000000000007"
+    places = frozenset({"group", "thread", "topic"})
+    token, second_token = TOKEN, SECOND_TOKEN
+
+    def __init__(self, world: Surroundings) -> None:
+        super().__init__(world)
+        self._gateway = Gateway(world)
+        self._parents: dict[str, str] = {}
+        """The chat of each thread that a call has named, so that a late call is still known as that chat's."""
 
     def chat_id(self, serial: int) -> str:
         # Snowflakes are past 2**53, so an adapter that turns one into a float loses it, as it would in production.
         return str(1_200_000_000_000_000_000 + serial)
 
     def user_id(self, chat_id: str) -> str:
-        return str(user_of(chat_id)["id"])
+        return "115" + chat_id[3:]
 
     def message_id(self, serial: int) -> str:
         return str(1_300_000_000_000_000_100 + serial)
 
-    def routes(self) -> tuple[Route, ...]:
-        return _ROUTES
+    def routes(self) -> Iterator[Route]:
+        for pattern, handler, action in _channel_routes(self._gateway):
+            yield Route(pattern.replace(" ", " /channels/{channel}"), partial(self._in_channel, handler), action)
+        yield from housekeeping.ROUTES
+
+    def _in_channel(
+        self, handler: Callable[..., Response | Wait], call: ApiCall, channel_id: str, *parts: str
+    ) -> Response | Wait:
+        for chat in self.world.conversations():
+            if channel_id in chat.threads:
+                self._parents[channel_id] = chat.chat_id
+        parent = self._parents.get(channel_id)
+        chat = call.enter(parent or channel_id, lambda: Rejection("Unknown Channel", 404, code=10003))
+        return handler(call, Channel(chat, channel_id if parent else None), *parts)
+
+    def handle(self, request: Request) -> Response | Wait:
+        if request.host == GATEWAY_HOST or request.headers.get("upgrade", "").lower() == "websocket":
+            return self._gateway.connect(request)
+        if request.path.startswith(uploads.UPLOAD_PATH):
+            return uploads.take_bytes(self.world, request)
+        return super().handle(request)
+
+    def is_listening(self) -> bool:
+        return self._gateway.is_listening()
+
+    def receive(self, conversation: Conversation, text: str) -> None:
+        self._gateway.deliver(conversation, text)
+
+    def token_of(self, call: ApiCall) -> str:
+        return token_of(call)
 
     def route_of(self, request: Request) -> str:
         if prefix := _PREFIX.match(request.path):

@@ -11,6 +11,7 @@ from replyproof.world.platforms.chat_markup import render_discord
 from replyproof.world.platforms.rendering import Rendered
 
 TEXT_LIMIT, COMPONENT_TEXT_LIMIT = 2000, 4000
+UPLOAD_LIMIT, REQUEST_LIMIT, MOST_FILES = 10 * 2**20, 25 * 2**20, 10
 COMPONENTS_FLAG = 1 << 15
 """The message is made of components alone."""
 _ACTION_ROW = 1
@@ -34,6 +35,7 @@ class AllowedMentions(Struct):
 class FileDetails(Struct):
     id: int
     filename: str | None = None
+    uploaded_filename: str | None = None
     description: str | None = None
     duration_secs: float | None = None
     waveform: str | None = None
@@ -100,9 +102,17 @@ def at_most(field: str, length: int, limit: int) -> None:
         raise invalid(field, "BASE_TYPE_MAX_LENGTH", f"Must be {limit} or fewer in length.")
 
 
-def read_body(call: ApiCall) -> Body:
+def too_large() -> Rejection:
+    return Rejection("Request entity too large", 413, code=40005)
+
+
+def unwrap_payload(call: ApiCall) -> None:
     if "payload_json" in call.fields:
         call.fields = call.nested("payload_json", dict[str, Any]) or {}
+
+
+def read_body(call: ApiCall) -> Body:
+    unwrap_payload(call)
     nested = ("embeds", "components", "poll", "attachments", "allowed_mentions", "message_reference")
     fields = {name: call.nested(name, object) if name in nested else value for name, value in call.fields.items()}
     try:

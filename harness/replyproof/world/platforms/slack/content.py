@@ -35,6 +35,7 @@ _TEXT_STYLES: tuple[StyleKind, ...] = ("bold", "italic", "underline", "strike", 
 class Page(Rendered):
     """A message as it is read from a call's text, blocks and attachments."""
 
+    user_id: str = _ANY_USER
     notifies: list[str] = field(default_factory=list)
     image_blocks: set[str] = field(default_factory=set)
     """Those of `media` that must load, or the whole message is refused."""
@@ -44,12 +45,12 @@ class Page(Rendered):
     def mrkdwn(self, source: str, *, styles: bool = True) -> None:
         self.end_line()
         self.note_mentions(source)
-        render_mrkdwn(source, self, styles=styles)
+        render_mrkdwn(source.replace(self.user_id, _ANY_USER), self, styles=styles)
 
     def markdown(self, source: str) -> None:
         self.end_line()
         self.note_mentions(source)
-        self.add_markdown(source)
+        self.add_markdown(source.replace(self.user_id, _ANY_USER))
 
     def note_mentions(self, source: str) -> None:
         for crowd, user, group in _MENTION.findall(source) if "<" in source else ():
@@ -98,7 +99,7 @@ class Page(Rendered):
                 self.add(f"@{crowd}")
                 self.notifies.append(crowd)
             case {"type": "user", "user_id": str(name)} | {"type": "usergroup", "usergroup_id": str(name)}:
-                self.add(f"@{name}")
+                self.add(f"@{name}".replace(self.user_id, _ANY_USER))
                 self.notifies.append(f"user:{name}" if kind == "user" else f"role:{name}")
             case {"slack_file": {"id": str(reference)} | {"url": str(reference)}}:
                 self.slack_files.append(reference)
@@ -119,8 +120,8 @@ class Page(Rendered):
 
     def fields(self, call: ApiCall, files: Files, shared: Sequence[File] = ()) -> dict[str, Any]:
         """Its part of a transcript's `Message`, which also shows the `shared` files."""
-        call.text, user = self.text, user_of(call.chat.chat_id)
-        notifies = tuple(dict.fromkeys(name.replace(user, _ANY_USER) for name in self.notifies))
+        call.text = self.text
+        notifies = tuple(dict.fromkeys(name.replace(self.user_id, _ANY_USER) for name in self.notifies))
         attached = [file.attach(call) for file in shared]
         return self.seen | {"notifies": notifies, "attachments": (*self._images(call, files), *attached)}
 
@@ -133,10 +134,6 @@ class Page(Rendered):
         if dead or not all(filetype.is_image(file.data) for file in uploaded):
             raise Rejection("invalid_blocks")
         return linked + images
-
-
-def user_of(chat_id: str) -> str:
-    return "U" + chat_id[1:]
 
 
 def _string(node: dict[str, Any], name: str) -> str:
@@ -179,7 +176,7 @@ def read_page(call: ApiCall, attachments: list[dict[str, Any]]) -> Page:
         raise Rejection("no_text")
     if len(markdown) > MARKDOWN_LIMIT:
         raise Rejection("msg_too_long")
-    page = Page()
+    page = Page(user_id=call.chat.user_id)
     if markdown:
         page.markdown(markdown)
     elif blocks:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from replyproof.protocol.channel import Upload
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.rendering import form_by_name
+from replyproof.world.platforms.slack.bots import TEAM_ID
 from replyproof.world.transcript import Attachment
 
 FILES_HOST, UPLOAD_PATH, DOWNLOAD_PATH = "files.slack.com", "/upload/v1/", "/files-pri/"
@@ -25,7 +26,7 @@ class File:
     shared_in: set[str] = field(default_factory=set)
 
     def wire(self, title: str | None = None) -> dict[str, Any]:
-        folder, name = f"https://{FILES_HOST}{DOWNLOAD_PATH}T0REPLYPROOF-{self.id}", quote(self.name, safe="")
+        folder, name = f"https://{FILES_HOST}{DOWNLOAD_PATH}{TEAM_ID}-{self.id}", quote(self.name, safe="")
         return {
             "id": self.id,
             "name": self.name,

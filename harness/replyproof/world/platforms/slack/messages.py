@@ -9,6 +9,7 @@ from replyproof.world.conversation import Conversation
 from replyproof.world.http import Response, Wait, json_response
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.chat_markup import unescape_slack
+from replyproof.world.platforms.slack.bots import TEAM_ID, Bot, caller
 from replyproof.world.platforms.slack.content import (
     MARKDOWN_LIMIT,
     TEXT_LIMIT,
@@ -16,11 +17,9 @@ from replyproof.world.platforms.slack.content import (
     Page,
     read_blocks,
     read_page,
-    user_of,
 )
 from replyproof.world.platforms.slack.files import File, Files
 
-BOT_ID, BOT_USER_ID = "B0REPLYPROOF", "U0REPLYPROOF"
 _TS = re.compile(r"[0-9]+\.[0-9]+")
 
 
@@ -38,8 +37,9 @@ class _Kept(NamedTuple):
 
 @dataclass(slots=True)
 class _State:
-    threads: dict[str, str] = field(default_factory=dict)
-    """The parent of each of the bot's messages that is in a thread."""
+    authors: dict[str, Bot] = field(default_factory=dict)
+    broadcasts: set[str] = field(default_factory=set)
+    """The messages in threads that the channel shows too."""
     streams: dict[str, _Stream] = field(default_factory=dict)
     """The messages that are still streaming."""
     kept: dict[str, _Kept] = field(default_factory=dict)
@@ -52,9 +52,8 @@ def ok(**fields: Any) -> Response:
 def enter(call: ApiCall, channel: str | None = None) -> Conversation:
     channel = call.string("channel") if channel is None else channel
     if call.action == "chat.postMessage":  # It also takes a user's id.
-        channel = next(
-            (chat.chat_id for chat in call.platform.world.conversations() if user_of(chat.chat_id) == channel), channel
-        )
+        chats = call.platform.world.conversations()
+        channel = next((chat.chat_id for chat in chats if chat.user_id == channel and not chat.is_group), channel)
     return call.enter(channel, lambda: Rejection("channel_not_found"))
 
 
@@ -65,34 +64,41 @@ def read_thread(call: ApiCall) -> str | None:
         return None
     if not _TS.fullmatch(parent):
         raise Rejection("invalid_thread_ts")
-    return call.chat.state_of(_State).threads.get(parent, parent) if call.chat.exists(parent) else None
+    return call.chat.thread_of(parent) or parent if call.chat.exists(parent) else None
 
 
 def post_in(call: ApiCall, thread: str | None, shown: dict[str, Any], shared: Sequence[File] = ()) -> str:
-    ts = call.post(reply_to=thread, **shown)
-    call.chat.state_of(_State).kept[ts] = _Kept(read_blocks(call, "attachments"), shared)
+    ts, state = call.post(thread_id=thread, **shown), call.chat.state_of(_State)
+    state.kept[ts], state.authors[ts] = _Kept(read_blocks(call, "attachments"), shared), caller(call)
     if thread:
-        call.chat.state_of(_State).threads[ts] = thread
+        call.chat.threads.add(thread)
+        if call.flag("reply_broadcast"):
+            state.broadcasts.add(ts)
     return ts
 
 
 def describe(chat: Conversation, ts: str, text: str | None = None) -> dict[str, Any]:
+    state = chat.state_of(_State)
+    message: dict[str, Any] = {"type": "message", "ts": ts, "team": TEAM_ID}
     if ts in chat.user_messages:
-        return {"type": "message", "user": user_of(chat.chat_id), "ts": ts, "text": chat.user_messages[ts]}
-    message = {
-        "type": "message",
-        "user": BOT_USER_ID,
-        "bot_id": BOT_ID,
-        "ts": ts,
-        "text": text or chat.messages[ts].text,
-    }
-    return message | ({"thread_ts": parent} if (parent := chat.state_of(_State).threads.get(ts)) else {})
+        message |= {"user": chat.user_id, "text": chat.user_messages[ts]}
+    else:
+        bot = state.authors[ts]
+        message |= {"user": bot.user_id, "bot_id": bot.id, "text": text or chat.messages[ts].text}
+    if parent := chat.thread_of(ts):
+        author = state.authors[parent].user_id if parent in state.authors else chat.user_id
+        message |= {"thread_ts": parent, "parent_user_id": author}
+    elif ts in chat.threads:
+        message |= {"thread_ts": ts, "reply_count": len(_posted_in(chat, ts))}
+    return message | ({"subtype": "thread_broadcast"} if ts in state.broadcasts else {})
 
 
 def _own(call: ApiCall, not_ours: str) -> str:
     ts = call.string("ts")
-    if ts not in call.chat.messages:
-        raise Rejection(not_ours if call.chat.exists(ts) else "message_not_found")
+    if not call.chat.exists(ts):
+        raise Rejection("message_not_found")
+    if call.chat.state_of(_State).authors.get(ts) is not caller(call):
+        raise Rejection(not_ours)
     return ts
 
 
@@ -166,7 +172,7 @@ def _added(call: ApiCall) -> _Stream:
 
 
 def _streamed(call: ApiCall, files: Files, stream: _Stream) -> dict[str, Any]:
-    page = Page()
+    page = Page(user_id=call.chat.user_id)
     page.markdown(stream.markdown)
     page.blocks(stream.blocks)
     return page.fields(call, files)
@@ -175,6 +181,9 @@ def _streamed(call: ApiCall, files: Files, stream: _Stream) -> dict[str, Any]:
 def start_stream(files: Files, call: ApiCall) -> Response | Wait:
     chat = enter(call)
     stream, thread = _added(call), read_thread(call)
+    for name in ("recipient_team_id", "recipient_user_id") if chat.is_group else ():
+        if not call.string(name):
+            raise Rejection(f"missing_{name}")
     shown = _streamed(call, files, stream)
 
     def store() -> Response:
@@ -214,5 +223,23 @@ def replies(call: ApiCall) -> Response:
     chat, parent = enter(call), call.string("ts")
     if not chat.exists(parent):
         raise Rejection("thread_not_found")
-    thread = [parent, *(ts for ts in chat.messages if chat.state_of(_State).threads.get(ts) == parent)]
-    return ok(messages=[describe(chat, ts) for ts in thread], has_more=False)
+    parent = chat.thread_of(parent) or parent
+    first = [describe(chat, parent)] if chat.exists(parent) else []
+    return ok(messages=first + _in_range(call, _posted_in(chat, parent)), has_more=False)
+
+
+def history(call: ApiCall) -> Response:
+    chat = enter(call)
+    shown = {*_posted_in(chat, None), *chat.state_of(_State).broadcasts.intersection(chat.messages)}
+    return ok(messages=_in_range(call, sorted(shown, reverse=True)), has_more=False)
+
+
+def _posted_in(chat: Conversation, thread: str | None) -> list[str]:
+    return sorted(ts for ts in (*chat.user_messages, *chat.messages) if chat.thread_of(ts) == thread)
+
+
+def _in_range(call: ApiCall, messages: list[str]) -> list[dict[str, Any]]:
+    """Every ts has as many digits, so they compare as strings."""
+    oldest, latest, limit = call.string("oldest"), call.string("latest") or "9", call.nested("limit", int)
+    ends = (oldest, latest) if call.flag("inclusive") else ()
+    return [describe(call.chat, ts) for ts in messages if oldest < ts < latest or ts in ends][: limit or None]

@@ -26,20 +26,23 @@ class Uploads:
             raise Rejection("invalid_arguments")
         if not call.string("length").strip("0"):
             raise Rejection("missing_argument")
-        chats = self._world.conversations()
+        chats, name = self._world.direct_chats(), call.string("filename")
+        if len(chats) > 1:
+            # The call names no chat. Scenarios that play side by side have no path in common.
+            chats = [chat for chat in chats if name in chat.scenario_world.scenario.files]
 
         def store() -> Response:
-            file_id = self._files.announce(call.string("filename")).id
+            file_id = self._files.announce(name).id
             return ok(upload_url=f"https://{FILES_HOST}{UPLOAD_PATH}{file_id}", file_id=file_id)
 
         if len(chats) != 1 or chats[0].turn_index < 0:
-            return store()  # The call names no chat, so it could be any scenario's.
-        call.chat, call.text = chats[0], call.string("filename")
+            return store()
+        call.chat, call.text = chats[0], name
         return call.commit("prepare", store)
 
     def take_bytes(self, request: Request) -> Response:
         # The bytes have left the target, whether or not it goes on to share them.
-        for chat in self._world.conversations():
+        for chat in self._world.direct_chats():
             if carried := chat.scenario_world.traces_in(request.body):
                 chat.record("chat", "upload", media=carried)
         if (file := self._files.find(request.path)) is None:
@@ -68,10 +71,10 @@ class Uploads:
         files = [self._files.uploaded(item.id) for item in finished]
         answer = ok(files=[file.wire(item.title) for file, item in zip(files, finished, strict=True)])
         if not channel:
-            for chat in self._world.conversations():
+            for chat in self._world.direct_chats():
                 chat.record("chat", call.action, note="no channel was named, so the file stays private")
             return answer
-        page = Page()
+        page = Page(user_id=call.chat.user_id)
         if comment := call.string("initial_comment"):
             page.mrkdwn(comment)
         elif any(block.get("type") == "markdown" for block in read_blocks(call)):
