@@ -70,7 +70,11 @@ def test_replies_and_threads(bot):
     assert bot.request("POST", f"/messages/{asked}/threads", name="Topic").json()["id"] == asked
     assert bot.request("POST", f"/messages/{asked}/threads", name="Again").json()["code"] == 160004
     bot.send(content="c", channel=asked)
-    assert [message.reply_to for message in bot.seen.messages] == ["user-1", None, "user-1"]
+    assert [(sent.reply_to, sent.thread) for sent in bot.seen.messages] == [
+        ("user-1", ""),
+        (None, ""),
+        (None, "user-1"),
+    ]
 
 
 def test_only_an_enforced_nonce_prevents_a_repeat(bot):

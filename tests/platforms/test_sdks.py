@@ -131,7 +131,7 @@ async def with_async_slack_sdk(turn):
 def test_an_sdk(replyproof, platform, adapter):
     faults = [{"fail": "rate-limit", "containing": "Four", "seconds": WAIT}]
     transcript = replyproof(adapter, platform=platform, files={"a.png": "png"}, faults=faults, turn=[{"final": "x"}])
-    shown = [(sent.text, sent.reply_to, [item.source for item in sent.attachments]) for sent in transcript.messages]
+    shown = [(sent.text, sent.reply_target, [item.source for item in sent.attachments]) for sent in transcript.messages]
     assert shown == [("One, edited", None, []), ("Two", "user-1", []), ("Three", None, ["a.png"]), ("Four", None, [])]
     limited, retried = [entry for entry in transcript.entries if entry.actor == "chat"][-2:]
     assert (limited.status, retried.status) == (429, 0)

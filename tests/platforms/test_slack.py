@@ -82,7 +82,8 @@ def test_threads(bot):
     assert bot.post(text="b", thread_ts=inside)["message"]["thread_ts"] == asked
     for lost in ("1.5", float(asked), str(float(asked))):
         assert "thread_ts" not in bot.post(text="c", thread_ts=lost)["message"]
-    assert [message.reply_to for message in bot.seen.messages] == ["user-1", "user-1", None, None, None]
+    assert [message.thread for message in bot.seen.messages] == ["user-1", "user-1", "", "", ""]
+    assert not any(message.reply_to for message in bot.seen.messages)
 
 
 def test_a_stream_adds_up(bot):
@@ -91,7 +92,7 @@ def test_a_stream_adds_up(bot):
     assert bot.call("chat.update", ts=ts, text="a")["error"] == "streaming_state_conflict"
     assert bot.call("chat.appendStream", ts=ts, chunks=[{"type": "other"}])["error"] == "invalid_chunks"
     bot.call("chat.stopStream", ts=ts, markdown_text="c")
-    assert (bot.last.text, bot.last.reply_to) == ("ab c", "user-1")
+    assert (bot.last.text, bot.last.thread) == ("ab c", "user-1")
     assert bot.call("chat.appendStream", ts=ts, markdown_text="d")["error"] == "message_not_in_streaming_state"
 
 
@@ -118,7 +119,7 @@ def test_a_direct_message_is_opened_by_its_user_while_several_chats_are_open(bot
     assert bot.call("conversations.open", users=user)["channel"]["id"] == first.chat_id
     assert bot.call("conversations.open", users="U1")["error"] == "user_not_found"
     bot.post(channel=user, text=f"<@{user}>")
-    assert [message.notifies for message in first.messages.values()] == [("user:U0USER",)]
+    assert [(sent.text, sent.notifies) for sent in first.messages.values()] == [("@U0USER", ("user:U0USER",))]
 
 
 def test_a_reaction_is_kept(bot):

@@ -46,7 +46,9 @@ GUILD: Json = {
     **{f"{kind}_channel_id": None for kind in ("afk", "system", "rules", "public_updates", "safety_alerts", "widget")},
     **{f"{kind}_level": 0 for kind in ("verification", "mfa", "nsfw")},
     **dict.fromkeys(("default_message_notifications", "explicit_content_filter", "system_channel_flags"), 0),
-    **{"premium_tier": 0, "premium_subscription_count": 0, "max_members": 500_000},
+    "premium_tier": 0,
+    "premium_subscription_count": 0,
+    "max_members": 500_000,
 }
 # The switches for the presence, members and message content intents are on.
 _INTENT_FLAGS = 1 << 13 | 1 << 15 | 1 << 19
