@@ -27,6 +27,8 @@ class Cause(Struct, frozen=True):
     hint: str
     findings: dict[str, tuple[int, ...]]
     """For each of its scenarios, the indexes of the findings that it explains."""
+    passing: str | None = None
+    """A scenario that is like the example, and passes."""
 
 
 class Played(Protocol):
@@ -35,9 +37,6 @@ class Played(Protocol):
     @property
     def id(self) -> str: ...
     @property
-    def rule(self) -> str: ...
-    @property
     def findings(self) -> tuple[Finding, ...]: ...
     @property
     def transcript(self) -> Transcript: ...
-    def evidence_for(self, finding: Finding) -> Transcript: ...

@@ -17,13 +17,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", "--baseline", type=Path, metavar="FILE", help="the baseline (default: replyproof-baseline.yaml)")
     add("--reason", default="", metavar="TEXT", help="the reason for each accepted failure that has none")
     add("--flaky", action="store_true", help="mark the entries that this adds as failing only in some runs")
-    add("--prune", action="store_true", help="only drop stale entries; accept no new failure")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--cause", dest="causes", action="append", default=[], metavar="NAME", help="accept only this cause")
+    either("--prune", action="store_true", help="only drop stale entries; accept no new failure")
     add("--check", action="store_true", help="write nothing, and exit with 1 if an entry would be added or dropped")
     add_config_argument(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
     from replyproof.results.baseline_file import read_baseline, write_baseline
+    from replyproof.results.run_causes import causes_named
     from replyproof.results.runfile import locked, read_run
     from replyproof.results.visible import visible
 
@@ -34,10 +37,13 @@ def main(arguments: argparse.Namespace) -> int:
     with locked(file):
         baseline = read_baseline(file, missing_ok=not (arguments.prune and arguments.out))
         before = set(baseline.entries)
-        for path in arguments.runs:
-            run = read_run(path)
+        runs = [(path, read_run(path)) for path in arguments.runs]
+        chosen = causes_named(arguments.causes, [cause for _, run in runs for cause in run.causes])
+        for path, run in runs:
             baseline.prune(run)
-            for result in () if arguments.prune else run.results:
+            for cause in (cause for cause in run.causes if cause in chosen):
+                widened.update(baseline.add_cause(run, cause, reason, flaky=arguments.flaky))
+            for result in () if arguments.prune or chosen else run.results:
                 widened.update(baseline.add(run.target.name, result, reason, flaky=arguments.flaky))
             if not run.whole:
                 lines.append(("quiet", f"{path} covers part of the suite; entries that it did not reach are kept."))

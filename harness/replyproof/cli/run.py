@@ -21,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-k", dest="keyword", metavar="EXPR", help="only scenarios whose id or rule matches, as in pytest")
     add("--id", dest="ids", action="append", default=[], help="only this scenario; may be repeated")
     add("--ids-from", type=Path, metavar="FILE", help="only the scenarios whose ids are the lines of this file")
+    add("--cause", dest="causes", action="append", default=[], metavar="NAME", help="only the scenarios of this cause")
+    add("--from", dest="earlier", type=Path, metavar="RUN", help="the run file with that cause (default: the last run)")
     add("-x", "--exitfirst", action="store_true", help="stop at the first failure")
     add("-n", dest="workers", metavar="N", help="use N pytest-xdist workers, or auto")
     add("--tx", action="append", default=[], metavar="SPEC", help="add a pytest-xdist worker, such as socket=HOST:PORT")
@@ -29,12 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--snapshot-update", dest="update_snapshots", action="store_true", help="record the chats that are played")
     add("--out", type=Path, metavar="FILE", help="the run file (default: .replyproof/runs/TARGET.json)")
     add("--pdb", action="store_true", help="when a Python adapter raises, open the debugger in its frame")
-    add("-v", "--verbose", action="store_true", help="list every scenario, and show every failure in full")
+    add("-v", "--verbose", action="store_true", help="list every scenario and every failure, not only causes")
     add("--jsonl", action="store_true", help='for programs: print {"planned": [ids]}, then each result, as JSON lines')
 
 
 def main(arguments: argparse.Namespace) -> int:
-    if arguments.out:
+    if arguments.out and not arguments.causes:
         set_aside_if_a_run(arguments.out)
 
     from replyproof.cli.reporters import JsonLines, Terminal
@@ -47,9 +49,12 @@ def main(arguments: argparse.Namespace) -> int:
     project = project_of(arguments)
     target = project.target(arguments.target)
     out = arguments.out or default_run_file(project.root, target.name)
-    set_aside_if_a_run(out)
+    try:
+        of_causes = _ids_of_causes(arguments, default_run_file(project.root, target.name))
+    finally:
+        set_aside_if_a_run(out)
     run = SuiteRun(project, target, options_of(arguments, Path.cwd()))
-    selected = select(run.load(arguments.paths), arguments.keyword, _ids(arguments))
+    selected = select(run.load(arguments.paths), arguments.keyword, [*_ids(arguments), *of_causes])
     cases = run.share_of(selected)
     refuse_inputs(out, filter(None, {arguments.ids_from, *(Path(case.file) for case in run.suite if not case.bundled)}))
     header = run.header(filtered=len(selected) < len(run.suite))
@@ -97,6 +102,18 @@ def _ids(arguments: argparse.Namespace) -> list[str]:
     if not (listed := [line.strip() for line in lines if line.strip()]):
         raise InputError(f"{arguments.ids_from}: no ids in this file")
     return [*arguments.ids, *listed]
+
+
+def _ids_of_causes(arguments: argparse.Namespace, default: Path) -> list[str]:
+    from replyproof.results.run_causes import causes_named
+    from replyproof.results.runfile import latest_causes, read_run
+
+    if not arguments.causes:
+        if arguments.earlier:
+            raise InputError("--from goes with --cause")
+        return []
+    causes = read_run(arguments.earlier).causes if arguments.earlier else latest_causes(default)
+    return [name for cause in causes_named(arguments.causes, causes) for name in cause.scenarios]
 
 
 def _worker_arguments(arguments: argparse.Namespace) -> list[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from replyproof.causes.model import Cause
 from replyproof.judge.finding import Finding
 from replyproof.results.model import JUDGED, Result, Run, Stale
 from replyproof.results.run_causes import with_causes
@@ -103,6 +104,17 @@ class Baseline:
             known.flaky |= flaky and key in added
             if failures := failures_under(rule, result):
                 known.failures = tuple(dict.fromkeys((*known.failures, *failures))) if known.flaky else failures
+        return added
+
+    def add_cause(self, run: Run, cause: Cause, reason: str = "", *, flaky: bool = False) -> list[Key]:
+        """Accept the cause's findings, and no others."""
+        added = []
+        for result in run.results:
+            if own := [result.findings[index] for index in cause.findings.get(result.id, ())]:
+                # What an entry already accepts stays in it.
+                kept = tuple(one for one in result.findings if one in own or self.accepts(run.target.name, result, one))
+                rules = (finding.rule for finding in own)
+                added += self.add(run.target.name, replace(result, findings=kept), reason, rules, flaky=flaky)
         return added
 
     def prune(self, run: Run) -> list[Key]:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from replyproof.causes.unrelated import unrelated_entries
 from replyproof.judge.evidence import quoted
 from replyproof.judge.finding import Finding
 from replyproof.results.diffs import diff_lines
@@ -21,9 +22,12 @@ _HEADINGS = {"failed": "FAIL", "known": "KNOWN", "error": "ERROR", "not-run": "N
 def replay_command(result: Result, target: str) -> str:
     if result.test:
         return shlex.join(["pytest", result.test, *result.options])
-    files = [] if result.bundled else [f"./{result.file}" if result.file.startswith("-") else result.file]
     which = [f"--id={result.id}"] if result.id.startswith("-") else ["--id", result.id]
-    return shlex.join(["replyproof", "run", *files, "--target", target, *which, *result.options])
+    return shlex.join([*run_command([] if result.bundled else [result.file], target), *which, *result.options])
+
+
+def run_command(paths: Sequence[str], target: str) -> list[str]:
+    return ["replyproof", "run", *(f"./{path}" if path.startswith("-") else path for path in paths), "--target", target]
 
 
 def describe_entry(entry: Entry) -> str:
@@ -34,20 +38,28 @@ def describe_entry(entry: Entry) -> str:
     return visible("  ".join(filter(None, parts)))
 
 
-def describe_result(result: Result, target: str) -> str:
-    """A failure, or why a scenario was not judged."""
-    first = next((finding for finding in result.findings if not finding.known), None)
+def describe_result(result: Result, target: str, findings: Sequence[Finding] = (), *, hints: bool = True) -> str:
+    """A failure, or why a scenario was not judged. With `findings`, only those."""
+    findings = findings or result.findings
+    first = gravest(findings)
     rule, level = (first.rule, first.level) if first else (result.rule, result.level)
     heading = _HEADINGS.get(result.outcome, result.outcome.upper())
     lines = [f"{heading} {rule} ({level.upper()})  {result.id}   {result.file}:{result.line}"]
     if result.reason:
         lines += [f"  {line}" for line in result.reason.splitlines()]
-    lines += describe_findings(result, result.findings, rule)
+    lines += describe_findings(result, findings, rule, hints=hints)
     lines.append(f"  again: {replay_command(result, target)}")
     return "\n".join(map(visible, lines))
 
 
-def describe_findings(result: Result, findings: Sequence[Finding], headline_rule: str = "") -> list[str]:
+def gravest(findings: Sequence[Finding]) -> Finding | None:
+    """The first MUST that is not known, or else the first SHOULD."""
+    return min((finding for finding in findings if not finding.known), key=lambda finding: finding.level, default=None)
+
+
+def describe_findings(
+    result: Result, findings: Sequence[Finding], headline_rule: str = "", *, hints: bool = True
+) -> list[str]:
     """Some or all of a result's findings, with the timeline that shows them, and hints."""
     lines: list[str] = []
     stored_split = next((finding.split for finding in result.findings if finding.split), None)
@@ -58,7 +70,7 @@ def describe_findings(result: Result, findings: Sequence[Finding], headline_rule
         if split in (None, stored_split):
             lines += _timeline(result.evidence_for(together[0]), together)
     rules = dict.fromkeys(found.rule for found in findings if found.rule in FINDING_RULES and not found.known)
-    lines += [f"  hint: {FINDING_RULES[name].hint}" for name in list(rules)[:2]]
+    lines += [f"  hint: {FINDING_RULES[name].hint}" for name in list(rules)[:2] if hints]
     return list(map(visible, lines))
 
 
@@ -76,10 +88,14 @@ def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
         return
     marks = {index: found for index, found in findings_by_entry(findings).items() if index < len(transcript.entries)}
     several_turns = any(entry.turn for entry in transcript.entries)
+    unrelated = unrelated_entries(transcript, findings)
+    related = [(index, entry) for index, entry in enumerate(transcript.entries) if index not in unrelated]
+    places = {index: place for place, (index, _) in enumerate(related)}
+    marks = {places[index]: found for index, found in marks.items()}
     entries = [
-        (index, entry)
-        for index, entry in enumerate(transcript.entries)
-        if entry.actor != "user" or several_turns or entry.text != "Hello."
+        (place, entry)
+        for place, (_, entry) in enumerate(related)
+        if entry.actor != "user" or several_turns or entry.text != "Hello." or any(entry.place)
     ]
     if len(entries) > _TIMELINE_LINES:
         around = {index + offset for index in list(marks)[:3] for offset in (-3, -2, -1, 0)}
@@ -94,6 +110,8 @@ def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
         yield f"    {entry.actor:<6} {describe_entry(entry)}{mark}"
         if entry.actor == "target":
             yield from (f"        {line}" for line in entry.text.splitlines()[-26:])
+    if unrelated:
+        yield f"    … and {len(unrelated)} lines of traffic to hosts that the scenario does not name"
 
 
 def notes_of(run: Run) -> list[str]:

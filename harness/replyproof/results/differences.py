@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from replyproof.causes.model import Cause
+from replyproof.results.cause_text import overview_lines, remarks_on
 from replyproof.results.describe import describe_findings, replay_command
 from replyproof.results.gate import NAMES, Comparison, Difference
 from replyproof.results.model import Run
@@ -13,7 +15,7 @@ _DIFF_LINES = 30
 # A new or a missing case has a whole chat for its diff, and a new suite has hundreds of them.
 _WHOLE_CHATS = 3
 _HARMLESS_PER_KIND = 50
-_SIGNS: dict[str, Tone] = {"-": "bad", "+": "good", " ": "quiet"}
+_SIGNS: dict[str, Tone] = {"-": "quiet", "+": "warning", " ": "plain"}
 
 
 def name_of(run: Run) -> str:
@@ -25,12 +27,12 @@ def headline(comparison: Comparison) -> str:
 
 
 def explain(
-    difference: Difference, target: str, *, in_full: bool = False, margin: str = "    "
+    difference: Difference, target: str, *, in_full: bool = False, margin: str = "    ", hints: bool = True
 ) -> Iterator[tuple[Tone, str]]:
     """What was found, and the chat's diff."""
     new = difference.new
     if new and difference.gained:
-        yield from (("plain", line) for line in describe_findings(new, difference.gained))
+        yield from (("plain", line) for line in describe_findings(new, difference.gained, hints=hints))
     diff = difference.diff
     shown = diff if in_full else diff[:_DIFF_LINES]
     if diff:
@@ -44,10 +46,19 @@ def explain(
         yield "plain", visible(f"  again: {replay_command(new, target)}")
 
 
+def examples_of(comparison: Comparison) -> list[tuple[Cause, Difference]]:
+    """Each cause of regressions, with its example's difference."""
+    differences = {difference.id: difference for difference in comparison.differences}
+    return [(cause, differences[cause.example]) for cause in comparison.causes]
+
+
 def comparison_lines(comparison: Comparison, *, verbose: bool = False) -> Iterator[tuple[Tone, str]]:
     """What fails the gate comes last, beside the verdict, where a log is read first."""
     yield "heading", f"OLD {name_of(comparison.old)}, NEW {name_of(comparison.new)}\n"
-    ordered = sorted(comparison.differences, key=lambda difference: difference.blocks)
+    if comparison.causes:
+        yield from (*overview_lines(comparison.causes, "regressed", verbose=verbose), ("plain", ""))
+    listed = (difference for difference in comparison.differences if verbose or difference.kind != "regressed")
+    ordered = sorted(listed, key=lambda difference: difference.blocks)
     for (kind, blocks), group in groupby(ordered, lambda difference: (difference.kind, difference.blocks)):
         differences = list(group)
         shown = differences if verbose or blocks else differences[:_HARMLESS_PER_KIND]
@@ -59,6 +70,11 @@ def comparison_lines(comparison: Comparison, *, verbose: bool = False) -> Iterat
                 yield "plain", ""
         if len(differences) > len(shown):
             yield "quiet", f"… and {len(differences) - len(shown)} more like these; -v shows them all."
+    for number, (cause, example) in enumerate(() if verbose else examples_of(comparison), start=1):
+        yield "heading", visible(f"{number}. {cause.title}")
+        yield "bad" if example.blocks else "warning", visible(f"REGRESSED  {example.id}: {example.why}")
+        yield from explain(example, comparison.new.target.name, hints=False)
+        yield from (("plain", line) for line in (*remarks_on(cause), ""))
     yield from (("warning", visible(f"Note: {note}")) for note in comparison.notes)
     yield from (("bad", visible(problem)) for problem in comparison.problems)
     yield "bad" if comparison.status else "good", f"{headline(comparison)}: {comparison.summary}"

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Literal, get_args
 
+from replyproof.causes.model import Cause
 from replyproof.judge.finding import Finding
 from replyproof.results.baseline import Baseline, Key, holds
 from replyproof.results.conduct import conduct_of
 from replyproof.results.diffs import diff_lines
 from replyproof.results.gate_notes import near_misses, notes_between, problems_between
 from replyproof.results.model import JUDGED, Result, Run
+from replyproof.results.run_causes import causes_among
 from replyproof.results.severity import was_hidden_by_silence, worsened
 from replyproof.results.snapshot_text import render_chat
 from replyproof.results.verdict import counts_at
@@ -52,6 +54,8 @@ class Comparison:
     problems: tuple[str, ...]
     """What fails the gate apart from any one case."""
     notes: tuple[str, ...]
+    causes: tuple[Cause, ...] = ()
+    """Of the regressions."""
 
     @property
     def status(self) -> int:
@@ -101,7 +105,14 @@ def compare(
     problems, notes = tuple(problems_between(old, new)), tuple(notes_between(old, new))
     blocking = {(one.id, finding.rule) for one in found if one.blocks for finding in one.gained}
     notes += tuple(near_misses(blocking, new.target.name, baseline) if baseline else ())
-    return Comparison(old, new, tuple(found), len(names) - len(found), problems, notes)
+    return Comparison(old, new, tuple(found), len(names) - len(found), problems, notes, _causes(new, found))
+
+
+def _causes(new: Run, differences: list[Difference]) -> tuple[Cause, ...]:
+    regressed = (difference for difference in differences if difference.kind == "regressed")
+    # A known finding regresses only where its entry is no leave to get worse.
+    gained = {one.id: [finding for finding in one.gained if not finding.known] or one.gained for one in regressed}
+    return causes_among(new, lambda name, finding: finding in gained.get(name, ()))
 
 
 def _left_out(run: Run, other: Run) -> set[str]:

@@ -10,6 +10,7 @@ from replyproof.rules import Level
 from replyproof.world.transcript import Transcript
 
 FORMAT = 1
+STATE_FOLDER = ".replyproof"
 
 Outcome = Literal["passed", "failed", "known", "not-applicable", "not-run", "error"]
 JUDGED: tuple[Outcome, ...] = ("passed", "failed", "known")

@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from replyproof.causes.model import Cause
 from replyproof.errors import InputError
 from replyproof.inputs.digest import digest
 from replyproof.inputs.files import read_bytes, refuse_conflicts
-from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, Result, Run
-from replyproof.results.run_causes import with_causes
+from replyproof.results.model import FOR_TARGETS_WITHOUT, FORMAT, STATE_FOLDER, Result, Run
+from replyproof.results.run_causes import saved_causes_file, with_causes
 
 MAX_BYTES = 512 * 2**20
-STATE_FOLDER = ".replyproof"
 
 
 class _Header(msgspec.Struct):
@@ -46,7 +46,17 @@ def read_run(path: Path) -> Run:
     for flaw in _flaws(run):
         raise InputError(f"{path}: a damaged run file: {flaw}")
     run = replace(run, results=tuple(map(_migrated, run.results)))
-    return run if run.causes else with_causes(run)
+    return run if _has_its_causes(run) else with_causes(run)
+
+
+def _has_its_causes(run: Run) -> bool:
+    """Not so if replyproof 0.1 wrote the file, or if a program has changed its results."""
+    listed = {(name, index) for cause in run.causes for name, found in cause.findings.items() for index in found}
+    findings = ((result.id, index, one) for result in run.results for index, one in enumerate(result.findings))
+    are_whole = all(
+        cause.findings.get(cause.example) and cause.findings.keys() == {*cause.scenarios} for cause in run.causes
+    )
+    return are_whole and listed == {(name, index) for name, index, finding in findings if not finding.known}
 
 
 def _migrated(result: Result) -> Result:
@@ -72,8 +82,21 @@ def _flaws(run: Run) -> Iterator[str]:
 
 def write_run(run: Run, path: Path) -> None:
     write_atomically(path, msgspec.json.encode(run) + b"\n")
-    if path.parent.parent.name == STATE_FOLDER:
+    if saved := saved_causes_file(path):
         (path.parent.parent / ".gitignore").write_text("*\n")
+        if not run.filtered and run.complete:
+            write_atomically(saved, msgspec.json.encode(run.causes))
+
+
+def latest_causes(run_file: Path) -> tuple[Cause, ...]:
+    """For a default run file, those of the last run that was not a selection."""
+    saved = saved_causes_file(run_file)
+    if not (saved and saved.exists()):
+        return read_run(run_file).causes
+    try:
+        return msgspec.json.decode(read_bytes(saved, MAX_BYTES), type=tuple[Cause, ...])
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{saved}: damaged, so run the suite again: {error}") from None
 
 
 @contextmanager

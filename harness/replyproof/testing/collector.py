@@ -1,6 +1,7 @@
 """Gathers results from test reports into run files. Under xdist this is the controller's half."""
 
 import os
+from collections.abc import Generator
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,7 @@ import pytest
 
 from replyproof.errors import ReplyproofError
 from replyproof.plan import options_of
+from replyproof.results.cause_text import overview_lines
 from replyproof.results.model import Run
 from replyproof.results.recorder import Recorder
 from replyproof.results.runfile import default_run_file
@@ -75,12 +77,15 @@ class Collector:
                 self._lines.append(("bad", visible(str(error))))
                 session.exitstatus = pytest.ExitCode.INTERRUPTED
                 continue
-            self._lines += [("heading", f"{run.target.name} on {run.target.platform}"), *rule_lines(run)]
+            self._lines += [("heading", f"{run.target.name} on {run.target.platform}")]
+            self._lines += [*overview_lines(run.causes, verbose=self._config.option.verbose > 0), *rule_lines(run)]
             self._lines += [("quiet", visible(f"Run file: {os.path.relpath(recorder.out)}")), *closing_lines(run)]
             if session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = _status(run)
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
+        yield  # Below pytest's own list of failures, which may be hundreds of lines long.
         terminalreporter.section("replyproof")
         for tone, text in self._lines:
             terminalreporter.line(text, **({_MARKUP[tone]: True} if tone in _MARKUP else {}))

@@ -7,8 +7,10 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from replyproof.causes.model import Cause
+from replyproof.results.cause_text import count_of_causes, details_of, remarks_on
 from replyproof.results.describe import describe_result
-from replyproof.results.differences import explain, headline, name_of
+from replyproof.results.differences import examples_of, explain, headline, name_of
 from replyproof.results.gate import NAMES, Comparison
 from replyproof.results.model import Run
 from replyproof.results.reports.matrix import Row, column_names, matrix_of
@@ -18,6 +20,7 @@ from replyproof.results.visible import visible
 
 MAX_CHARACTERS = 60_000
 """A comment on GitHub takes 65,536."""
+_ROOM_FOR_CAUSES = MAX_CHARACTERS // 2
 _MOST_IN_A_BLOCK = 4_000
 _STATUS = {0: "✅", 1: "❌", 2: "⚠️"}
 _STATES = {"passed": "✅", "failed": "❌", "known": "🟡", "unproven": "❔"}
@@ -30,6 +33,9 @@ def as_markdown(runs: Sequence[Run]) -> str:
         verdict = verdict_of(run)
         parts.append(f"### {_STATUS[verdict.status]} {_code(name)} on {_code(run.target.platform)}: {verdict.summary}")
         parts += [_block([*verdict.problems, *run.limits])] if verdict.problems or run.limits else []
+        results = {result.id: result for result in run.results}
+        examples = (details_of(cause, results[cause.example], run.target.name) for cause in run.causes)
+        parts += _causes(run.causes, "failed", examples, _ROOM_FOR_CAUSES // len(runs))
     rows = matrix_of(runs)
     troubled = [row for row in rows if any(cell and cell.state not in ("passed", "not-claimed") for cell in row.cells)]
     if len(runs) > 1:
@@ -62,19 +68,45 @@ def comparison_as_markdown(comparison: Comparison) -> str:
     if remarks := [*comparison.problems, *comparison.notes]:
         parts.append(_block(remarks))
     target = comparison.new.target.name
+    examples = (
+        [
+            f"{example.id}: {example.why}",
+            *(line for _, line in explain(example, target, hints=False)),
+            *remarks_on(cause),
+        ]
+        for cause, example in examples_of(comparison)
+    )
+    parts += _causes(comparison.causes, "regressed", examples, _ROOM_FOR_CAUSES)
     details = (
         _details(
             f"{'❌ ' * difference.blocks}<b>{NAMES[difference.kind]}</b> {_tag(difference.id)}",
             _block([f"  {difference.why}", *(line for _, line in explain(difference, target, margin=""))], "diff"),
-            is_open=difference.blocks and index < 3,
+            is_open=difference.blocks and index < 3 and difference.kind != "regressed",
         )
         for index, difference in enumerate(sorted(comparison.differences, key=lambda found: not found.blocks))
     )
     return _fit(parts, details, len(comparison.differences))
 
 
-def _fit(parts: list[str], details: Iterator[str], count: int) -> str:
-    room = MAX_CHARACTERS - sum(len(part) + 2 for part in parts)
+def _causes(causes: Sequence[Cause], verb: str, examples: Iterable[list[str]], room: int) -> list[str]:
+    """The first is open."""
+    details = (
+        _details(
+            f"<b>{cause.level.upper()}</b> {_title(cause.title)} ({cause.count}) {_tag(cause.name)}",
+            _block(lines),
+            is_open=cause is causes[0],
+        )
+        for cause, lines in zip(causes, examples, strict=True)
+    )
+    return [_fit([f"**{count_of_causes(causes, verb)}:**"], details, len(causes), room).rstrip()] if causes else []
+
+
+def _title(title: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(visible(title)))
+
+
+def _fit(parts: list[str], details: Iterator[str], count: int, room: int = MAX_CHARACTERS) -> str:
+    room -= sum(len(part) + 2 for part in parts)
     for shown, detail in enumerate(details):
         room -= len(detail) + 2
         if room < 100:

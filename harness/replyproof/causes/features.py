@@ -1,0 +1,137 @@
+"""Features that a target claims, and that work in no scenario. Each is one cause, whatever it breaks."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from replyproof.causes.groups import Failure, Group
+from replyproof.causes.model import Played
+from replyproof.causes.symptoms import symptom_of
+from replyproof.causes.text_traits import DIRECTIVES
+from replyproof.causes.triggers import TraitIndex, members
+from replyproof.world.transcript import Message
+
+_LEAST_FAILURES = 4
+
+
+class Feature(NamedTuple):
+    title: str
+    hint: str
+    traits: tuple[str, ...]
+    """A scenario with one of these uses it."""
+    shows: Callable[[Message, str], object]
+    """Whether a message shows it at work, given the references or directives that have those traits."""
+    families: tuple[str, ...]
+    """The symptoms of its absence."""
+    cues: tuple[str, ...] = ()
+    """Pieces of the directives that then stay in the text."""
+
+
+def _has_one_of(message: Message, pieces: str) -> bool:
+    return any(item.source and posixpath.basename(item.source) in pieces for item in message.attachments)
+
+
+_NOTICES = ("no-notice", "stray-notice")
+FEATURES = {
+    "media": Feature(
+        "No attachment is ever delivered",
+        "send the files in event.media_url and event.media_urls",
+        ("a local file", "a remote file"),
+        lambda message, _: any(not item.broken for item in message.attachments),
+        ("no-media", *_NOTICES),
+        ("MEDIA", "!["),
+    ),
+    "media-lines": Feature(
+        "A `MEDIA:` line is never obeyed",
+        "pass the final text through replyproof.protocol.parse_reply, send its .text and attach its .media",
+        (DIRECTIVES["line"],),
+        _has_one_of,
+        ("no-media", *_NOTICES),
+        ("MEDIA",),
+    ),
+    "markdown-images": Feature(
+        "A Markdown image is never attached",
+        "call parse_reply with markdown_images=True",
+        (DIRECTIVES["image"],),
+        _has_one_of,
+        ("no-media", *_NOTICES),
+        ("![",),
+    ),
+    "remote-media": Feature(
+        "A remote file is never attached",
+        "download a public https URL, or hand it to the platform",
+        ("a remote file",),
+        _has_one_of,
+        ("no-media", "stray-notice"),
+    ),
+    "reply-tags": Feature(
+        "A reply tag is never obeyed",
+        "remove [[reply_to_current]] and [[reply_to:ID]] from the text, and send it as a reply to that message",
+        (DIRECTIVES["current"], DIRECTIVES["explicit"], "`replyToId`"),
+        lambda message, _: message.reply_to,
+        ("no-reply",),
+        ("reply_to",),
+    ),
+    "voice": Feature(
+        "No voice note is ever sent",
+        "remove [[audio_as_voice]] from the text, and send that payload's audio as a voice note",
+        (DIRECTIVES["voice"], "`audioAsVoice`"),
+        lambda message, _: any(item.voice for item in message.attachments),
+        ("no-voice",),
+        ("audio_as",),
+    ),
+    "embeds": Feature(
+        "No embed is ever rendered",
+        "call parse_reply with embeds=True, and send its .canvas with its .text",
+        (DIRECTIVES["embed"],),
+        lambda message, _: message.canvas,
+        ("no-canvas",),
+        ("[embed",),
+    ),
+}
+
+
+def with_features_apart(groups: list[Group], results: Sequence[Played], index: TraitIndex) -> list[Group]:
+    """The same findings, with a group for each feature that never works."""
+    for name, feature in FEATURES.items():
+        if not any(feature.families[0] in group.families and not group.feature for group in groups):
+            continue
+        pieces = _pieces_by_scenario(feature, index)
+        messages = ((entry.message, pieces[at]) for at in pieces for entry in results[at].transcript.entries)
+        if any(feature.shows(message, named) for message, named in messages if message):
+            continue
+        parts = [_parted(group, feature, pieces) for group in groups]
+        own = Group([one for taken, _ in parts for one in taken.failures], [], name)
+        if own.size >= _LEAST_FAILURES:
+            own.effects = [one for taken, _ in parts for one in taken.effects]
+            groups = [own, *(rest for _, rest in parts if rest.failures)]
+    return groups
+
+
+def _pieces_by_scenario(feature: Feature, index: TraitIndex) -> dict[int, str]:
+    using = (at for trait in feature.traits for at in members(index.having.get(trait, 0)))
+    return {at: "\n".join(index.traits[at].get(trait, "") for trait in feature.traits) for at in using}
+
+
+def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Group, Group]:
+    """What the feature's absence explains, and the rest."""
+
+    def is_explained(failure: Failure) -> bool:
+        finding = failure.finding
+        family = symptom_of(finding).family
+        if group.feature or failure.scenario not in pieces:
+            return False
+        if family in ("leak", "preview"):
+            return any(cue in finding.subject for cue in feature.cues)
+        is_another_file = finding.kind.startswith("media-") and feature.shows is _has_one_of
+        is_another_file &= posixpath.basename(finding.subject) not in pieces[failure.scenario]
+        return family in feature.families and not is_another_file
+
+    taken, rest = [], []
+    for failure in group.failures:
+        (taken if is_explained(failure) else rest).append(failure)
+    left = {failure.scenario for failure in rest}
+    return (
+        Group(taken, [effect for effect in group.effects if effect.scenario not in left]),
+        Group(rest, [effect for effect in group.effects if effect.scenario in left], group.feature),
+    )

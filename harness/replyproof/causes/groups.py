@@ -1,0 +1,152 @@
+"""Sorts findings into groups, one for each thing to fix."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from replyproof.causes.model import Played
+from replyproof.causes.symptoms import may_follow, symptom_of
+from replyproof.causes.triggers import TraitIndex, bits_to_choose
+from replyproof.judge.finding import Finding
+from replyproof.world.transcript import ENDINGS
+
+# How many bits a trigger may get worse by when two groups are joined, by what they have in common.
+P = dict(both=60, rule=10, family=25, none=-5, share=0.6, narrow=0.12, least=3, per=0.0)
+
+
+class Failure(NamedTuple):
+    """A finding, and where it is."""
+
+    scenario: int
+    position: int
+    finding: Finding
+
+
+class Group:
+    """`failures` say what it is, and `effects` only came with them."""
+
+    def __init__(self, failures: list[Failure], effects: list[Failure], feature: str = "") -> None:
+        self.failures, self.effects = failures, effects
+        self.feature = feature
+        """One that the target claims, and that never works."""
+        self.scenarios = sum(1 << scenario for scenario in {failure.scenario for failure in failures})
+        self.size = self.scenarios.bit_count()
+
+    @cached_property
+    def rules(self) -> set[str]:
+        return {failure.finding.rule for failure in self.failures}
+
+    @cached_property
+    def families(self) -> set[str]:
+        kinds = {failure.finding.kind: failure.finding for failure in self.failures}
+        return {symptom_of(finding).family for finding in kinds.values()}
+
+    @cached_property
+    def subjects(self) -> set[tuple[int, str]]:
+        return {(failure.scenario, failure.finding.subject) for failure in self.failures}
+
+    def within(self, scenarios: int) -> "Group":
+        failures, effects = ([f for f in part if scenarios >> f.scenario & 1] for part in (self.failures, self.effects))
+        return Group(failures, effects)
+
+    def joined(self, other: "Group") -> "Group":
+        return Group(self.failures + other.failures, self.effects + other.effects, self.feature or other.feature)
+
+
+def by_symptom(results: Sequence[Played]) -> list[Group]:
+    parts: dict[tuple[str, ...], tuple[list[Failure], list[Failure]]] = {}
+    for scenario, result in enumerate(results):
+        for position, finding in enumerate(result.findings):
+            root = _root_of(finding, result.findings)
+            key = root.rule, root.kind, root.subject if root.kind == "crash" else ""
+            parts.setdefault(key, ([], []))[root is not finding].append(Failure(scenario, position, finding))
+    return [Group(*part) for part in parts.values()]
+
+
+def _root_of(finding: Finding, findings: tuple[Finding, ...]) -> Finding:
+    """The finding of the same scenario that accounts for this one, or else itself."""
+    if len(findings) == 1:
+        return finding
+    first = findings[0]
+    if first.rule.removeprefix("target.") in ENDINGS and first.split == finding.split:
+        is_unfinished = not finding.kind or finding.kind == "preview-stale" or may_follow(symptom_of(finding).family)
+        if is_unfinished:
+            return first
+    if finding.rule in ("target.silent", "snapshot.changed"):
+        return first if first is finding else _root_of(first, findings)
+    if finding.kind == "split-dependent":
+        others = (other for other in findings if other.split == finding.split and other.kind != finding.kind)
+        return _root_of(other, findings) if (other := next(others, None)) else finding
+    return finding
+
+
+def divided(group: Group, index: TraitIndex) -> Iterator[Group]:
+    """One symptom with two clear triggers is two things to fix."""
+    whole = index.trigger_of(group.scenarios)
+    best, saved = 0, float(P["both"])
+    for having in index.having.values() if not group.feature else ():
+        part = having & group.scenarios
+        size = part.bit_count()
+        if P["least"] <= size <= group.size - P["least"] and size * 2 >= (having & whole.scenarios).bit_count():
+            rest = index.trigger_of(group.scenarios ^ part)
+            is_clear = (group.size - size) * 2 >= rest.scenarios.bit_count()
+            if is_clear and (bits := whole.bits - index.trigger_of(part).bits - rest.bits) > saved:
+                best, saved = part, bits
+    if best:
+        yield from divided(group.within(best), index)
+        yield from divided(group.within(~best), index)
+    else:
+        yield group
+
+
+def joined(groups: list[Group], index: TraitIndex) -> list[Group]:
+    """Joins the two that are most alike, until no two are."""
+    groups = sorted(groups, key=lambda group: -group.size)
+    scores = {pair: score for pair in combinations(groups, 2) if (score := _likeness(*pair, index)) > 0}
+    while scores:
+        pair = max(scores, key=scores.__getitem__)
+        new = pair[0].joined(pair[1])
+        groups = [group for group in groups if group not in pair]
+        scores = {other: score for other, score in scores.items() if not (other[0] in pair or other[1] in pair)}
+        for group in groups:
+            other = (new, group) if new.size >= group.size else (group, new)
+            if (score := _likeness(*other, index)) > 0:
+                scores[other] = score
+        groups.append(new)
+    return groups
+
+
+def _likeness(large: Group, small: Group, index: TraitIndex) -> float:
+    if large.feature and small.feature:
+        return 0
+    shared = (large.scenarios & small.scenarios).bit_count()
+    if shared >= P["share"] * small.size and _is_no_coincidence(large, small, index):
+        return 1000 + shared / large.size
+    if large.feature or small.feature:
+        return 0
+    same_rule, same_family = bool(large.rules & small.rules), bool(large.families & small.families)
+    union = large.scenarios | small.scenarios
+    allowance = (
+        P["both"]
+        if same_rule and same_family
+        else P["rule"]
+        if same_rule
+        else P["family"]
+        if same_family
+        else P["none"]
+    )
+    if not (same_rule or same_family):
+        if not index.trigger_of(large.scenarios).scenarios & small.scenarios:
+            return 0
+        allowance -= bits_to_choose(union.bit_count(), small.size)
+    apart = index.trigger_of(large.scenarios).bits + index.trigger_of(small.scenarios).bits
+    return apart - index.trigger_of(union).bits + allowance
+
+
+def _is_no_coincidence(large: Group, small: Group, index: TraitIndex) -> bool:
+    """A fault that fails most scenarios also fails those of any other fault."""
+    if large.size <= P["narrow"] * len(index.traits) or small.size * 2 >= large.size:
+        return True
+    return len(small.subjects & large.subjects) * 2 >= small.size

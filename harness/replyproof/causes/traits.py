@@ -1,0 +1,93 @@
+"""A scenario's traits: things that can be said of what it played, each a phrase such as "a `~/` path"."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from replyproof.causes.reference_traits import traits_of_reference
+from replyproof.causes.text_traits import Found, traits_of_text
+from replyproof.world.transcript import Entry, Transcript
+
+Traits = dict[str, str]
+"""Each trait, with the references or directives that have it. That is empty for a trait of the whole turn."""
+
+_CARRIERS = {"final": "the final reply", "block": "a block", "tool": "a tool result", "message": "a message action"}
+_MANY_ATTACHMENTS = 10
+_FAILURES = {429: "a rate limit", 400: "a refused call"}
+
+
+def traits_of(transcript: Transcript) -> Traits:
+    traits: Traits = {}
+    for trait, piece in _found_in(transcript):
+        known = traits.get(trait, "")
+        traits[trait] = known if piece in known else f"{known}\n{piece}"
+    return traits
+
+
+def _found_in(transcript: Transcript) -> Found:
+    payloads: list[Entry] = []
+    deltas = []
+    for entry in transcript.entries:
+        if entry.actor == "agent":
+            if entry.action == "delta":
+                deltas.append(entry.text)
+            else:
+                payloads.append(entry)
+                yield from _of_payload(entry.action, entry.text, entry.media, entry.note)
+        elif entry.actor == "user":
+            yield from _of_the_user(entry)
+        elif entry.status or entry.note:
+            yield from _of_an_answer(entry)
+    if deltas:
+        yield "a streamed reply", ""
+        if not any(entry.text == "".join(deltas) for entry in payloads):
+            yield from traits_of_text("".join(deltas), "the stream")
+    if len(payloads) > 1:
+        yield from ((trait, "") for trait in _of_several(payloads))
+
+
+@lru_cache(maxsize=4096)
+def _of_payload(kind: str, text: str, media: tuple[str, ...], note: str) -> tuple[tuple[str, str], ...]:
+    carrier = _CARRIERS.get(kind, f"a `{kind}` event")
+    found = [(carrier, ""), *traits_of_text(text, carrier)]
+    found += ((field if field.startswith("a ") else f"`{field.split()[0]}`", field) for field in _fields(note))
+    if media:
+        places = ["in a field", f"in {carrier}", "with text" if text.strip() else "with no text"]
+        places += ["among several"] * (len(media) > 1) + ["among ten or more"] * (len(media) >= _MANY_ATTACHMENTS)
+        found += ((f"an attachment {place}", "\n".join(media)) for place in places)
+        found += ((trait, reference) for reference in media for trait in traits_of_reference(reference))
+    return tuple(found)
+
+
+def _fields(note: str) -> Iterator[str]:
+    return filter(str.strip, note.split(", "))
+
+
+def _of_the_user(entry: Entry) -> Found:
+    if entry.turn:
+        yield "a second turn", ""
+    yield from ((field, "") for field in _fields(entry.note))
+    if "[" in entry.text or "MEDIA" in entry.text:
+        yield "a directive in the user's message", entry.text
+
+
+def _of_an_answer(entry: Entry) -> Found:
+    """What the platform or the web did to the target."""
+    if entry.actor == "chat" and (entry.status >= 400 or not entry.status):
+        failure = _FAILURES.get(
+            entry.status, f"a {entry.status} from the platform" if entry.status else "a lost answer"
+        )
+        for trait in ("a failed call", failure, f"a failed `{entry.action}`"):
+            yield trait, ""
+    elif entry.actor == "web" and entry.status >= 300:
+        yield "a URL that redirects" if entry.status < 400 else "a URL that answers with an error", entry.url
+
+
+def _of_several(payloads: list[Entry]) -> Iterator[str]:
+    kinds = [(entry.turn, entry.action) for entry in payloads]
+    yield from (f"several `{kind}` events" for turn, kind in set(kinds) if kinds.count((turn, kind)) > 1)
+    references = [reference for entry in payloads for reference in set(entry.media)]
+    if len(set(references)) < len(references):
+        yield "an attachment that is named again"
+    *earlier, last = payloads
+    if any(entry.text.strip() and entry.text.strip() in last.text for entry in earlier):
+        yield "a final reply that repeats earlier text"
