@@ -31,6 +31,10 @@ def _has_one_of(message: Message, pieces: str) -> bool:
     return any(item.source and posixpath.basename(item.source) in pieces for item in message.attachments)
 
 
+def _says_one_of(message: Message, pieces: str) -> bool:
+    return any(piece and piece in message.text for piece in pieces.split("\n"))
+
+
 _NOTICES = ("no-notice", "stray-notice")
 FEATURES = {
     "media": Feature(
@@ -88,21 +92,40 @@ FEATURES = {
         ("no-canvas",),
         ("[embed",),
     ),
+    "blocks": Feature(
+        "The text of a block is never shown",
+        'send the text of each event of the kind "block"',
+        ("words that only a block has",),
+        _says_one_of,
+        ("text",),
+    ),
+    "message-actions": Feature(
+        "The text of a message action is never shown",
+        'send the text of each event of the kind "message"',
+        ("words that only a message action has",),
+        _says_one_of,
+        ("text",),
+    ),
+    "tool-media": Feature(
+        "The media of a tool result is never delivered",
+        'attach the media of each event of the kind "tool"',
+        ("an attachment in a tool result",),
+        _has_one_of,
+        ("no-media",),
+    ),
 }
 
 
 def with_features_apart(groups: list[Group], results: Sequence[Played], index: TraitIndex) -> list[Group]:
     """The same findings, with a group for each feature that never works."""
     for name, feature in FEATURES.items():
-        if not any(feature.families[0] in group.families and not group.feature for group in groups):
-            continue
         pieces = _pieces_by_scenario(feature, index)
         messages = ((entry.message, pieces[at]) for at in pieces for entry in results[at].transcript.entries)
         if any(feature.shows(message, named) for message, named in messages if message):
             continue
         parts = [_parted(group, feature, pieces) for group in groups]
         own = Group([one for taken, _ in parts for one in taken.failures], [], name)
-        if own.size >= _LEAST_FAILURES:
+        if own.size >= _LEAST_FAILURES and not own.families <= {"preview", *_NOTICES}:
             own.effects = [one for taken, _ in parts for one in taken.effects]
             groups = [own, *(rest for _, rest in parts if rest.failures)]
     return groups
@@ -119,8 +142,6 @@ def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Gro
     def is_explained(failure: Failure) -> bool:
         finding = failure.finding
         family = symptom_of(finding).family
-        if group.feature or failure.scenario not in pieces:
-            return False
         if family in ("leak", "preview"):
             return any(cue in finding.subject for cue in feature.cues)
         is_another_file = finding.kind.startswith("media-") and feature.shows is _has_one_of
@@ -129,7 +150,7 @@ def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Gro
 
     taken, rest = [], []
     for failure in group.failures:
-        (taken if is_explained(failure) else rest).append(failure)
+        (taken if not group.feature and failure.scenario in pieces and is_explained(failure) else rest).append(failure)
     left = {failure.scenario for failure in rest}
     return (
         Group(taken, [effect for effect in group.effects if effect.scenario not in left]),

@@ -77,9 +77,9 @@ class _Writer:
         positions: dict[int, list[int]] = {}
         for one in wanted:
             positions.setdefault(one.scenario, []).append(one.position)
-        fitting = {one.scenario for one in description.typical}
+        fitting = {one.scenario for one in description.typical if one.finding.rule == typical.rule}
         gravest = {one.scenario for one in wanted if one.finding.level == level}
-        order = sorted(positions, key=lambda at: (at not in fitting, at not in gravest, self._size(at, positions[at])))
+        order = sorted(positions, key=lambda at: (at not in gravest, at not in fitting, self._size(at, positions[at])))
         identity = "\n".join((typical.rule, symptom_of(typical).family, *description.traits))
         passing = self._index.most_like(order[0], self._passing, description.traits) if description.traits else None
         return Cause(

@@ -1,6 +1,5 @@
 """Sorts findings into groups, one for each thing to fix."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
@@ -13,7 +12,7 @@ from replyproof.judge.finding import Finding
 from replyproof.world.transcript import ENDINGS
 
 # How many bits a trigger may get worse by when two groups are joined, by what they have in common.
-P = dict(both=60, rule=10, family=25, none=-5, share=0.6, narrow=0.12, least=3, per=0.0)
+P = dict(both=60, rule=10, family=25, none=-5, share=0.6, narrow=0.12, least=3, per=0.0)  # noqa: C408
 
 
 class Failure(NamedTuple):

@@ -59,6 +59,7 @@ _SYMPTOMS = {
     "out-of-order": Symptom("order", "text or attachments arrive out of order"),
     "retry-early": Symptom("early", "a call is retried before the stated wait is over"),
     "silent": Symptom("text", "nothing reaches the chat"),
+    "no-preview": Symptom("no-preview", "no preview is shown"),
     "hang": Symptom("hang", "the target hangs"),
 }
 # Silence is reported under the rule of the gravest thing that it lost.

@@ -44,19 +44,19 @@ def describe(group: Group, index: TraitIndex) -> Description:
 
 
 def _typical(group: Group) -> list[Failure]:
-    """The commonest kind and rule. One that is often a mere consequence counts for less."""
-    by_kind: dict[tuple[str, str], list[Failure]] = {}
+    """The findings of the commonest kind, by how common their rule is. A mere consequence counts for less."""
+    by_kind: dict[str, list[Failure]] = {}
     for failure in group.failures:
-        by_kind.setdefault((failure.finding.kind, failure.finding.rule), []).append(failure)
+        by_kind.setdefault(failure.finding.kind or failure.finding.rule, []).append(failure)
 
-    def weight(failures: list[Failure]) -> tuple[int, bool]:
-        finding = failures[0].finding
-        scenarios = len({failure.scenario for failure in failures})
-        is_vague = finding.kind == "silent" or finding.kind.startswith("notice-")
-        factor = 1 if is_vague else 4 if not may_follow(symptom_of(finding).family) else 2
-        return scenarios * factor, finding.level == "must"
+    def weight(kind: str) -> int:
+        is_vague = kind == "silent" or kind.startswith("notice-")
+        factor = 1 if is_vague else 2 if may_follow(symptom_of(by_kind[kind][0].finding).family) else 4
+        return factor * len({failure.scenario for failure in by_kind[kind]})
 
-    return max(by_kind.values(), key=weight)
+    typical = by_kind[max(by_kind, key=weight)]
+    rules = Counter(failure.finding.rule for failure in typical)
+    return sorted(typical, key=lambda failure: (-rules[failure.finding.rule], failure.finding.level))
 
 
 def _traits_of_the_subjects(failures: list[Failure], index: TraitIndex) -> set[str]:

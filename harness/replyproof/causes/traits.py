@@ -1,5 +1,6 @@
 """A scenario's traits: things that can be said of what it played, each a phrase such as "a `~/` path"."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ Traits = dict[str, str]
 """Each trait, with the references or directives that have it. That is empty for a trait of the whole turn."""
 
 _CARRIERS = {"final": "the final reply", "block": "a block", "tool": "a tool result", "message": "a message action"}
+_WORDS = re.compile(r"[^\W\d_]{2,30}( [^\W\d_]{1,30}){1,3}")
 _MANY_ATTACHMENTS = 10
 _FAILURES = {429: "a rate limit", 400: "a refused call"}
 
@@ -26,6 +28,7 @@ def traits_of(transcript: Transcript) -> Traits:
 def _found_in(transcript: Transcript) -> Found:
     payloads: list[Entry] = []
     deltas = []
+    latest = 0
     for entry in transcript.entries:
         if entry.actor == "agent":
             if entry.action == "delta":
@@ -33,7 +36,10 @@ def _found_in(transcript: Transcript) -> Found:
             else:
                 payloads.append(entry)
                 yield from _of_payload(entry.action, entry.text, entry.media, entry.note)
+            if entry.turn < latest:
+                yield "another turn that runs at the same time", ""
         elif entry.actor == "user":
+            latest = entry.turn
             yield from _of_the_user(entry)
         elif entry.status or entry.note:
             yield from _of_an_answer(entry)
@@ -43,6 +49,10 @@ def _found_in(transcript: Transcript) -> Found:
             yield from traits_of_text("".join(deltas), "the stream")
     if len(payloads) > 1:
         yield from ((trait, "") for trait in _of_several(payloads))
+    final = "".join(entry.text for entry in payloads if entry.action == "final")
+    for entry in payloads:
+        if entry.action in ("block", "message") and (words := _WORDS.search(entry.text)) and words[0] not in final:
+            yield f"words that only {_CARRIERS[entry.action]} has", words[0]
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +75,9 @@ def _fields(note: str) -> Iterator[str]:
 def _of_the_user(entry: Entry) -> Found:
     if entry.turn:
         yield "a second turn", ""
-    yield from ((field, "") for field in _fields(entry.note))
+    if entry.action != "message":
+        yield f"a {entry.action} in place of the user", ""
+    yield from ((f"a question in the {label}", "") for label in entry.place if label)
     if "[" in entry.text or "MEDIA" in entry.text:
         yield "a directive in the user's message", entry.text
 

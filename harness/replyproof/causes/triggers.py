@@ -8,7 +8,8 @@ from replyproof.causes.traits import Traits
 
 _BITS_PER_TRAIT = 4
 _BITS_PER_EXCEPTION = 12
-_MOST_TRAITS = 3
+_MOST_TRAITS = 2
+_ALIKE = 0.6
 
 
 class Trigger(NamedTuple):
@@ -77,9 +78,11 @@ class TraitIndex:
         return best
 
     def most_like(self, index: int, among: int, apart_from: Sequence[str]) -> int | None:
-        """The one among these that has most of this scenario's rarer traits."""
+        """The one among these that has most of this scenario's rarer traits, if it is much like it."""
         traits = sorted(self.traits[index], key=lambda trait: (self.having[trait].bit_count(), trait))
         for trait in traits:
             if trait not in apart_from:
                 among = among & self.having[trait] or among
-        return min(members(among), key=lambda other: len(self.traits[other]), default=None)
+        other = min(members(among), key=lambda other: len(self.traits[other]), default=index)
+        shared = len(self.traits[other].keys() & traits)
+        return other if other != index and shared >= _ALIKE * max(len(traits), len(self.traits[other])) else None

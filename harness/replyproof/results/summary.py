@@ -32,7 +32,8 @@ def rule_lines(run: Run) -> Iterator[tuple[Tone, str]]:
         for tally in claimed:
             word, tone = _STATES[tally.state]
             yield tone, f"  {word:<5} {visible(tally.rule):<26} {counts_of(tally)}"
-    if unclaimed := [visible(tally.rule) for tally in tallies if tally.state == "not-claimed"]:
+    judged = {tally.rule for tally in tallies if tally.state != "not-claimed"}
+    if unclaimed := dict.fromkeys(visible(tally.rule) for tally in tallies if tally.rule not in judged):
         yield "quiet", f"Not claimed: {', '.join(unclaimed)}"
 
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from replyproof.results.describe import describe_result
 from replyproof.results.model import Result, Run
 from replyproof.results.reports.matrix import column_names
-from replyproof.results.verdict import counts_at, fails, verdict_of
+from replyproof.results.verdict import fails, verdict_of
 from replyproof.results.visible import visible, visible_lines
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -39,7 +39,7 @@ def _add_case(suite: Element, result: Result, run: Run) -> None:
     case = _add(suite, "testcase", classname=group, name=result.id, time=f"{result.seconds:.3f}")
     reason = (result.reason or "").strip().rpartition("\n")[2]
     if fails(result, run.level):
-        first = next(found for found in result.findings if not found.known and counts_at(run.level, found))
+        first = min((found for found in result.findings if not found.known), key=lambda found: found.level)
         _add(case, "failure", describe_result(result, run.target.name), type=first.rule, message=first.message)
     elif result.outcome == "error" or (result.outcome == "not-run" and not run.allow_not_run):
         _add(case, "error", describe_result(result, run.target.name), type=result.outcome, message=reason)
