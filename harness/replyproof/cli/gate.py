@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from replyproof.cli.common import add_config_argument, project_of, show
+from replyproof.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,16 +26,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from replyproof.outputs import replacing
+    from replyproof.outputs import refuse_inputs, replacing, set_aside
     from replyproof.results.baseline import Baseline
     from replyproof.results.baseline_file import read_baseline
     from replyproof.results.differences import comparison_lines
     from replyproof.results.gate import compare
     from replyproof.results.runfile import read_run, write_atomically
 
-    file = Path(os.path.relpath(arguments.baseline or project_of(arguments).baseline_file))
+    reports = [out for out in (arguments.markdown, arguments.html) if out]
+    try:
+        file = Path(os.path.relpath(arguments.baseline or project_of(arguments).baseline_file))
+    except InputError:
+        for out in reports:
+            refuse_inputs(out, [arguments.old, arguments.new])
+            set_aside(out)
+        raise
     with ExitStack() as outputs:
-        for out in filter(None, (arguments.markdown, arguments.html)):
+        for out in reports:
             outputs.enter_context(replacing(out, [arguments.old, arguments.new, file]))
         baseline = Baseline(file) if arguments.no_baseline else None
         if not baseline and (arguments.baseline or file.exists()):

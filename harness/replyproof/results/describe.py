@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from replyproof.causes.unrelated import unrelated_entries
-from replyproof.judge.evidence import quoted
 from replyproof.judge.finding import Finding
 from replyproof.results.diffs import diff_lines
 from replyproof.results.model import Result, Run
-from replyproof.results.view import event_view, findings_by_entry
+from replyproof.results.view import event_view, findings_by_entry, is_a_plain_start, shortened
 from replyproof.results.visible import visible
 from replyproof.rules import FINDING_RULES
 from replyproof.world.transcript import Entry, Transcript
@@ -30,10 +29,12 @@ def run_command(paths: Sequence[str], target: str) -> list[str]:
     return ["replyproof", "run", *(f"./{path}" if path.startswith("-") else path for path in paths), "--target", target]
 
 
-def describe_entry(entry: Entry) -> str:
+def describe_entry(entry: Entry, findings: Sequence[Finding] = ()) -> str:
     """What follows the actor's name in a timeline."""
-    event = event_view(entry)
-    text = quoted(event.text, 90) if event.text and event.is_speech else "" if entry.actor == "target" else event.text
+    event = event_view(entry, findings)
+    text = "" if entry.actor == "target" else event.text
+    if event.text and event.is_speech:
+        text = f'"{shortened(event.text, 90, event.evidence)}"'
     parts = (event.action, text, *event.tags, event.note)
     return visible("  ".join(filter(None, parts)))
 
@@ -95,7 +96,7 @@ def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
     entries = [
         (place, entry)
         for place, (_, entry) in enumerate(related)
-        if entry.actor != "user" or several_turns or entry.text != "Hello." or any(entry.place)
+        if several_turns or entry.text != "Hello." or not is_a_plain_start(entry)
     ]
     if len(entries) > _TIMELINE_LINES:
         around = {index + offset for index in list(marks)[:3] for offset in (-3, -2, -1, 0)}
@@ -107,7 +108,7 @@ def _timeline(transcript: Transcript, findings: list[Finding]) -> Iterator[str]:
             yield f"    … {index - previous - 1} more"
         previous = index
         mark = f"   <- {event_view(entry, marks[index]).mark}" if index in marks else ""
-        yield f"    {entry.actor:<6} {describe_entry(entry)}{mark}"
+        yield f"    {entry.actor:<6} {describe_entry(entry, marks.get(index, ()))}{mark}"
         if entry.actor == "target":
             yield from (f"        {line}" for line in entry.text.splitlines()[-26:])
     if unrelated:

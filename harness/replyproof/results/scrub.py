@@ -8,6 +8,7 @@ from msgspec.structs import astuple, replace
 
 from replyproof.judge.finding import Finding
 from replyproof.results.conduct import supplied_in
+from replyproof.results.floods import with_floods_cut
 from replyproof.results.model import Outcome, Result
 from replyproof.results.secrets import Secrets, secrets_in_environment
 from replyproof.results.unknown_requests import HIDDEN, UnknownRequests
@@ -43,6 +44,8 @@ class Scrubber:
         return self._clean(UnknownRequests().hide(text), self._secrets)
 
     def scrub(self, record: T) -> T:
+        if isinstance(record, Result):
+            record = with_floods_cut(record)
         transcripts = (
             (record,) if isinstance(record, Transcript) else (record.transcript, record.replay or Transcript())
         )
