@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import lru_cache
 from typing import Any
 
 import httpx
@@ -12,6 +13,9 @@ from replyproof.turn import Turn
 MakeChannel = Callable[[httpx.AsyncClient, Turn], Channel]
 DeliverTurn = Callable[..., Awaitable[object]]
 Adapter = AbstractAsyncContextManager[Callable[[Turn], Awaitable[object]]]
+
+# Parsing a URL is a fifth of what httpx spends on a request, and a stream's edits all go to one.
+_parsed = lru_cache(maxsize=256)(httpx.URL)
 
 
 @asynccontextmanager
@@ -28,7 +32,7 @@ async def request(
 ) -> httpx.Response:
     """Make a request, and tell a failure that is safe to repeat from one that may have left a message behind."""
     try:
-        response = await client.request(method, url, **arguments)
+        response = await client.request(method, _parsed(url), **arguments)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout) as error:
         raise RetryLater from error
     except httpx.TransportError as error:

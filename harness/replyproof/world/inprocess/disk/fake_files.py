@@ -80,6 +80,13 @@ class _OwnPatcher(Patcher):
         """Done with the modules."""
 
 
+class _SkippedOnceLoaded(set[str]):
+    """With any name to skip, pyfakefs reads the stack on every call, which takes longer than the call."""
+
+    def __bool__(self) -> bool:
+        return any(name in sys.modules for name in self)
+
+
 class _KeepEveryModule(dict[str, Callable[[str], bool]]):
     """By default pyfakefs unloads what was imported under it, which would cost an import in every scenario."""
 
@@ -101,6 +108,7 @@ class FakeFiles(Files):
         self._temporary = tempfile.gettempdir()
         self._to_map = {os.getcwd(), str(project), os.path.expanduser("~")}
         self._patcher = _OwnPatcher(use_known_patches=False, additional_skip_names=[*_READS_THE_MACHINE])
+        self._patcher.skip_names = _SkippedOnceLoaded(self._patcher.skip_names)
         self._patcher.cleanup_handlers = _KeepEveryModule()
         self._patcher.setUp()
         self._pause(self._temporary)
