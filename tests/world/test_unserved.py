@@ -7,7 +7,8 @@ import pytest
 import trio
 
 from replyproof.errors import SetupError
-from replyproof.world.inprocess.clock import fair_time, waits
+from replyproof.world import fair_time
+from replyproof.world.inprocess.clock import waits
 from world.inside import Probe, case, finished, opened
 
 
@@ -54,6 +55,6 @@ def test_waiting_for_a_core_does_not_count_as_time(monkeypatch):
     seconds = 0
     monkeypatch.setattr(fair_time, "real_monotonic", lambda: seconds)
     monkeypatch.setattr(fair_time, "process_time", lambda: seconds * 0.1)
-    monkeypatch.setattr(fair_time, "_waits_for_a_core", lambda: {"1": seconds * 0.9})
+    monkeypatch.setattr(fair_time, "_seconds_queued", lambda _: {"1": seconds * 0.9})
     clock, seconds = fair_time.FairTime(), 1
     assert clock() == pytest.approx(0.1)

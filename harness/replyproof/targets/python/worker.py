@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from replyproof.targets.python.cpu_affinity import CorePinning
 from replyproof.targets.python.debugging import is_prompting
-from replyproof.world.inprocess.clock.fair_time import fair_time
+from replyproof.world.fair_time import fair_time
 from replyproof.world.inprocess.clock.late_timers import LateTimers
 from replyproof.world.inprocess.clock.virtual_clock import Hung
 from replyproof.world.inprocess.target_threads import TargetContext

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from replyproof.targets.sandbox.load import FairClock
+from replyproof.world.fair_time import FairTime
 
 TAIL_BYTES = 4000
 HEAD_BYTES = 2**18
@@ -29,7 +29,7 @@ class Process:
             bufsize=0,
             start_new_session=True,  # Ctrl-C is for the harness, which then stops the target.
         )
-        self.clock = FairClock(self.popen.pid)
+        self.clock = FairTime(self.popen.pid)
         self._head = self._tail = b""
         self._cut = False
         log = self.popen.stderr if piped else self.popen.stdout

@@ -4,11 +4,13 @@ import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakSet
 
-from replyproof.world.inprocess.clock.virtual_clock import VirtualClock
 from replyproof.world.world import World
+
+if TYPE_CHECKING:
+    from replyproof.world.inprocess.clock.virtual_clock import VirtualClock
 
 USE_REAL_FILES = 'which cannot see the files in memory; set filesystem = "real" for this target'
 
@@ -23,7 +25,7 @@ class TargetContext:
     """What the threads of one open target share."""
 
     world: World
-    clock: VirtualClock | None
+    clock: "VirtualClock | None"
     in_memory: Callable[[Any], bool] | None = None
     """With fake files: whether a path or an open file is one that only Python code can see."""
     writable: list[str] | None = None
@@ -120,7 +122,7 @@ def network_context() -> TargetContext | None:
     return Playing.by
 
 
-def own_clock() -> VirtualClock | None:
+def own_clock() -> "VirtualClock | None":
     context = own_context()
     return context.clock if context else None
 

@@ -7,7 +7,7 @@ from time import monotonic as real_monotonic
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from replyproof.world.inprocess.clock.fair_time import fair_time
+from replyproof.world.fair_time import fair_time
 
 _STUCK_AFTER = 1.0
 _LOST_SIGHT_AFTER = 0.5

@@ -10,7 +10,7 @@ from time import monotonic as real_monotonic
 from time import time as real_time
 from typing import ClassVar, TypeVar
 
-from replyproof.world.inprocess.clock.fair_time import fair_time
+from replyproof.world.fair_time import fair_time
 from replyproof.world.inprocess.clock.idle_threads import IdleDetector
 
 T = TypeVar("T")
