@@ -2,6 +2,7 @@
 
 Its files are in `_protocol`, because the harness has a folder `protocol`, and uninstalling one of two distributions
 removes the files that they share. Where both are installed, Python prefers that folder to this module.
+For the same reason `py.typed` is not beside this file, but in `protocol/` and `_protocol/`.
 """
 
 import sys

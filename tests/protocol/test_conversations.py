@@ -41,6 +41,34 @@ def test_reasoning_whose_opening_tag_was_in_the_prompt_is_dropped(agent):
     assert agent.play(*say("plan\n", "</think>\n", "Hi.")).texts == ["Hi."]
 
 
+@pytest.mark.parametrize("streamed", [False, True])
+@pytest.mark.parametrize(
+    ("blocks", "final"),
+    [
+        (["<think>plan", "more plan", "last plan</think>Hi."], "<think>plan more plan last plan</think>Hi."),
+        (["<think>plan", "more plan"], "last plan</think>Hi."),
+        (["<think>plan", "Hi."], "Hi."),
+    ],
+)
+def test_reasoning_may_run_across_blocks(agent, blocks, final, streamed):
+    events = [event(kind, block) for block in blocks for kind in ("delta", "block")[not streamed :]]
+    assert agent.play(*events, event("final", final)).ever_shown == ["Hi."]
+
+
+def test_a_final_with_no_text_keeps_what_streamed(agent):
+    agent.write(a_png=PNG)
+    chat = agent.play(event("delta", "It "), event("delta", "rained.\nMEDIA:a.png"), event("final", "", "a.png"))
+    assert (chat.texts, chat.names) == (["It rained."], ["a.png"])
+    assert agent.play(event("message", "Booked."), event("delta", "Booked."), event("final")).texts == ["Booked."]
+
+
+def test_deltas_may_run_ahead_of_their_block(agent):
+    deltas = [event("delta", "One.\n\nTwo.\nMEDIA:/home/"), event("delta", "ada/a.png\nThree **is")]
+    chat = agent.play(deltas[0], event("block", "One."), deltas[1], event("error"))
+    assert chat.texts == ["One.", "Two.\nThree **is**", FAILED]
+    assert "ada" not in "".join(chat.ever_shown)
+
+
 def test_internal_text_is_the_same_wherever_the_stream_is_cut():
     chance = random.Random(1)
     pieces = ["<think>", "</think>", "<", "NO_REPLY", "NO", "\n", "\n", " ", "`", "```", "a", "    ", "b" * 90]

@@ -164,6 +164,14 @@ def test_the_certificate_is_checked_against_the_name(certified, outcome):
     assert asyncio.run(fetch()).endswith(outcome)
 
 
+def test_a_web_page_is_no_picture():
+    page = b"<!doctype html><title>Sign in</title>"
+    with pytest.raises(MediaError, match="a web page"):
+        Web(ok(page, content_type="text/html")).get()
+    assert Web(ok(page, content_type="text/html")).get("https://cdn.example.com/a.html").data == page
+    assert Web(ok(content_type="text/html")).get().mime == "image/png"
+
+
 def encoded(body, encoding):
     return httpx.Response(200, headers={"content-encoding": encoding}, stream=httpx.ByteStream(body))
 

@@ -39,9 +39,8 @@ def test_a_late_tag_replaces_the_preview(agent):
     assert [(m.text, m.reply_to) for m in chat.settled] == [("Yes, it is.", "7")]
 
 
-@pytest.mark.parametrize("final", ["", "NO_REPLY"])
-def test_no_preview_outlives_an_empty_final(agent, final):
-    assert agent.play(event("delta", "Thinking."), event("final", final)).settled == []
+def test_no_preview_outlives_a_silent_final(agent):
+    assert agent.play(event("delta", "Thinking."), event("final", "NO_REPLY")).settled == []
 
 
 def test_no_preview_outlives_a_channel_that_crashes(agent):

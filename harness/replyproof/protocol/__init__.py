@@ -17,7 +17,7 @@ from .embeds import frame_url
 from .fetch import Fetcher
 from .files import FilePolicy
 from .internal import InternalTextFilter, without_internal_text
-from .notices import Notice
+from .notices import Notice, Wording
 from .parser import Scanner, parse_reply
 from .pipeline import Attachment, Delivery, Pipeline
 from .preview import Preview
@@ -70,6 +70,7 @@ __all__ = [
     "TurnResult",
     "TurnRunner",
     "Upload",
+    "Wording",
     "deliver_turn",
     "frame_url",
     "is_public_address",

@@ -9,6 +9,7 @@ from .files import DEFAULT_MAX_BYTES, FilePolicy, StrPath
 from .internal import InternalTextFilter
 from .notices import Wording
 from .pipeline import Delivery, Event, Pipeline
+from .render import with_marks_closed
 from .reply import Rejected
 from .sender import Sender
 from .stream import StreamFilter
@@ -83,6 +84,8 @@ class TurnRunner:
         self.sender = sender
         self.stream: StreamFilter | None = None
         self.internal = InternalTextFilter()
+        # The deltas since the last payload, and what may be shown of them.
+        self.written: list[str] = []
         self.streamed: list[str] = []
 
     async def run(self, events: AsyncIterable[Event]) -> TurnResult:
@@ -106,6 +109,9 @@ class TurnRunner:
     async def on_delta(self, delta: str) -> None:
         if self.stream is None:
             self.stream, self.internal = self.new_stream(), InternalTextFilter()
+            if self.pipeline.open_tag:
+                self.internal.feed(self.pipeline.open_tag)
+        self.written.append(delta)
         earlier, visible = self.internal.shown, self.internal.feed(delta)
         if self.internal.shown is not earlier:
             self.stream, self.streamed, visible = self.new_stream(), [], "".join(self.internal.shown)
@@ -124,17 +130,34 @@ class TurnRunner:
         return stream.reply.target(self.pipeline.message_id) or self.pipeline.tagged_target
 
     async def on_payload(self, event: Event) -> None:
-        deliveries = await self.pipeline.handle(event)
+        if event.kind == "final" and not event.text.strip():
+            await self.settle_stream()
+        deliveries, ahead = await self.pipeline.handle(event), ""
         if event.kind in ("block", "commentary", "final"):
-            self.stream, self.streamed = None, []
+            ahead = self.written_after(event.text) if event.kind != "final" else ""
+            self.stream, self.written, self.streamed = None, [], []
             if not deliveries:
                 await self.sender.preview.discard()
         for delivery in deliveries:
             await self.send(delivery)
+        if ahead:
+            await self.on_delta(ahead)
+
+    def written_after(self, block: str) -> str:
+        """A block is often cut only once the deltas have run past its end."""
+        written, block = "".join(self.written).lstrip(), block.strip()
+        return written[len(block) :].lstrip(" ").lstrip("\r\n") if written.startswith(block) else ""
+
+    async def settle_stream(self) -> None:
+        """No payload holds the last deltas. Their text is kept, and attaches nothing."""
+        if (stream := self.stream) is not None:
+            text = self.unsettled_text(stream)
+            self.pipeline.tagged_target = self._streamed_target(stream)
+            if not self.pipeline.repeats_an_action(text):
+                await self.send(Delivery(text, reply_to=self.pipeline.tagged_target))
 
     async def on_end(self) -> None:
-        if self.stream is not None:
-            await self.send(Delivery(self.unsettled_text(self.stream), reply_to=self._streamed_target(self.stream)))
+        await self.settle_stream()
         await self.sender.preview.discard()
         for delivery in self.pipeline.finish():
             await self.send(delivery)
@@ -143,9 +166,8 @@ class TurnRunner:
             await self.sender.send(notice)
 
     def unsettled_text(self, stream: StreamFilter) -> str:
-        """No payload came for the last deltas. Their text is kept, and attaches nothing."""
         if self.pipeline.error is not None:
-            return "".join(self.streamed)  # What is held back may be half a directive.
+            return with_marks_closed("".join(self.streamed))  # What is held back may be half a directive.
         stream.feed(self.internal.finish())
         stream.finish()
         self.pipeline.withhold(stream.reply)

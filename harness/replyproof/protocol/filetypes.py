@@ -68,16 +68,23 @@ def checked_type(name: str, data: bytes) -> str:
 
 
 def downloaded_type(name: str, data: bytes, declared: str) -> str:
-    """The media type of a download. It is public already, so only programs and empty answers are refused."""
+    """The media type of a download. It is public already, so only programs and non-answers are refused."""
     if not data or data.startswith((*_PROGRAM, _SHORTCUT)) or _runs_when_opened(name, data):
         return checked_type(name, data)
     mime = content_type(name, data)
     # Servers give these types to any download, and a path may end in a host's name, so known content outweighs them.
     if not mime and (_PROGRAM_TYPE.fullmatch(declared) or _BATCH_FILE.match(data) or name.lower().endswith(".com")):
         raise MediaError(_NOT_ALLOWED)
+    if not mime and declared == "text/html" and _names_a_known_type(name):
+        raise MediaError("the server sent a web page in its place")
     # Media always has a signature, so a header that promises some without one is wrong.
     trusted = (declared and not declared.startswith(("image/", "audio/", "video/"))) or declared == "image/svg+xml"
     return mime or (declared if trusted else "application/octet-stream")
+
+
+def _names_a_known_type(name: str) -> bool:
+    extension = splitext(name)[1][1:].lower()
+    return extension == "jpeg" or filetype.is_extension_supported(extension)
 
 
 def with_extension(name: str, mime: str) -> str:

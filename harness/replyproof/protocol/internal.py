@@ -21,12 +21,23 @@ _FENCE = re.compile(r"(?m)^[ \t>]*+(?:(?:[-+*]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+
 
 def without_internal_text(text: str) -> str:
     """A whole reply as the user may see it."""
-    if "<" not in text and not any(word in text for word in SILENT_WORDS):
-        return text
+    return shown_and_open_tag(text)[0]
+
+
+def shown_and_open_tag(text: str) -> tuple[str, str]:
+    """What the user may see of a text, and the tag of the reasoning that goes on past its end."""
+    if "<" not in text and not any(map(text.__contains__, SILENT_WORDS)):
+        return text, ""
     whole = InternalTextFilter()
     whole.feed(text)
     whole.finish()
-    return "".join(whole.shown)
+    return "".join(whole.shown), whole.open_tag
+
+
+def ends_reasoning(text: str, open_tag: str) -> bool:
+    """Whether the text closes a tag that it did not open."""
+    before, closing, _ = text.lower().partition(f"</{open_tag[1:]}")
+    return bool(closing) and open_tag not in before
 
 
 class InternalTextFilter:
@@ -39,10 +50,16 @@ class InternalTextFilter:
         self.shown: list[str] = []
         self._held = ""
         self._closing: re.Pattern[str] | None = None
+        self._tag = ""
         # A tag in mid-line that never closes is prose about the tag, so what follows one is kept.
         self._maybe_prose: list[str] | None = None
         self._has_reasoned = self._trims = False
         self._place = _Place()
+
+    @property
+    def open_tag(self) -> str:
+        """The tag of the reasoning that the text ends in, or nothing."""
+        return self._tag if self._closing and self._maybe_prose is None else ""
 
     def feed(self, delta: str) -> str:
         if self._held or self._closing or self._trims or _MAY_START.search(delta):
@@ -98,6 +115,7 @@ class InternalTextFilter:
             self._trims = starts_line
             return starts_line
         if not mark["closes"]:
+            self._tag = mark[0].lower()
             self._closing = re.compile(f"</{mark['tag'].lower()}>", re.IGNORECASE)
             self._maybe_prose = None if starts_line else [mark[0]]
         elif self._has_reasoned or not (starts_line or mark.string.startswith("\n", mark.end())):

@@ -11,7 +11,7 @@ from .channel import Upload
 from .embeds import canvas_from_block, frame_url
 from .fetch import Fetcher
 from .files import FilePolicy
-from .internal import without_internal_text
+from .internal import ends_reasoning, shown_and_open_tag
 from .notices import UNSAFE_FRAME, Notice, NoticeKind, Wording, refusal_notices
 from .parser import Scanner
 from .references import MAX_REFERENCE, is_remote
@@ -95,6 +95,7 @@ class Pipeline:
         self.error: str | Exception | None = None
         self.is_uncertain = False
         self.tagged_target: str | None = None
+        self.open_tag = ""
         self.sent: set[str] = set()
         self.refusals: dict[str, Rejected] = {}
         self.unsent: list[Delivery] = []
@@ -189,10 +190,18 @@ class Pipeline:
         """A tool's text is data: it is neither shown nor obeyed."""
         if event.kind == "tool":
             return Reply()
-        reply = self.scanner(event.kind).parse(without_internal_text(event.text))
+        reply = self.scanner(event.kind).parse(self.public_text(event))
         if not self.text_attaches(event.kind):
             self.withhold(reply)
         return reply
+
+    def public_text(self, event: Event) -> str:
+        """The text without reasoning, which may run on from one block into the next, or into the final."""
+        if event.kind == "message":
+            return shown_and_open_tag(event.text)[0]
+        goes_on = self.open_tag and (event.kind != "final" or ends_reasoning(event.text, self.open_tag))
+        text, self.open_tag = shown_and_open_tag(self.open_tag + event.text if goes_on else event.text)
+        return text
 
     def text_attaches(self, kind: str) -> bool:
         return kind in ("final", "commentary")
@@ -206,13 +215,16 @@ class Pipeline:
                 return ""
             forms = [(shown, self.scanner("final").parse(raw).text) for raw, shown in said]
             return without_repeats(reply.text, forms)
-        if event.kind == "block" and any(not without_repeats(reply.text, [(text,)]) for text in self._actions):
+        if event.kind == "block" and self.repeats_an_action(reply.text):
             return ""
         if event.kind == "message":
             self._actions.append(reply.text)
-        if event.kind not in ("tool", "final"):
+        if event.kind not in ("tool", "final") and (reply.text or not self.open_tag):
             self._said.append((event.text, reply.text))
         return self._with_fence_reopened(reply.text) if event.kind == "block" else reply.text
+
+    def repeats_an_action(self, text: str) -> bool:
+        return any(not without_repeats(text, [(action,)]) for action in self._actions)
 
     def _with_fence_reopened(self, text: str) -> str:
         """A block that goes on with the code of the one before would be rendered as prose, without its indentation."""

@@ -98,7 +98,7 @@ class StyledRenderer(Renderer):
 
     def preview(self, markdown: str, limit: int | None = None) -> Rendered | None:
         markdown = well_formed(markdown if limit is None else markdown[: 2 * limit])
-        return next(self._cut(self.read(_with_marks_closed(markdown), limit), 0, limit), None)
+        return next(self._cut(self.read(with_marks_closed(markdown), limit), 0, limit), None)
 
     def read(self, markdown: str, limit: int | None) -> Styled:
         # A link cannot be cut, so its URL must leave room for a label, however it is escaped.
@@ -154,7 +154,7 @@ def _less_room(length: int, size: int, limit: int) -> int:
     return max(2, min(length - 1, length * limit * 49 // (size * 50)))
 
 
-def _with_marks_closed(markdown: str) -> str:
+def with_marks_closed(markdown: str) -> str:
     """Finish the marks that the end of a growing text leaves open, so that a preview shows styles and not marks."""
     if markdown.count("```") % 2:
         return markdown.rstrip("`")
