@@ -167,3 +167,20 @@ def test_a_rate_limit_says_in_its_headers_when_it_ends():
     headers = DiscordBench(faults=[{"fail": "rate-limit", "seconds": 2.5}]).request("POST", content="a").headers
     assert (headers["x-ratelimit-reset-after"], headers["x-ratelimit-remaining"]) == ("2.500", "0")
     assert {"x-ratelimit-reset", "x-ratelimit-limit", "x-ratelimit-bucket"} <= set(headers)
+
+
+def test_a_voice_message_that_is_uploaded_ahead(bot):
+    name, data, _ = bot.file("d.ogg")
+    announced = {"id": "0", "filename": name, "file_size": len(data)}
+    assert bot.request("POST", "/attachments").json()["code"] == 50035
+    url, headers = f"https://discord.com/api/v10/channels/{bot.chat.chat_id}/attachments", {"authorization": "Bot x"}
+    assert (
+        bot.client.post(url, headers=headers, json={"files": [announced | {"file_size": 11 * MIB}]}).status_code == 413
+    )
+    (slot,) = bot.client.post(url, headers=headers, json={"files": [announced]}).json()["attachments"]
+    details = [VOICE["attachments"][0] | {"uploaded_filename": slot["upload_filename"]}]
+    assert bot.send(flags=8192, attachments=details)["code"] == 50046
+    assert bot.client.put(slot["upload_url"], content=data).is_success
+    assert (bot.seen.entries[-1].media, bot.seen.messages) == (("d.ogg",), [])
+    bot.send(flags=8192, attachments=details)
+    assert [(item.source, item.voice) for item in bot.seen.attachments] == [("d.ogg", True)]

@@ -63,6 +63,8 @@ def test_refusals(bot, fields, error):
 def test_a_call_needs_a_token(bot):
     assert bot.client.post("https://slack.com/api/auth.test").json()["error"] == "not_authed"
     assert bot.client.post("https://slack.com/api/auth.test", data={"token": "x"}).json()["ok"]
+    opened = bot.client.post("https://slack.com/api/apps.connections.open", data={"token": bot.platform.token})
+    assert opened.json()["error"] == "not_allowed_token_type"
 
 
 def test_a_post_is_cut_and_an_update_is_refused(bot):
