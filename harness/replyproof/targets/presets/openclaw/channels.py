@@ -46,6 +46,42 @@ CHANNELS = {
         settle=0,
         settle_after_streams=6,  # It deletes a preview up to 4 s after the turn.
     ),
+    "discord": Channel(
+        "discord",
+        plugin="@openclaw/discord@{version}",
+        settings={
+            "token": "${token}",
+            "dmPolicy": "open",
+            "allowFrom": ["*"],
+            "groupPolicy": "open",
+            "commands": {"native": False},
+        },
+        streaming={
+            "off": {"streaming": {"mode": "off"}},
+            "previews": {"streaming": {"mode": "partial"}},
+            "blocks": {"streaming": {"mode": "off", "block": {"enabled": True}}},
+        },
+        settle_after_streams=1,
+    ),
+    "slack": Channel(
+        "slack",
+        plugin="@openclaw/slack@{version}",
+        settings={
+            "botToken": "${token}",
+            "appToken": "xapp-1-A0REPLYPROOF-1-fake",
+            "dmPolicy": "open",
+            "allowFrom": ["*"],
+            "groupPolicy": "open",
+        },
+        streaming={
+            "off": {"streaming": {"mode": "off"}},
+            "previews": {"streaming": {"mode": "partial"}},
+            "blocks": {"streaming": {"mode": "off", "block": {"enabled": True}}},
+        },
+        # By default it ignores reply tags, as its manual says. The other values of replyToMode thread untagged replies.
+        features=frozenset(),
+        settle_after_streams=1,
+    ),
     "feishu": Channel(
         "feishu",
         plugin="@openclaw/feishu@{version}",
