@@ -1,4 +1,4 @@
-"""The nanobot gateway, unmodified, on Telegram. It knows no directive: a model attaches through its message tool."""
+"""The nanobot gateway, unmodified. It knows no directive: a model attaches through its message tool."""
 
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
 from replyproof.targets.presets.installed import python_program
@@ -7,17 +7,19 @@ from replyproof.targets.target import Target, TargetSettings
 
 
 class Nanobot(Preset):
-    platforms = ("telegram",)
+    platforms = ("telegram", "discord")
     keys = ("path", "config", "gateway")
 
     def features(self, settings: TargetSettings) -> frozenset[str]:
-        claimed = {"media", "remote-media", "message-actions", "previews"}
+        claimed = {"media", "message-actions", "previews"}
+        if settings.platform == "telegram":  # Its Discord channel sends only local files.
+            claimed.add("remote-media")
         return policy_feature(settings, "tools", "restrictToWorkspace") | claimed
 
     def settings(self, target: Target) -> TargetSettings:
         program, version = python_program(target, "nanobot-ai", "nanobot")
         agent = {"workspace": "${workspace}", "model": "scripted", "provider": "custom", "dream": {"enabled": False}}
-        telegram = {
+        channel = {
             "enabled": True,
             "token": "${token}",
             "allowFrom": ["*"],
@@ -26,7 +28,7 @@ class Nanobot(Preset):
         configuration = {
             "agents": {"defaults": agent},
             "providers": {"custom": {"apiBase": "${model_url}", "apiKey": "none"}},
-            "channels": {"sendToolHints": False, "telegram": telegram},
+            "channels": {"sendToolHints": False, target.settings.platform: channel},
             "gateway": {"heartbeat": {"enabled": False}},
             "tools": {"restrictToWorkspace": "read-policy" in target.features},
         }

@@ -99,4 +99,12 @@ CHANNELS = {
         },
         settle_after_streams=1,
     ),
+    "wecom": Channel(
+        "wecom",
+        settings={"botId": "replyproof", "secret": "${token}", "dmPolicy": "open", "allowFrom": ["*"]},
+    ),
+    "dingtalk": Channel(
+        "dingtalk",
+        settings={"clientId": "dingreplyproof", "clientSecret": "${token}", "dmPolicy": "open", "allowFrom": ["*"]},
+    ),
 }
