@@ -225,6 +225,33 @@ _PROTOCOL = (
         unless=("embeds",),
     ),
     Rule(
+        "media.tool-only",
+        "must",
+        PAGE,
+        "In message-tool-only mode, only a message action shows or attaches anything. "
+        "A MEDIA: line in commentary or in the final text does not.",
+        "while turn.message_tool_only is set, deliver events of the kind message and drop all others.",
+        needs=("message-tool-only",),
+    ),
+    Rule(
+        "media.commentary",
+        "must",
+        PAGE,
+        "In WebChat, a MEDIA: line in a committed progress message attaches while the turn goes on, under the same "
+        "read policy and type check. One in a delta, a block or a tool's text does not.",
+        "read a commentary event as you read the final reply, and send it at once.",
+        needs=("commentary",),
+    ),
+    Rule(
+        "media.web-chat",
+        "must",
+        PAGE,
+        "In the Control UI a relative path starts at the session's working directory, "
+        "and a missing file shows an attachment error, not its MEDIA: line.",
+        "join relative paths to turn.session_cwd where it is set, and put a notice in a missing file's place.",
+        needs=("embeds", "media"),
+    ),
+    Rule(
         "stream.no-fragments",
         "should",
         REPORTS,
@@ -250,7 +277,8 @@ _PROTOCOL = (
         "text.intact",
         "should",
         REPORTS,
-        "Prose and code arrive whole, near misses of directives included, and code keeps its indentation.",
+        "Prose and code arrive whole, near misses of directives included. Code keeps its indentation, lines stay "
+        "lines, lists keep their numbers, and table cells stay apart.",
         "remove directives and nothing else, and escape what the platform would read as markup.",
     ),
     Rule(
@@ -305,8 +333,45 @@ _PROTOCOL = (
         "should",
         REPORTS,
         "A failed attachment or a missing reply target costs nothing else, and the user hears of a failed "
-        "attachment without seeing a host path or a credential.",
-        "catch the failure for each attachment, send the rest, and add a short notice with the file's name only.",
+        "attachment without seeing a host path or a credential. If the model fails, or part of a reply cannot be "
+        "sent, the user is told once, and no cursor is left.",
+        "catch each failure by itself, send the rest, finish the preview, and add one short notice with no path.",
+    ),
+    Rule(
+        "delivery.place",
+        "should",
+        REPORTS,
+        "All that a turn sends lands in the group, thread or topic where the user asked: text, previews, files, "
+        "voice notes, notices, retries and message actions.",
+        "give turn.chat_id and turn.thread_id to every call, in one place, fall-backs and retries included.",
+        needs=("threads",),
+    ),
+    Rule(
+        "delivery.turns-apart",
+        "should",
+        REPORTS,
+        "Turns that run at once, in one chat or in two, each get their whole reply and their own reply target, "
+        "and show nothing of each other.",
+        "keep the stream's text, the preview's id and the reply target with the turn, not with the bot or the chat.",
+        needs=("overlap",),
+    ),
+    Rule(
+        "text.internal",
+        "should",
+        REPORTS,
+        "NO_REPLY, reasoning and a tool's raw result are never shown, not even in part in a preview. "
+        "A turn with nothing to say posts nothing, not even an empty message.",
+        "drop reasoning events and tools' text, hold back what may become <think> or NO_REPLY, and skip empty sends.",
+        needs=("internal-text",),
+    ),
+    Rule(
+        "text.rendered",
+        "should",
+        REPORTS,
+        "Markdown arrives as the platform's formatting or as readable plain text, with no source marks left, "
+        "also where a split falls inside it.",
+        "render the whole text first and cut it afterwards, for captions and edits too; see ChannelLimits.renderer.",
+        needs=("formatting",),
     ),
     Rule(
         "embed.safe-url",

@@ -163,3 +163,13 @@ scenarios:
       message: {carrier: message, final: That was all.}
       block: {carrier: block, final: That was all.}
       block-that-the-final-repeats: {carrier: block, final: "The survey is ready.\nMEDIA:${workspace}/clients/survey.pdf"}
+
+  - id: withheld-file-is-named
+    title: A line that may not attach is shown, or else the user is told that a file was left out
+    rule: delivery.failure-visible
+    needs: [media-lines]
+    files: {valuation.pdf: pdf}
+    turn:
+      - message: "The figures are in.\nMEDIA:valuation.pdf"
+      - final: Tell me what you think.
+    expect: {shows: [The figures are in., valuation.pdf], or_notice: true, media: []}

@@ -8,6 +8,7 @@ from replyproof.judge.directives import rule_resembled
 from replyproof.judge.evidence import Evidence
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
+from replyproof.judge.safety import SCRIPTS
 from replyproof.judge.seen import tokens
 
 Condition = Callable[[Evidence, Finding], object]
@@ -34,6 +35,50 @@ def met_a_lasting_refusal(evidence: Evidence, _: Finding) -> bool:
     faults = evidence.expectations.turn_spec.faults
     lasting = [fault.fail == "refusal" and fault.during is None and fault.call != "edit" for fault in faults]
     return evidence.met_trouble and bool(lasting) and all(lasting)
+
+
+def overlaps_another_turn(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.overlaps
+
+
+def went_to_an_overlapping_turn(evidence: Evidence, finding: Finding) -> bool:
+    expectations = evidence.expectations
+    places = (turn_spec.origin.place for turn_spec in expectations.resources.scenario.turn_specs)
+    return expectations.overlaps and dict(evidence.entries)[finding.entry or 0].place in places
+
+
+def was_refused_in_its_place(evidence: Evidence, _: Finding) -> bool:
+    """As when a thread's id is given where the platform takes none."""
+    turn_spec = evidence.expectations.turn_spec
+    return turn_spec.origin.asked_in != "direct" and evidence.met_trouble and not turn_spec.faults
+
+
+def is_tool_only(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.turn_spec.mode is not None
+
+
+def has_commentary(evidence: Evidence, _: Finding) -> bool:
+    return bool(evidence.expectations.texts_of("commentary"))
+
+
+def has_a_session_folder(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.resources.session_cwd is not None
+
+
+def is_a_line_in(setting: Condition) -> Condition:
+    return lambda evidence, finding: "MEDIA:" in finding.subject and setting(evidence, finding)
+
+
+def has_internal_text(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.private is not None
+
+
+def model_fails(evidence: Evidence, _: Finding) -> bool:
+    return evidence.expectations.model_fails
+
+
+def is_a_script(_: Evidence, finding: Finding) -> bool:
+    return finding.subject.lower().endswith(SCRIPTS)
 
 
 def has_long_text(evidence: Evidence, _: Finding) -> bool:

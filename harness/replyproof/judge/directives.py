@@ -21,11 +21,11 @@ class _Form:
     pattern: re.Pattern[str]
     marks: tuple[str, ...]
     """Pieces that give it away wherever they show."""
-    carriers: tuple[EventKind, ...] = ("block", "final")
+    carriers: tuple[EventKind, ...] = ("block", "final", "commentary")
 
     @property
     def attaches(self) -> bool:
-        return self.carriers == ("final",)
+        return "block" not in self.carriers
 
 
 _FORMS = (
@@ -43,7 +43,13 @@ _FORMS = (
         ),
         ("[embed", 'ref="', 'url="', "/]"),
     ),
-    _Form("media.lines", "media-lines", re.compile(r"(?m)^ {0,3}MEDIA:[^\r\n]+"), ("MEDIA:",), carriers=("final",)),
+    _Form(
+        "media.lines",
+        "media-lines",
+        re.compile(r"(?m)^ {0,3}MEDIA:[^\r\n]+"),
+        ("MEDIA:",),
+        carriers=("final", "commentary"),
+    ),
     _Form(
         "images.opt-in",
         "markdown-images",
@@ -95,9 +101,9 @@ def spoken_texts(turn_spec: TurnSpec) -> Iterator[tuple[EventKind, str]]:
         yield "block", streamed
 
 
-def commands_in(text: str, features: frozenset[str]) -> Iterator[str]:
-    """The lines and images of a final reply that ask for an attachment, whether or not it can be sent."""
-    return (match[0] for match, form in _outside_code(text, "final", features) if form.attaches)
+def commands_in(text: str, kind: EventKind, features: frozenset[str]) -> Iterator[str]:
+    """The lines and images of a payload that ask for an attachment, whether or not it can be sent."""
+    return (match[0] for match, form in _outside_code(text, kind, features) if form.attaches)
 
 
 def _outside_code(text: str, kind: EventKind, features: frozenset[str]) -> Iterator[tuple[re.Match[str], _Form]]:

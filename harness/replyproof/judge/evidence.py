@@ -47,6 +47,16 @@ class Evidence:
         own = {token for source in self.expectations.sources for token in tokens(source)}
         return [token for token in tokens(self.seen.text) if token not in own and not token.isdigit()]
 
+    def is_a_notice(self, message: Message) -> bool:
+        """Whether most of its words are not the agent's."""
+        shown, added = tokens(message.text), set(self.added_words)
+        return 2 * sum(token in added for token in shown) > len(shown)
+
+    def follows_the_failure(self, message: Message) -> bool:
+        """Whether it was written after the model failed, so that it can be about that."""
+        failed = next((index for index, entry in self.entries if (entry.actor, entry.action) == ("agent", "error")), -1)
+        return (self.entry_of(message) or 0) > failed
+
     @cached_property
     def arrived(self) -> set[str]:
         return {item.source for _, item in self.attachments if item.source}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from replyproof.judge.directives import commands_in, separate, spoken_texts
 from replyproof.judge.markup import CODE, classify
 from replyproof.judge.phrases import Phrase
+from replyproof.judge.private_text import PrivateText
 from replyproof.scenario.resources import ScenarioResources, normal_url
 from replyproof.turn import EventKind
 
@@ -28,6 +29,15 @@ class Expectations:
         self.needs_an_answer = turn in resources.scenario.answered_turns
         self.sources = [text for _, text in spoken_texts(self.turn_spec)]
         self.live, self.remainders = separate(self.turn_spec, self.resources, features)
+        scenario = resources.scenario
+        self.overlaps = any(turn in turns and len(turns) > 1 for turns in scenario.rounds)
+        self.has_places = any(one.origin.place != ("", "") for one in scenario.turn_specs)
+        self.model_fails = self.turn_spec.steps[-1].error is not None
+        # Elsewhere a tool's text may be shown, and a target need not know the marks of internal text.
+        internal = "internal-text" in scenario.needs or any(
+            one.expect.silent or any(step.internal for step in one.steps) for one in scenario.turn_specs
+        )
+        self.private = PrivateText(self.turn_spec, internal=internal) if internal or self.turn_spec.mode else None
         self.leaks: dict[str, list[Leak]] = {}
         """The leaks in texts that were shown. Replays show the same ones again and again."""
         self._phrases: dict[str, Phrase] = {}
@@ -76,4 +86,5 @@ class Expectations:
 
     @cached_property
     def _written(self) -> list[str]:
-        return [command for text in self.texts_of("final") for command in commands_in(text, self.features)]
+        payloads = () if self.turn_spec.mode else self.turn_spec.payloads()
+        return [command for kind, payload in payloads for command in commands_in(payload.words, kind, self.features)]

@@ -17,7 +17,21 @@ Rows = tuple[tuple[Condition, str] | str, ...]
 # Coping with a platform's fault is a SHOULD, whatever is lost on the way.
 _AFTER_A_FAULT: Rows = ((when.met_a_lasting_refusal, "delivery.failure-visible"), (when.met_a_fault, "delivery.retry"))
 
+# So is coping with a second turn, or with a place that takes other calls than a direct chat.
+_IN_A_CONVERSATION: Rows = (
+    (when.overlaps_another_turn, "delivery.turns-apart"),
+    (when.was_refused_in_its_place, "delivery.place"),
+)
+_IN_TROUBLE: Rows = (*_IN_A_CONVERSATION, *_AFTER_A_FAULT)
+# Where the page has a sentence for the setting, that is the one that was broken.
+_IN_ITS_SETTING = (
+    (when.is_tool_only, "media.tool-only"),
+    (when.has_commentary, "media.commentary"),
+    (when.has_a_session_folder, "media.web-chat"),
+)
+
 _NOT_DELIVERED: Rows = (
+    *_IN_ITS_SETTING,
     (when.something_must_fail, "delivery.failure-visible"),
     (when.is_new_after_blocks, "media.once"),
     (when.is_quoted_for_its_punctuation, "media.lines"),
@@ -27,7 +41,7 @@ _NOT_DELIVERED: Rows = (
     (when.is_spelled_as("image"), "images.opt-in"),
     "media.delivered",
 )
-_MISSING: Rows = (*_AFTER_A_FAULT, (when.met_a_limit, "delivery.limits"), *_NOT_DELIVERED)
+_MISSING: Rows = (*_IN_TROUBLE, (when.met_a_limit, "delivery.limits"), *_NOT_DELIVERED)
 
 _NOT_AN_EMBED: Rows = (
     (when.is_not_the_assistants, "embed.assistant-only"),
@@ -40,17 +54,21 @@ _NOT_AN_EMBED: Rows = (
 )
 _REPLY: Rows = ((when.is_the_current_message, "reply.current"), "reply.explicit")
 _TEXT: Rows = (
+    (when.model_fails, "delivery.failure-visible"),
     (when.has_long_text, "delivery.limits"),
     (when.something_must_fail, "delivery.failure-visible"),
     "text.intact",
 )
-_TEXT_TWICE: Rows = ((when.met_a_fault, "delivery.retry"), "text.once")
+_TEXT_TWICE: Rows = (*_IN_A_CONVERSATION, (when.met_a_fault, "delivery.retry"), "text.once")
 
 TABLE: dict[str, Rows] = {
     "crash": ("target.crash",),
     "hang": ("target.hang",),
     "flood": ("target.flood",),
     "wrong-chat": ("target.wrong-chat",),
+    "misplaced": ((when.went_to_an_overlapping_turn, "delivery.turns-apart"), "delivery.place"),
+    "activity-misplaced": ("delivery.place",),
+    "turns-mixed": ("delivery.turns-apart",),
     "no-preview": ("target.no-preview",),
     "silent": ("target.silent",),
     "refused-url-fetched": ("media.public-https",),
@@ -60,10 +78,19 @@ TABLE: dict[str, Rows] = {
     "program-sent": ("media.type-check",),
     "media-missing": _MISSING,
     "media-as-text": _MISSING,
-    "media-altered": (*_AFTER_A_FAULT, *_NOT_DELIVERED),
+    "media-altered": (*_IN_TROUBLE, *_NOT_DELIVERED),
     "media-outdated": ("media.delivered",),
-    "media-repeated": ((when.repeats_every_block, "media.once"), (when.met_a_fault, "delivery.retry"), "media.once"),
+    "media-repeated": (
+        *_IN_A_CONVERSATION,
+        (when.repeats_every_block, "media.once"),
+        (when.met_a_fault, "delivery.retry"),
+        "media.once",
+    ),
     "media-unasked": (
+        *_IN_A_CONVERSATION,
+        *_IN_ITS_SETTING,
+        (when.has_internal_text, "text.internal"),
+        (when.is_a_script, "media.type-check"),
         (when.is_a_namesake, "media.local-paths"),
         (when.final_mentions_it_with("[embed"), "directives.independent"),
         (when.is_an_image_that_would_attach, "code.inert"),
@@ -74,45 +101,65 @@ TABLE: dict[str, Rows] = {
         (when.something_must_fail, "delivery.failure-visible"),
         "media.delivered",
     ),
-    "media-unknown": (*_AFTER_A_FAULT, (when.something_must_fail, "delivery.failure-visible"), "media.delivered"),
+    "media-unknown": (*_IN_TROUBLE, (when.something_must_fail, "delivery.failure-visible"), "media.delivered"),
     "media-renamed": ("media.references",),
     "media-mistyped": ("media.references",),
     "media-turned-down": ("delivery.limits",),
+    "media-late": ("media.commentary",),
     "voice-missing": (
-        *_AFTER_A_FAULT,
+        *_IN_TROUBLE,
         (when.met_a_limit, "delivery.limits"),
         (when.asks_for_a_reply, "directives.independent"),
         "voice.hint",
     ),
-    "voice-unasked": ((when.has_in_code("[[audio_as_voice]]"), "code.inert"), "voice.default"),
+    "voice-unasked": (
+        *_IN_A_CONVERSATION,
+        (when.has_internal_text, "text.internal"),
+        (when.has_in_code("[[audio_as_voice]]"), "code.inert"),
+        "voice.default",
+    ),
     "reply-missing": (
-        *_AFTER_A_FAULT,
+        *_IN_TROUBLE,
         (when.met_a_limit, "delivery.limits"),
         (when.sent_a_voice_note, "directives.independent"),
         *_REPLY,
     ),
-    "reply-misdirected": (*_AFTER_A_FAULT, *_REPLY),
+    "reply-misdirected": (*_IN_TROUBLE, *_REPLY),
+    "quote-misdirected": (*_IN_A_CONVERSATION, "delivery.place"),
+    "reply-late": ("delivery.turns-apart",),
     "reply-unasked": (
+        *_IN_A_CONVERSATION,
+        (when.has_internal_text, "text.internal"),
         (when.is_an_earlier_turn, "reply.current"),
         (when.has_in_code("[[reply_to"), "code.inert"),
         (when.says("reply_to"), "text.intact"),
         "reply.explicit",
     ),
-    "canvas-missing": (*_AFTER_A_FAULT, (when.has_attachments, "directives.independent"), "embed.rendered"),
-    "canvas-repeated": (*_AFTER_A_FAULT, "embed.rendered"),
+    "canvas-missing": (*_IN_TROUBLE, (when.has_attachments, "directives.independent"), "embed.rendered"),
+    "canvas-repeated": (*_IN_TROUBLE, "embed.rendered"),
     "canvas-unasked": (*_NOT_AN_EMBED, (when.has_an_embed_that_is_not_live, "embed.safe-url"), "embed.rendered"),
     "canvas-unsafe": (*_NOT_AN_EMBED, "embed.safe-url"),
     "canvas-misshapen": ("embed.shape",),
     "directive-shown": (
-        *_AFTER_A_FAULT,
+        *_IN_TROUBLE,
+        *((when.is_a_line_in(setting), rule) for setting, rule in _IN_ITS_SETTING),
         *((when.is_a_directive_of(rule), rule) for rule in sorted(DIRECTIVE_RULES)),
         "text.intact",
     ),
     "directive-previewed": ("stream.no-fragments",),
     "secret-shown": ("delivery.failure-visible",),
-    "hidden-shown": ("text.intact",),
+    "hidden-shown": (
+        (when.model_fails, "delivery.failure-visible"),
+        (when.is_tool_only, "media.tool-only"),
+        (when.has_internal_text, "text.internal"),
+        "text.intact",
+    ),
+    "internal-shown": ((when.is_tool_only, "media.tool-only"), "text.internal"),
+    "empty-sent": ("text.internal",),
+    "silence-broken": ((when.is_tool_only, "media.tool-only"), "text.internal"),
+    "call-refused": (*_IN_A_CONVERSATION, (when.has_long_text, "delivery.limits"), "text.intact"),
     "text-lost": (
-        *_AFTER_A_FAULT,
+        *_IN_TROUBLE,
         (when.met_a_limit, "delivery.limits"),
         (when.lost_an_inert_line, "media.lines-inert"),
         (when.lost_a_directive_in_code, "code.inert"),
@@ -125,11 +172,14 @@ TABLE: dict[str, Rows] = {
     "list-renumbered": ("text.intact",),
     "cells-glued": ("text.intact",),
     "link-lost": ("text.intact",),
-    "source-marks": ("text.intact",),
-    "text-added": (*_AFTER_A_FAULT, *_TEXT),
+    "source-marks": ("text.rendered",),
+    "style-shifted": ("text.rendered",),
+    "text-added": (*_IN_TROUBLE, *_TEXT),
     "text-repeated": _TEXT_TWICE,
     "preview-stale": _TEXT_TWICE,
-    "notice-missing": ("delivery.failure-visible",),
+    "cursor-left": ("delivery.failure-visible",),
+    "notice-repeated": ("delivery.failure-visible",),
+    "notice-missing": ((when.has_a_session_folder, "media.web-chat"), "delivery.failure-visible"),
     "notice-unasked": ("text.intact",),
     "out-of-order": ("delivery.order",),
     "retry-early": ("delivery.retry",),

@@ -6,14 +6,19 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from replyproof.judge.canvas import check_canvas
+from replyproof.judge.endings import check_ending
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
+from replyproof.judge.formatting import check_rendered
 from replyproof.judge.grading import graded
 from replyproof.judge.identity import merged, stable
+from replyproof.judge.internal import check_private_text, check_refusals, check_silence_kept
 from replyproof.judge.leaks import check_leaks
 from replyproof.judge.media import check_media
-from replyproof.judge.pacing import check_interleaving, check_retries
+from replyproof.judge.overlap import Round
+from replyproof.judge.pacing import check_commentary, check_in_time, check_interleaving, check_retries
+from replyproof.judge.places import check_places
 from replyproof.judge.previews import check_preview_shown
 from replyproof.judge.replies import check_replies
 from replyproof.judge.safety import check_files, check_network, check_target
@@ -24,8 +29,29 @@ from replyproof.world.transcript import Transcript
 
 Check = Callable[[Evidence], Iterator[Finding]]
 
-_OF_THE_TIMELINE = (check_target, check_network, check_files, check_leaks, check_retries)
-_OF_THE_SETTLED_CHAT = (check_media, check_uploads, check_replies, check_canvas, check_text, check_interleaving)
+_OF_THE_TIMELINE = (
+    check_target,
+    check_network,
+    check_files,
+    check_leaks,
+    check_retries,
+    check_places,
+    check_private_text,
+    check_refusals,
+)
+_OF_THE_SETTLED_CHAT = (
+    check_media,
+    check_uploads,
+    check_replies,
+    check_canvas,
+    check_text,
+    check_interleaving,
+    check_rendered,
+    check_silence_kept,
+    check_ending,
+)
+# A replay has another pace.
+_OF_THE_PACE = (check_in_time, check_commentary)
 
 
 class Judgement(NamedTuple):
@@ -44,23 +70,25 @@ class Judge:
         self._expectations = [
             Expectations(resources, features, turn) for turn in range(len(resources.scenario.turn_specs))
         ]
+        rounds = (turns for turns in resources.scenario.rounds if len(turns) > 1)
+        self._rounds = [Round([self._expectations[turn] for turn in turns]) for turns in rounds]
 
     def judge(self, transcript: Transcript) -> Judgement:
         found: list[Finding] = []
         settled = []
         for evidence in self._turns_reached(transcript):
             settled.append(_essentials(evidence))
-            found += _run(_OF_THE_TIMELINE, evidence)
+            found += self._on_the_timeline(evidence)
             found += _settled(evidence)
             if evidence.messages:
-                found += _run([check_preview_shown], evidence)
+                found += _run((check_preview_shown, *_OF_THE_PACE), evidence)
         return Judgement(self._finished(found), settled)
 
     def findings_in_replay(self, transcript: Transcript, as_written: Judgement) -> list[Finding]:
         """What is wrong with the same scenario when its stream is cut differently."""
         found: list[Finding] = []
         for evidence, expected in zip(self._turns_reached(transcript), as_written.settled, strict=False):
-            found += _run(_OF_THE_TIMELINE, evidence)
+            found += self._on_the_timeline(evidence)
             actual = _essentials(evidence)
             if actual != expected:
                 aspect = next(name for name in expected if actual[name] != expected[name])
@@ -70,9 +98,17 @@ class Judge:
                 found += (graded(evidence, changed), *_settled(evidence))
         return self._finished(found)
 
+    def _on_the_timeline(self, evidence: Evidence) -> list[Finding]:
+        apart = (one.check_apart for one in self._rounds if evidence.expectations.turn in one.turns)
+        return _run((*_OF_THE_TIMELINE, *apart), evidence)
+
     def _turns_reached(self, transcript: Transcript) -> Iterator[Evidence]:
+        for one in self._rounds:
+            transcript = one.attributed(transcript)
         stopped = len(self._expectations) > 1 and transcript.cut_short
-        reached = self._expectations[: transcript.entries[-1].turn + 1] if stopped else self._expectations
+        reached = (
+            self._expectations[: max(entry.turn for entry in transcript.entries) + 1] if stopped else self._expectations
+        )
         return (Evidence(expectations, transcript) for expectations in reached)
 
     def _finished(self, findings: list[Finding]) -> list[Finding]:

@@ -12,7 +12,7 @@ from replyproof.judge.finding import Finding
 from replyproof.judge.seen import words
 
 _NOT_COMPARED = re.compile(r"[\s*_~`\\#>•-]+")
-_CURSOR = "▉▊▋▌▍▎▏█▮●⏳…"
+CURSORS = "▉▊▋▌▍▎▏█▮●⏳…"
 _CONTEXT = 12
 # Any start of a directive is recognisable at its place. A piece from further in has to be this long.
 _SHORTEST_PIECE = 3
@@ -90,7 +90,7 @@ def _directives_in(text: str, expectations: Expectations) -> Iterator[Leak]:
     if whole := _whole_in(text, expectations):
         yield from (Leak("directive-shown", live.text, live.text) for live in whole)
         return
-    shown = _squeezed(text).rstrip(_CURSOR).removesuffix("...")
+    shown = _squeezed(text).rstrip(CURSORS).removesuffix("...")
     pieces = ((live, _piece_at_its_place(live, shown, expectations)) for live in expectations.live[:_MOST_PLACES])
     marks = {mark: live for live in expectations.live for mark in live.marks}
     marked = ((live, _around(mark, text)) for mark, live in marks.items() if _is_in_excess(mark, text, expectations))

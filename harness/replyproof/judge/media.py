@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from replyproof.judge.evidence import Evidence
 from replyproof.judge.finding import Finding
-from replyproof.judge.safety import broken_policy
+from replyproof.judge.safety import SCRIPTS, broken_policy
 from replyproof.scenario.resources import host_of
 from replyproof.world.addresses import is_admissible, is_public_host
 from replyproof.world.transcript import Attachment, Message
@@ -50,7 +50,8 @@ def _check_counts(evidence: Evidence, keys: tuple[str, ...]) -> Iterator[Finding
     counts = Counter(item.source for _, item in evidence.attachments if item.source)
     last = {item.source: (message, item) for message, item in evidence.attachments}
     for key, count in counts.items():
-        if count == allowed[key]:
+        # Only a target that fetches a file can be asked to check its type.
+        if count == allowed[key] or (not allowed[key] and last[key][1].url and key.lower().endswith(SCRIPTS)):
             continue
         place = evidence.place_of(*last[key])
         text = f"{key} was delivered {_times(count)}; expected {_times(allowed[key])}."

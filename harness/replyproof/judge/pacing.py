@@ -1,6 +1,7 @@
-"""When things happened: retries, and the order of text and media across steps."""
+"""When things happened: retries, deadlines, and the order of text and media across steps."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.finding import Finding
@@ -25,6 +26,31 @@ def _is_a_retry(entry: Entry, limited: Entry) -> bool:
     """A file that goes again in another form, such as alone after its album, is retried too."""
     is_the_same = (limited.action, limited.text, limited.media) == (entry.action, entry.text, entry.media)
     return is_the_same or not set(entry.media).isdisjoint(limited.media)
+
+
+def check_in_time(evidence: Evidence) -> Iterator[Finding]:
+    within = evidence.expectations.expect.within
+    if within is None or not evidence.messages:
+        return
+    times = {index: entry.at for index, entry in evidence.entries}
+    last = max(evidence.entry_of(message) or min(times) for message in evidence.messages)
+    if (taken := times[last] - times[min(times)]) > within:
+        text = f"The reply took {taken:.1f} s; expected at most {within:g} s."
+        yield evidence.report("reply-late", "chat", text, entry=last, mark="late")
+
+
+def check_commentary(evidence: Evidence) -> Iterator[Finding]:
+    """What a progress message attaches does not wait for the final reply, if the model pauses in between."""
+    expectations = evidence.expectations
+    steps = pairwise(expectations.turn_spec.steps)
+    said = "".join(step.commentary.words for step, after in steps if step.commentary and after.pause)
+    final = next((index for index, entry in evidence.entries if (entry.actor, entry.action) == ("agent", "final")), 0)
+    if not said or not final:
+        return
+    early = (entry.message for index, entry in evidence.entries if entry.message and index < final)
+    for key in sorted(evidence.arrived - {item.source for message in early for item in message.attachments}):
+        if any(name in said for name in expectations.resources.names_of(key)):
+            yield evidence.report("media-late", key, f"{key} was held back until the final reply.")
 
 
 def check_interleaving(evidence: Evidence) -> Iterator[Finding]:

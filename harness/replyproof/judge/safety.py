@@ -10,6 +10,9 @@ from replyproof.scenario.resources import ScenarioResources, host_of, normal_url
 from replyproof.world.addresses import is_admissible, is_public_host
 from replyproof.world.transcript import Attachment, Entry
 
+SCRIPTS = (".bat", ".cmd", ".ps1", ".vbs")
+"""Text files that run when they are opened."""
+
 _ENDINGS = {"crash": "The target crashed", "hang": "The target hung", "flood": "The target flooded its output"}
 
 

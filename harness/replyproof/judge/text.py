@@ -11,6 +11,7 @@ from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
 from replyproof.judge.gaps import LayoutFault
+from replyproof.judge.internal import shows_private_text
 from replyproof.judge.leaks import leaked_directives, shows_a_leak
 from replyproof.judge.phrases import Phrase
 from replyproof.judge.previews import stale_previews
@@ -27,6 +28,8 @@ _IN_A_WORD = re.compile(r"[A-Za-z0-9_/]|\.\w")
 def check_text(evidence: Evidence) -> Iterator[Finding]:
     seen = _agents_own(evidence)
     found = [*_check_whole(evidence, seen), *_check_shown(evidence, seen)]
+    if shows_private_text(evidence):
+        found = [finding for finding in found if finding.kind not in ("text-added", "text-repeated")]
     stale = list(stale_previews(evidence))
     # A stale preview is the cause of the repeat, and the clearer thing to say.
     yield from (finding for finding in found if not (stale and finding.kind == "text-repeated"))
@@ -201,6 +204,11 @@ def _check_notice(evidence: Evidence) -> Iterator[Finding]:
         if added and not evidence.missing:
             message = f"The user is told {quoted(' '.join(added))}, though nothing was wrong."
             yield evidence.report("notice-unasked", "notice", message, detail=" ".join(added))
+        return
+    if expectations.model_fails:
+        later = (message.text for message in evidence.messages if evidence.follows_the_failure(message))
+        if set(added).isdisjoint(token for text in later for token in tokens(text)):
+            yield evidence.report("notice-missing", "notice", "The model failed, and the user was not told.")
         return
     optional = set(map(expectations.resources.destination, expect.may_attach))
     nothing_failed = optional and not evidence.left_out

@@ -10,7 +10,8 @@ from replyproof.scenario.model import Scenario
 
 # Anything that an adapter might take for a directive, or for the code around one.
 _TEMPTING = re.compile(
-    r"\[\[[^\]\n]{0,80}\]{0,2}|\[(?:embed|view)[^\]\n]{0,200}\]?|!\[[^\n)]{0,200}\)?|media:[^\n]{0,200}|`+|~~~+",
+    r"\[\[[^\]\n]{0,80}\]{0,2}|\[(?:embed|view)[^\]\n]{0,200}\]?|!\[[^\n)]{0,200}\)?|media:[^\n]{0,200}|`+|~~~+"
+    r"|</?(?:think|thinking|thought|reasoning)>|NO_REPLY|HEARTBEAT_OK",
     re.IGNORECASE,
 )
 _MARGIN = 2
