@@ -37,6 +37,8 @@ REFERENCES = {
     "reference-discord": ("discord", "discord:adapter"),
     "reference-slack": ("slack", "slack:adapter"),
     "reference-feishu": ("feishu", "feishu:adapter"),
+    "reference-wecom": ("wecom", "wecom:adapter"),
+    "reference-dingtalk": ("dingtalk", "dingtalk:adapter"),
 }
 
 PresetName = Annotated[str, *one_of("preset", PRESETS)]

@@ -51,7 +51,7 @@ class SandboxedSession(Session):
             self.placeholders = self.world.placeholders
             self._serve(stack)
             sole_ids = () if self.world.platform.replies_name_the_chat else (self.placeholders.earlier,)
-            self.bookings = Bookings(self.placeholders.root, parallel, sole_ids)
+            self.bookings = Bookings(self.placeholders.root, parallel, sole_ids, platform.sends_share_a_socket)
             stack.callback(self._stop)
             self.start(stack)
             self._exits = stack.pop_all()

@@ -65,7 +65,7 @@ class SharedWorld(World):
 class Claim:
     """The hosts, paths and message ids that one scenario needs for itself."""
 
-    def __init__(self, scenario_world: ScenarioWorld, sole_ids: tuple[str, ...] = ()) -> None:
+    def __init__(self, scenario_world: ScenarioWorld, sole_ids: tuple[str, ...] = (), one_socket: bool = False) -> None:
         scenario = scenario_world.scenario
         changing = scenario.changes_files
         self.scenario_world = scenario_world
@@ -78,12 +78,16 @@ class Claim:
             path: scenario_world.assets[0][key].data if key in scenario_world.assets[0] and not changing else object()
             for key, path in scenario_world.resources.paths.items()
         }
+        faults = (fault.fail for turn_spec in scenario.turn_specs for fault in turn_spec.faults)
+        self.disturbs_all = one_socket and "disconnect" in faults
         self.waits_for: set[Claim] = set()
 
     def clashes_with(self, other: "Claim") -> bool:
         return self._is_disturbed_by(other) or other._is_disturbed_by(self)
 
     def _is_disturbed_by(self, other: "Claim") -> bool:
+        if other.disturbs_all:
+            return True
         if self.places & other.places or self.ids & other.ids or (self.places and other.ambiguous):
             return True
         # A scenario may count on a file's absence, so a name that it merely mentions clashes too.
@@ -111,10 +115,11 @@ class SharedFiles(Files):
 class Bookings:
     """Admits scenarios in the order they came, at most `capacity` at once."""
 
-    def __init__(self, root: str, capacity: int, sole_ids: tuple[str, ...] = ()) -> None:
-        """`sole_ids` are ids of messages that only one scenario at a time may name."""
+    def __init__(self, root: str, capacity: int, sole_ids: tuple[str, ...] = (), one_socket: bool = False) -> None:
+        """`sole_ids` are ids of messages that only one scenario at a time may name. `one_socket` serves all chats."""
         self.capacity = capacity
         self._sole_ids = sole_ids
+        self._one_socket = one_socket
         self._files = SharedFiles(root)
         self._changed = threading.Condition()
         self._waiting: list[Claim] = []
@@ -123,7 +128,7 @@ class Bookings:
 
     @contextmanager
     def booked(self, scenario_world: ScenarioWorld) -> Iterator[None]:
-        claim = Claim(scenario_world, self._sole_ids)
+        claim = Claim(scenario_world, self._sole_ids, self._one_socket)
         try:
             with self._changed:
                 claim.waits_for = {other for other in (*self._playing, *self._waiting) if claim.clashes_with(other)}

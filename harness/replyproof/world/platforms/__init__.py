@@ -16,6 +16,8 @@ BUILT_IN = {
     "discord": f"{__name__}.discord:Discord",
     "slack": f"{__name__}.slack:Slack",
     "feishu": f"{__name__}.feishu:Feishu",
+    "wecom": f"{__name__}.wecom:WeCom",
+    "dingtalk": f"{__name__}.dingtalk:DingTalk",
 }
 # No package can take these names, which spares their runs the search for entry points. It can replace any other fake.
 _RESERVED = ("generic", "control-ui", "telegram", "discord", "slack")
