@@ -101,7 +101,7 @@ def in_process(send):
 def on_loopback(send):
     world = World(find_platform("telegram"), "/nowhere")
     with serve(world) as server, world.open(ScenarioWorld(CASE.scenario, world.placeholders)) as chat:
-        chat.begin_turn()
+        chat.start_turn()
         return milliseconds(send, server.origin("api.telegram.org"), world.platform.token, chat.chat_id)
 
 

@@ -40,7 +40,7 @@ class Bench:
         stack = ExitStack()
         self.chat = stack.enter_context(self.world.open(scenario_world))
         self.chat.state["stack"] = stack
-        self.chat.begin_turn()
+        self.chat.start_turn()
         return self.chat
 
     def end(self):

@@ -45,5 +45,5 @@ def test_the_schema_agrees_with_the_reader(line, valid):
 
 def test_answers_follow_the_schema():
     answers = [json_lines.Ok("m", id=1), json_lines.End("t"), json_lines.Error("retry-later", "wait", 3)]
-    for answer in [*answers, json_lines.Event("final", "Hi", None, (), None, False, ())]:
+    for answer in [*answers, json_lines.Event("final", "Hi", None, (), None, False, (), "t")]:
         jsonschema.validate(json.loads(msgspec.json.encode(answer)), json_lines.protocol_schema())

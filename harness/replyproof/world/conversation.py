@@ -113,10 +113,6 @@ class Conversation:
         state: T = self._states[kind]
         return state
 
-    def begin_turn(self) -> str:
-        """Start the next turn. Returns the id of the user's message."""
-        return self.start_turn().message_id or ""
-
     def start_turn(self) -> StartedTurn:
         """Start the scenario's next turn, in whichever of its chats that is."""
         play, index = self.play, self.turn_index + 1

@@ -98,7 +98,7 @@ class GatewaySession(SandboxedSession):
         self._starting = True
         try:
             with self.world.open(ScenarioWorld(Scenario.model_validate(_WARM_UP), self.placeholders)) as conversation:
-                conversation.begin_turn()
+                conversation.start_turn()
                 self.warm_up(conversation, self._start_timeout)
             self._check_log()
         except Stopped as stop:
@@ -178,7 +178,7 @@ class GatewaySession(SandboxedSession):
         try:
             for turn, notes in enumerate(conversation.scenario_world.notes):
                 self.bookings.lay(conversation.scenario_world, turn)
-                conversation.begin_turn()
+                conversation.start_turn()
                 for note in notes:
                     conversation.record("target", "note", note=note)
                 with self._scripted(conversation, split) as model_answers:

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 DeliverNext = Callable[[], Any]
@@ -36,7 +36,8 @@ def on_threads(deliver_next: DeliverNext, delays: Sequence[float]) -> Iterator[C
     def deliver_after(delay: float) -> None:
         try:
             if not called_off.wait(delay):
-                with asyncio.Runner():  # The adapter's own thread has an event loop too.
+                with closing(asyncio.new_event_loop()) as loop:
+                    asyncio.set_event_loop(loop)  # As on the adapter's own thread.
                     deliver_next()
         except BaseException as error:
             errors.append(error)
