@@ -78,6 +78,8 @@ CHANNELS = {
             "previews": {"streaming": {"mode": "partial"}},
             "blocks": {"streaming": {"mode": "off", "block": {"enabled": True}}},
         },
+        # With any proxy its socket never connects (openclaw/openclaw#155840), and the namespace needs none.
+        env=dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"), ""),
         # By default it ignores reply tags, as its manual says. The other values of replyToMode thread untagged replies.
         features=frozenset(),
         settle_after_streams=1,
