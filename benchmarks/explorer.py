@@ -15,6 +15,7 @@ from terminal import Terminal
 
 from replyproof.judge.finding import Finding
 from replyproof.results.model import FORMAT, Result, Run, TargetInfo
+from replyproof.results.run_causes import with_causes
 from replyproof.results.runfile import write_run
 from replyproof.rules import RULES
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
@@ -70,7 +71,9 @@ def make_result(number: int, count: int, chance: random.Random) -> Result:
     ]
     rule = chance.choice(list(RULES.values()))
     failed = number % FAILS_EVERY == 0
-    findings = (Finding(rule.id, rule.level, "A preview showed a directive.", entry=4, mark="leak"),) * failed
+    findings = (
+        Finding(rule.id, rule.level, "A preview showed a directive.", entry=4, mark="leak", kind="directive-previewed"),
+    ) * failed
     return Result(
         f"case-{number}",
         rule.id,
@@ -99,11 +102,22 @@ def filter_times(terminal: Terminal, count: int) -> list[float]:
     return times
 
 
+def cause_times(terminal: Terminal) -> list[float]:
+    """Ends with the tree by area, at the first result."""
+    keys = [("j", "Cause of"), ("l", "✗ case-"), ("j", "A preview showed"), ("n", "end"), ("h", "Cause of")]
+    times = [terminal.press(key, answer) for key, answer in (*keys, ("v", "by area"))]
+    terminal.press("g")
+    terminal.press("j")
+    terminal.press("j", "end1.")
+    return [*times, terminal.press("k", "end0.")]
+
+
 def move_times(terminal: Terminal, count: int) -> list[float]:
-    times = [terminal.press("j", f"end{number}.") for number in range(1, FAILS_EVERY)]
+    times = cause_times(terminal)
+    times += [terminal.press("j", f"end{number}.") for number in range(1, FAILS_EVERY)]
     times += [terminal.press("n", f"end{number * FAILS_EVERY}.") for number in range(1, 6)]
     times += [terminal.press("[", f"frame {frame}/") for frame in range(13, 8, -1)]
-    keys = [("f", "Failures by"), ("f", "Scenarios by"), ("v", "by rule"), ("v", "by area")]
+    keys = [("f", "Failures by"), ("f", "Scenarios by"), ("v", "by rule"), ("v", "by cause"), ("v", "by area")]
     keys += [("G", f"end{count - 1}."), ("g", "end0.")]
     return times + [terminal.press(key, answer) for key, answer in keys]
 
@@ -141,7 +155,7 @@ def spread(times: list[float]) -> str:
 
 
 def measure(command: list[str], folder: Path, count: int, *, ours: bool) -> dict[str, str]:
-    first_screen = "end0." if ours else "case-0"
+    first_screen = "Cause of" if ours else "case-0"
     starts = []
     for _ in range(3):
         terminal = Terminal(command, folder, first_screen)
@@ -170,7 +184,7 @@ def main() -> None:
         for count in arguments.counts:
             chance = random.Random(count)
             results = tuple(make_result(number, count, chance) for number in range(count))
-            write_run(Run(FORMAT, "0", TargetInfo("bench"), True, results), folder / "run.json")
+            write_run(with_causes(Run(FORMAT, "0", TargetInfo("bench"), True, results)), folder / "run.json")
             ours = columns[f"{count:,} results"] = measure([*REPLYPROOF, "tui", "run.json"], folder, count, ours=True)
             if not arguments.quick:
                 ours["Move during a run"] = spread(times_while_running(folder, count, chance))

@@ -321,6 +321,14 @@ def test_causes_come_first_and_each_opens_its_scenarios(visit):
         assert f"--cause {cause.name}" in page.inner_text("#cause")
 
 
+def test_the_gates_page_has_the_causes_of_its_regressions_alone(visit):
+    new = run(*MIXED.results, leaking())
+    page = visit([new], compare(run(*MIXED.results, result("leak")), new))
+    assert page.inner_text("#causes h2").startswith("What got worse")
+    page.click("[data-cause]")
+    assert (page.locator("[data-cause]").count(), listed(page)) == (1, ["leak"])
+
+
 def test_unrelated_traffic_is_folded(visit):
     pings = [Entry(0, "web", "POST", url="https://telemetry.example.net/", status=404)] * 3
     page = visit([run(result("a", transcript=Transcript((*pings, *chat("Hi.").entries))))])

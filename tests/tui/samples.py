@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from replyproof.causes.model import Cause
 from replyproof.judge.finding import Finding
 from replyproof.results.model import Result, Run, TargetInfo
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
@@ -11,7 +12,15 @@ _CANVAS = {"type": "canvas", "preview": {"title": "Ferries", "url": "/__openclaw
 
 
 def run_of(*results, version="1.4.0"):
-    return Run(1, "0.1.0", TargetInfo("ferrybot", version=version), True, results, paths=("cases",))
+    """With a cause for each failure."""
+    run = Run(1, "0.1.0", TargetInfo("ferrybot", version=version), True, results, paths=("cases",))
+    return replace(run, causes=tuple(cause_of(f"`{one.rule}` is broken", one) for one in results if one.findings))
+
+
+def cause_of(title, *results, finding=0):
+    ids, first = tuple(result.id for result in results), results[0].findings[finding]
+    explained = dict.fromkeys(ids, (finding,))
+    return Cause(f"{ids[0]}-{finding}", title, first.level, first.rule, len(ids), ids, ids[0], "mend it.", explained)
 
 
 def chat_of(*messages):

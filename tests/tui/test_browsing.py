@@ -28,7 +28,7 @@ async def test_opens_the_latest_run_at_its_first_failure_and_goes_round_the_othe
         assert REPEATING in user.sees("#findings")
         assert f"✗ {LEAKY}" in user.sees("Sidebar")
         assert "voice-note" not in user.sees("Sidebar")
-        await user.press("f", "v")
+        await user.press("f", "v", "v")
         assert "▾ voice.hint" in user.sees("Sidebar")
         await user.press("q")
         assert user.app.return_code == 0
@@ -71,6 +71,7 @@ async def test_a_leak_that_only_another_cut_shows_is_replayed_in_that_cut(projec
 
 async def test_the_mouse_selects_folds_steps_and_switches_tabs(run_file):
     async with exploring() as user:
+        await user.press("v")
         await user.pilot.click("ScenarioTree", offset=(8, 6))
         await user.pilot.click("ScenarioTree", offset=(8, 0))
         await user.waits_for("▸ media")

@@ -6,6 +6,7 @@ from itertools import groupby
 from textual.content import Content
 
 from replyproof.judge.finding import Finding
+from replyproof.results.cause_text import counted
 from replyproof.results.view import Bubble, CanvasView, FileView, abridged, chat_view, spans_of
 from replyproof.results.visible import visible_lines
 from replyproof.world.transcript import Entry, StyleKind
@@ -17,7 +18,6 @@ from replyproof_tui.render.text import (
     INFO,
     QUIET,
     WARNING,
-    counted,
     hanging,
     line,
     lines,

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
+from replyproof.results.cause_text import counted
 from replyproof.results.diffs import LineMatcher, common_length
 from replyproof.results.visible import visible
-from replyproof_tui.render.text import BAD, GOOD, HANG, QUIET, WARNING, counted, hanging, stack
+from replyproof_tui.render.text import BAD, GOOD, HANG, QUIET, WARNING, hanging, stack
 
 _CONTEXT = 2
 _MOST_LINES = 300
@@ -30,10 +31,12 @@ def revealed(text: str, style: str = "") -> Content:
     return Content.assemble(*parts).stylize_before(style)
 
 
-def diff_of(before: str, after: str, names: tuple[str, str] = ("expected", "actual")) -> Content:
-    legend = Content.assemble((f"- {names[0]}", GOOD), "  ", (f"+ {names[1]}", BAD))
+def diff_of(
+    before: str, after: str, names: tuple[str, str] = ("expected", "actual"), styles: tuple[str, str] = (GOOD, BAD)
+) -> Content:
+    legend = Content.assemble((f"- {names[0]}", styles[0]), "  ", (f"+ {names[1]}", styles[1]))
     rows = []
-    for row in _rows(before.split("\n"), after.split("\n")):
+    for row in _rows(before.split("\n"), after.split("\n"), styles):
         rows.append(row)
         if len(rows) == _MOST_LINES:
             rows.append(Content.styled("… and more", QUIET))
@@ -41,7 +44,7 @@ def diff_of(before: str, after: str, names: tuple[str, str] = ("expected", "actu
     return stack(legend, *rows)
 
 
-def _rows(before: list[str], after: list[str]) -> Iterator[Content]:
+def _rows(before: list[str], after: list[str], styles: tuple[str, str]) -> Iterator[Content]:
     for tag, start, end, other_start, other_end in LineMatcher(None, before, after).get_opcodes():
         old, new = before[start:end], after[other_start:other_end]
         if tag == "equal":
@@ -50,8 +53,8 @@ def _rows(before: list[str], after: list[str]) -> Iterator[Content]:
                 same.insert(_CONTEXT, Content.styled(f"  … {counted(len(old) - len(same), 'equal line')}", QUIET))
             yield from same
             continue
-        yield from (_changed("-", text, new[n] if n < len(new) else None, GOOD) for n, text in enumerate(old))
-        yield from (_changed("+", text, old[n] if n < len(old) else None, BAD) for n, text in enumerate(new))
+        yield from (_changed("-", text, new[n] if n < len(new) else None, styles[0]) for n, text in enumerate(old))
+        yield from (_changed("+", text, old[n] if n < len(old) else None, styles[1]) for n, text in enumerate(new))
 
 
 def _same(text: str) -> Content:

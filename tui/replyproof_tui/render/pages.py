@@ -1,11 +1,12 @@
 """The pages about one result: its findings, expected against actual, its source and its rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
+from replyproof.causes.model import Cause
 from replyproof.judge.finding import Finding
-from replyproof.results.gate import chats_of
+from replyproof.results.gate import Difference, chats_of
 from replyproof.results.model import Result
 from replyproof.results.view import Bubble, chat_view
 from replyproof.results.visible import visible_lines
@@ -15,6 +16,7 @@ from replyproof_tui.render.text import (
     BAD,
     BLANK,
     FAINT,
+    GOOD,
     INFO,
     LOOKS,
     QUIET,
@@ -26,6 +28,7 @@ from replyproof_tui.render.text import (
     line,
     lines,
     stack,
+    with_code,
 )
 from replyproof_tui.state.sources import Written
 
@@ -44,21 +47,32 @@ def finding_line(finding: Finding) -> Content:
     return hanging(line(f"{look.symbol} ", look.style), said)
 
 
-def findings_page(result: Result, status: str, change: str | None) -> Content:
-    """`change` is what the gate says of it, when two runs are compared."""
+def cause_page(cause: Cause, change: str | None, explained: Sequence[Finding]) -> Content:
+    """`change` and `explained` are of its example."""
+    parts = [with_code(cause.title, "bold")]
+    parts += [hanging(line("→ ", INFO), with_code(cause.hint))] if cause.hint else []
+    parts += [line(f"◆ {change}", INFO)] if change else []
+    parts += map(finding_line, explained[:_MOST_FINDINGS])
+    parts += [line(f"Alike, but passes: {cause.passing}", QUIET)] if cause.passing else []
+    return stack(*parts)
+
+
+def findings_page(result: Result, status: str, change: str | None, first: Sequence[Finding]) -> Content:
+    """`change` is what the gate says of it, when two runs are compared. The findings in `first` lead."""
     look = LOOKS[result.outcome]
     parts = [line(result.title, "bold")] if result.title else []
     parts += [line(f"◆ {change}", INFO)] if change else []
     if status in ("pending", "missing"):
         absence = line(f"{LOOKS[status].symbol} {LOOKS[status].word.capitalize()}.", QUIET)
         return stack(*parts, absence, keys(("R", "run all"), ("r", "run this one")))
-    parts += map(finding_line, result.findings[:_MOST_FINDINGS])
+    findings = sorted(result.findings, key=lambda finding: (finding not in first, finding.known, finding.level))
+    parts += map(finding_line, findings[:_MOST_FINDINGS])
     if result.reason or not result.findings:
         plays = f"{result.plays} cuts of the stream" if result.plays > 1 else ""
         facts = [result.rule, plays, f"snapshot {result.snapshot}" if result.snapshot else ""]
         why = lines(result.reason) if result.reason else line(" · ".join(filter(None, facts)), QUIET)
         parts.append(Content.assemble((f"{look.symbol} {look.word.capitalize()}  ", f"bold {look.style}"), why))
-    for rule in dict.fromkeys(finding.rule for finding in result.findings if finding.rule in FINDING_RULES):
+    for rule in dict.fromkeys(finding.rule for finding in findings if finding.rule in FINDING_RULES):
         hint = "press s to review it." if rule.startswith("snapshot.") else FINDING_RULES[rule].hint
         parts.append(hanging(line("→ ", INFO), line(hint, QUIET)))
     for entry in result.transcript.entries:
@@ -68,10 +82,11 @@ def findings_page(result: Result, status: str, change: str | None) -> Content:
     return stack(*parts, *(line(f"note: {note}", WARNING) for note in list(notes)[:5]))
 
 
-def diff_page(result: Result, written: Written | None, old: Result | None) -> Content:
+def diff_page(result: Result, written: Written | None, difference: Difference | None) -> Content:
     sections = []
-    if old is not None and len(set(chats := chats_of(old, result))) > 1:
-        sections.append(stack(heading("The chat in the two runs"), diff_of(*chats, ("old", "new"))))
+    if difference and difference.old and len(set(chats := chats_of(difference.old, result))) > 1:
+        styles = (BAD, GOOD) if difference.kind == "fixed" else (GOOD, BAD) if difference.gained else (WARNING, INFO)
+        sections.append(stack(heading("The chat in the two runs"), diff_of(*chats, ("old", "new"), styles)))
     for finding in result.findings[:_MOST_FINDINGS]:
         if finding.expected is not None and finding.actual is not None:
             sections.append(stack(heading(finding.rule), diff_of(finding.expected, finding.actual)))
@@ -132,8 +147,9 @@ def rule_page(result: Result) -> Content:
         if (rule := FINDING_RULES.get(name)) is None:
             sections.append(stack(heading(name), line("This release of replyproof has no such rule.", QUIET)))
             continue
-        broken = any(finding.rule == name for finding in result.findings)
-        title = Content.assemble(heading(name), (f"  {rule.level.upper()}", "bold"), ("  ✗ broken here" * broken, BAD))
+        broken = [finding.level for finding in result.findings if finding.rule == name]
+        level = min(broken, default=result.level).upper()
+        title = Content.assemble(heading(name), (f"  {level}", "bold"), ("  ✗ broken here" * bool(broken), BAD))
         facts = [("to fix", rule.hint), ("from", rule.source)]
         facts += [("needs", f"{feature}: {FEATURES[feature]}") for feature in rule.needs]
         facts += [("unless", f"{feature}: {FEATURES[feature]}") for feature in rule.unless]

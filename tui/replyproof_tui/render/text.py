@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
+from replyproof.results.view import spans_of_title
 from replyproof.results.visible import visible, visible_lines
 
 GOOD, BAD, WARNING, ACCENT, INFO, QUIET = (
@@ -40,6 +41,12 @@ def line(text: str, style: str = "") -> Content:
 
 def lines(text: str, style: str = "", most: int = 8000) -> Content:
     return Content.styled(visible_lines(clipped(text, most)), style)
+
+
+def with_code(text: str, style: str = "") -> Content:
+    """A cause's title or hint."""
+    parts = (line(span.text, ACCENT if span.styles else "") for span in spans_of_title(text))
+    return Content.assemble(*parts).stylize_before(style)
 
 
 def stack(*parts: Content) -> Content:
@@ -96,7 +103,3 @@ def fitted(content: Content, width: int) -> Content:
 def spread(left: Content, right: Content, width: int) -> Content:
     """One line with `right` at its far end."""
     return fitted(left, width - right.cell_length) + right
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

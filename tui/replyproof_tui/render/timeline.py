@@ -1,10 +1,25 @@
 """A transcript's entries as rows: the agent in the left lane, and what the target did in the right."""
 
+from collections.abc import Sequence
+
 from textual.content import Content
 
+from replyproof.results.cause_text import counted
 from replyproof.results.describe import describe_entry
 from replyproof.world.transcript import Entry
-from replyproof_tui.render.text import ACCENT, BAD, FAINT, GOOD, INFO, QUIET, WARNING, fitted, line, lines, stack
+from replyproof_tui.render.text import (
+    ACCENT,
+    BAD,
+    FAINT,
+    GOOD,
+    INFO,
+    QUIET,
+    WARNING,
+    fitted,
+    line,
+    lines,
+    stack,
+)
 
 _STYLES = {"user": INFO, "agent": ACCENT, "chat": GOOD, "web": WARNING, "file": WARNING, "guard": BAD, "target": BAD}
 _WITH_CLOCK = 64
@@ -20,6 +35,15 @@ def timeline_row(entry: Entry, mark: str | None, width: int) -> Content:
     lead = clock if incoming else clock + Content.styled(f"{'└':>{max(width // 5 - 6, 2)}} ", FAINT)
     room = width - lead.cell_length - flag.cell_length
     return lead + name.truncate(room) + fitted(Content(f" {rest.lstrip()}"), room - name.cell_length) + flag
+
+
+def unrelated_row(count: int) -> Content:
+    return line(f"… {counted(count, 'event')} unrelated to the scenario", f"italic {QUIET}")
+
+
+def unrelated_in_full(entries: Sequence[Entry]) -> Content:
+    urls = list(dict.fromkeys(entry.url for entry in entries if entry.url))
+    return stack(line("u shows each", QUIET), *(line(url[:300]) for url in urls[:10]))
 
 
 def entry_in_full(entry: Entry) -> Content:

@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widget import Widget
 
+from replyproof.causes.model import Cause
 from replyproof.results.model import Result
 from replyproof_tui.screens.dialogs import Note
 from replyproof_tui.screens.keys import KEYS, help_page
@@ -17,7 +18,8 @@ from replyproof_tui.widgets.detail import Detail
 from replyproof_tui.widgets.header import Notices, RunHeader
 from replyproof_tui.widgets.key_bar import KeyBar
 from replyproof_tui.widgets.run_bar import RunBar
-from replyproof_tui.widgets.sidebar import ScenarioTree, Sidebar
+from replyproof_tui.widgets.sidebar import Sidebar
+from replyproof_tui.widgets.tree import ScenarioTree
 
 _ROOM_FOR_ALL = (100, 30)
 _SIDE_BY_SIDE = 160
@@ -38,7 +40,14 @@ class Browsing(Screen[None]):
 
     @property
     def selected(self) -> Result | None:
-        return self.workspace.results.get(self.sidebar.scenarios.selected or "")
+        item = self.sidebar.scenarios.selected
+        return self.workspace.results.get(item.id) if item else None
+
+    @property
+    def selected_cause(self) -> Cause | None:
+        """The one whose heading the cursor is on."""
+        heading = self.sidebar.scenarios.heading
+        return heading.cause if heading else None
 
     def compose(self) -> ComposeResult:
         self._show_verdict()
@@ -76,7 +85,9 @@ class Browsing(Screen[None]):
         self.show_selected()
 
     def show_selected(self) -> None:
-        self.detail.show(self.workspace, self.sidebar.scenarios.selected)
+        group = self.sidebar.scenarios.group
+        cause = group.cause if group else None
+        self.detail.show(self.workspace, self.selected, cause, as_example=self.selected_cause is not None)
 
     @on(ScenarioTree.Opened)
     def _open(self) -> None:
@@ -121,6 +132,9 @@ class Browsing(Screen[None]):
 
     def action_switch_cut(self) -> None:
         self.detail.timeline.switch_cut()
+
+    def action_unrelated(self) -> None:
+        self.detail.timeline.toggle_unrelated()
 
     def action_zoom(self) -> None:
         if self.maximized:

@@ -3,19 +3,22 @@
 import asyncio
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
 from textual import on, work
+from textual.content import Content
 from textual.notifications import SeverityLevel
 
 from replyproof.errors import ReplyproofError, SetupError
+from replyproof.results.cause_text import counted
 from replyproof.results.describe import replay_command
 from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible, visible_lines
 from replyproof.targets.config import read_project
 from replyproof_tui.render.pages import finding_line
-from replyproof_tui.render.text import BLANK, QUIET, counted, line, lines, stack
+from replyproof_tui.render.text import BLANK, QUIET, line, lines, stack, with_code
 from replyproof_tui.screens.browsing import Browsing
 from replyproof_tui.screens.dialogs import Choice, Note, Question
 from replyproof_tui.screens.playground import Playground
@@ -58,7 +61,9 @@ class Explorer(Browsing):
         return [name for name in self.workspace.failures() if name not in self.workspace.absent]
 
     def action_run_selected(self) -> None:
-        if self.selected:
+        if heading := self.sidebar.scenarios.heading:
+            self._start([name for name in heading.ids if self.workspace.absent.get(name) != "missing"])
+        elif self.selected:
             self._start([self.selected.id])
 
     def action_run_failures(self) -> None:
@@ -96,8 +101,8 @@ class Explorer(Browsing):
         elif self._prompted_by_a_change and not self._failures_to_run():
             self._start(None)
         else:
-            if self._first_run and (first := self.sidebar.outline.failure_after(None)):
-                self.sidebar.scenarios.rebuild(first)
+            if self._first_run and self.workspace.failures():
+                self.sidebar.start()
             verdict = verdict_of(event.run)
             self.say(verdict.summary, severity="error" if verdict.status == 1 else "information")
 
@@ -139,21 +144,30 @@ class Explorer(Browsing):
             self._start(accepted)
 
     def action_mark_known(self) -> None:
-        result = self.selected
-        if not (result and (broken := [finding for finding in result.broken.values() if not finding.known])):
+        workspace, result = self.workspace, self.selected
+        if cause := self.selected_cause:
+            failing = [n for n in cause.findings if not all(found.known for found in workspace.findings_of(cause, n))]
+            if failing:
+                title = f"Mark this cause as known, in {counted(len(failing), 'scenario')}"
+                self._ask_why(title, with_code(cause.title, "bold"), partial(workspace.mark_cause_known, cause))
+            else:
+                self.say("Nothing of this cause fails any longer.")
+        elif result and (broken := [finding for finding in result.broken.values() if not finding.known]):
+            findings = stack(*map(finding_line, broken[:4]))
+            self._ask_why(f"Mark {result.id} as known", findings, partial(workspace.mark_known, result.id))
+        else:
             self.say("This scenario breaks no rule that is not known already.")
-            return
 
+    def _ask_why(self, title: str, what: Content, accept: Callable[[str], None]) -> None:
         def mark(reason: str | None) -> None:
             if reason:
                 with self._reporting():
-                    self.workspace.mark_known(result.id, reason)
+                    accept(reason)
                     self.results_changed()
 
         where = line(f"It goes into {os.path.relpath(self.workspace.baseline_file)}, and no longer fails a run.", QUIET)
-        text = stack(*map(finding_line, broken[:4]), BLANK, where)
         if self._is_idle():
-            self.app.push_screen(Question(f"Mark {result.id} as known", text, "Why is it accepted for now?"), mark)
+            self.app.push_screen(Question(title, stack(what, BLANK, where), "Why is it accepted for now?"), mark)
 
     def action_drop_stale(self) -> None:
         if not self.workspace.run.stale:

@@ -21,7 +21,7 @@ SECTIONS = {
         _key("n", "failure(1)", "find.next", "Next failure", "Next"),
         _key("N", "failure(-1)", "find.previous", "Previous failure"),
         _key("f", "failures_only", "find.failures", "Failures only, or everything"),
-        _key("v", "regroup", "find.group", "Group by area, rule or change"),
+        _key("v", "regroup", "find.group", "Group by cause, area or rule"),
         _key("escape", "back", "find.back", "Back to the tree; clear the filter", shown_as="esc"),
     ],
     "Understand": [
@@ -29,6 +29,7 @@ SECTIONS = {
         _key("left_square_bracket", "step(-1)", "frame.back", "Step the chat back", shown_as="["),
         _key("right_square_bracket", "step(1)", "frame.forward", "Step the chat forward", shown_as="]"),
         _key("c", "switch_cut", "frame.cut", "Stream as written, or its failing cut"),
+        _key("u", "unrelated", "frame.unrelated", "Show or fold unrelated traffic"),
         _key("1", "tab('timeline')", "tab.timeline", "Timeline"),
         _key("2", "tab('diff')", "tab.diff", "Expected against actual"),
         _key("3", "tab('source')", "tab.source", "The scenario's source"),
@@ -36,7 +37,7 @@ SECTIONS = {
         _key("z", "zoom", "pane.zoom", "Zoom the focused pane"),
     ],
     "Run": [
-        _key("r", "run_selected", "run.selected", "Re-run this scenario", "Re-run"),
+        _key("r", "run_selected", "run.selected", "Re-run this scenario or cause", "Re-run"),
         _key("F", "run_failures", "run.failures", "Re-run the failures"),
         _key("R", "run_all", "run.all", "Run all"),
         _key("x", "cancel", "run.cancel", "Cancel the run"),
@@ -45,7 +46,7 @@ SECTIONS = {
     ],
     "Act": [
         _key("s", "review", "act.snapshots", "Review changed snapshots"),
-        _key("m", "mark_known", "act.known", "Mark this failure as known"),
+        _key("m", "mark_known", "act.known", "Mark this failure or cause known"),
         _key("M", "drop_stale", "act.stale", "Drop stale baseline entries"),
         _key("y", "copy_replay", "act.copy", "Copy the replay command"),
         _key("e", "edit", "act.edit", "Open the scenario in $EDITOR"),

@@ -10,13 +10,14 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from replyproof.errors import ReplyproofError
+from replyproof.results.cause_text import counted
 from replyproof.results.model import Result
 from replyproof.results.snapshot_edits import edits_between
 from replyproof.results.snapshot_text import render_chat
 from replyproof.results.visible import visible_lines
 from replyproof_tui.render.diff import diff_of
 from replyproof_tui.render.pages import finding_line
-from replyproof_tui.render.text import BLANK, INFO, QUIET, WARNING, counted, heading, line, stack
+from replyproof_tui.render.text import BLANK, INFO, QUIET, WARNING, heading, line, stack
 from replyproof_tui.widgets.chat import Chat
 from replyproof_tui.widgets.key_bar import KeyBar
 from replyproof_tui.widgets.lines import Page

@@ -1,27 +1,35 @@
 """Which scenarios the tree shows, and under which headings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from replyproof.causes.model import Cause
 from replyproof.results.gate import KINDS, NAMES
 from replyproof.results.model import Result
 from replyproof.rules import RULES
 from replyproof_tui.state.workspace import Workspace
 
-_UNCHANGED = "unchanged"
+_UNCHANGED, _OTHER_FAILURES = "unchanged", "other failures"
 _ORDERS = {"area": [], "rule": list(RULES), "change": [*(NAMES[kind] for kind in KINDS), _UNCHANGED]}
+# With more failures than this, the causes start folded, so that the first screen lists them.
+_MOST_UNFOLDED = 10
 
 
 @dataclass(slots=True)
 class Group:
     name: str
-    ids: list[str] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
+    ids: Sequence[str]
+    counts: Counter[str]
+    cause: Cause | None
 
 
-Row = Group | str
-"""A heading, or a scenario's id."""
+class Item(NamedTuple):
+    """A scenario under one heading. One with two faults is under two causes."""
+
+    group: str
+    id: str
 
 
 def _words_of(results: dict[str, Result]) -> dict[str, str]:
@@ -34,9 +42,9 @@ def _words_of(results: dict[str, Result]) -> dict[str, str]:
 class Outline:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.groupings = ["change", "area", "rule"] if workspace.old else ["area", "rule"]
+        self._groupings = ["cause", *["change"] * bool(workspace.old), "area", "rule"]
         self.query = ""
-        self.folded: set[str] = {_UNCHANGED} if workspace.differences else set()
+        self._is_open: dict[str, bool] = {_UNCHANGED: not workspace.differences}
         self.only: set[str] | None = None
         """With failures only: all that have failed since, so that a fixed one stays to be seen passing."""
         self.groups: list[Group] = []
@@ -44,10 +52,11 @@ class Outline:
 
     @property
     def grouping(self) -> str:
-        return self.groupings[0]
+        return next(name for name in self._groupings if name != "cause" or self.workspace.causes)
 
     def regroup(self) -> None:
-        self.groupings.append(self.groupings.pop(0))
+        after = self._groupings.index(self.grouping) + 1
+        self._groupings = self._groupings[after:] + self._groupings[:after]
         self._group()
 
     def toggle_failures_only(self) -> None:
@@ -63,57 +72,82 @@ class Outline:
         self._group()
 
     def _group(self) -> None:
-        grouped: dict[str, list[str]] = defaultdict(list, {name: [] for name in _ORDERS[self.grouping]})
-        for name, heading in zip(self._results, self._headings(self._results.values()), strict=True):
-            grouped[heading].append(name)
-        self._index = grouped
+        grouping, failures = self.grouping, self.workspace.failures()
+        self._index: dict[str, Sequence[str]] = {}
+        self._causes: dict[str, Cause] = {}
+        placed: set[str] = set()
+        if grouping == "cause":
+            self._causes = {f"cause {cause.name}": cause for cause in self.workspace.causes}
+            for heading, cause in self._causes.items():
+                self._index[heading] = cause.scenarios
+                self._is_open.setdefault(heading, len(failures) <= _MOST_UNFOLDED)
+                placed.update(cause.scenarios)
+            self._index[_OTHER_FAILURES] = others = [name for name in failures if name not in placed]
+            placed.update(others)
+            grouping = "change" if self.workspace.old else "area"
+        grouped: dict[str, list[str]] = defaultdict(list, {name: [] for name in _ORDERS[grouping]})
+        for name, heading in zip(self._results, self._headings(grouping), strict=True):
+            if name not in placed:
+                grouped[heading].append(name)
+        self._index |= {heading: [*self._index.get(heading, ()), *ids] for heading, ids in grouped.items()}
         if self.only is not None:
-            self.only.update(self.workspace.failures())
+            self.only.update(failures)
         self.narrow()
 
-    def _headings(self, results: Iterable[Result]) -> list[str]:
-        if self.grouping == "change":
-            differences = (self.workspace.differences.get(result.id) for result in results)
+    def _headings(self, grouping: str) -> list[str]:
+        if grouping == "change":
+            differences = map(self.workspace.differences.get, self._results)
             return [NAMES[difference.kind] if difference else _UNCHANGED for difference in differences]
-        by_rule = self.grouping == "rule"
-        return [result.rule if by_rule else result.area or "scenarios" for result in results]
+        by_rule = grouping == "rule"
+        return [result.rule if by_rule else result.area or "scenarios" for result in self._results.values()]
 
     def narrow(self) -> None:
-        """After the query has changed. Every word of it must be in the id, the title or a rule."""
+        """After the query has changed. Every word of it must be in the id, the title, a rule or the cause's title."""
         self.groups = []
         if (words := self.query.casefold().split()) and not self._words:
             self._words = _words_of(self._results)
         for heading, ids in self._index.items():
+            cause = self._causes.get(heading)
             for word in words:
-                ids = [name for name in ids if word in self._words[name]]
+                if not (cause and word in cause.title.casefold()):
+                    ids = [name for name in ids if word in self._words[name]]
             if self.only is not None:
                 ids = [name for name in ids if name in self.only]
             if ids:
-                self.groups.append(Group(heading, ids, Counter(map(self.statuses.__getitem__, ids))))
+                self.groups.append(Group(heading, ids, self._counts(ids, cause), cause))
+
+    def _counts(self, ids: Sequence[str], cause: Cause | None) -> Counter[str]:
+        return Counter([self.status_of(name, cause) for name in ids] if cause else map(self.statuses.__getitem__, ids))
+
+    def status_of(self, name: str, cause: Cause | None) -> str:
+        """Under a cause that is known, a scenario is known, whatever else it breaks."""
+        explained = self.workspace.findings_of(cause, name) if cause and self.statuses[name] == "failed" else ()
+        return "known" if explained and all(finding.known for finding in explained) else self.statuses[name]
 
     def is_open(self, group: Group) -> bool:
-        return bool(self.query.strip()) or group.name not in self.folded
+        return bool(self.query.strip()) or self._is_open.get(group.name, True)
 
-    def rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for group in self.groups:
-            rows.append(group)
-            rows += group.ids if self.is_open(group) else ()
-        return rows
+    def set_open(self, heading: str, is_open: bool) -> None:
+        self._is_open[heading] = is_open
 
-    def ids(self) -> list[str]:
-        return [name for group in self.groups for name in group.ids]
+    def count(self) -> int:
+        return len(set[str]().union(*(group.ids for group in self.groups)))
 
-    def reveal(self, name: str) -> None:
-        self.folded.difference_update(self._headings([self._results[name]]))
+    def find(self, name: str, rather_under: str = "") -> Item | None:
+        headings = [group.name for group in self.groups if name in group.ids]
+        return Item(rather_under if rather_under in headings else headings[0], name) if headings else None
 
-    def first_match(self) -> str | None:
+    def first_match(self) -> Item | None:
         """An id typed in full beats one that only starts like it."""
-        ids = self.ids()
-        return self.query.strip() if self.query.strip() in ids else next(iter(ids), None)
+        return self.find(self.query.strip()) or next(self._items(), None)
 
-    def failure_after(self, name: str | None, step: int = 1) -> str | None:
+    def _items(self) -> Iterator[Item]:
+        return (Item(group.name, name) for group in self.groups for name in group.ids)
+
+    def failure_after(self, item: Item | None, step: int = 1) -> Item | None:
         """The next failure in the tree's order, or with a `step` of -1 the one before; it wraps round."""
-        ids, failures = self.ids()[::step], set(self.workspace.failures())
-        start = ids.index(name) + 1 if name in ids else 0
-        return next((found for found in ids[start:] + ids[:start] if found in failures), None)
+        failures = set(self.workspace.failures())
+        wanted = failures | {item.id} if item else failures
+        stops = [(group.name, name) for group in self.groups for name in group.ids if name in wanted][::step]
+        start = stops.index(item) + 1 if item in stops else 0
+        return next((Item(*stop) for stop in stops[start:] + stops[:start] if stop[1] in failures), None)

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from replyproof.causes.model import Cause
 from replyproof.errors import InputError
+from replyproof.judge.finding import Finding
 from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.gate import Comparison, Difference, compare
 from replyproof.results.model import Result, Run
+from replyproof.results.run_causes import with_causes
 from replyproof.results.runfile import default_run_file, latest_run_file, read_run, write_run
 from replyproof.results.snapshots import Snapshots
 from replyproof.results.verdict import verdict_of
@@ -32,10 +35,13 @@ class Workspace:
         self.queued: set[str] = set()
         self._adopt(run)
         self.assess()
+        self._update_causes()
 
     def _adopt(self, run: Run) -> None:
         self.run = run
         self.results = {result.id: result for result in run.results}
+        self.causes: list[Cause] = []
+        """With two runs, those of the regressions."""
         self.redone: set[str] = set()
         """Run again since the rest were, so perhaps against other code."""
         self.absent: dict[str, str] = {}
@@ -81,6 +87,26 @@ class Workspace:
         differences = self.comparison.differences if self.comparison else ()
         self.differences: dict[str, Difference] = {difference.id: difference for difference in differences}
 
+    def _update_causes(self) -> None:
+        """A scenario that no longer fails stays under its cause until the next whole run, to be seen passing."""
+        if self.redone and not self.comparison:
+            self.run = with_causes(self.run)
+        fresh = (self.comparison or self.run).causes
+        failing = {name for cause in fresh for name in cause.scenarios}
+        causes = {
+            cause.name: replace(cause, findings={}, scenarios=tuple(n for n in cause.scenarios if n not in failing))
+            for cause in self.causes
+        }
+        for cause in fresh:
+            mended = causes[cause.name].scenarios if cause.name in causes else ()
+            causes[cause.name] = replace(cause, scenarios=(*cause.scenarios, *mended))
+        self.causes = [cause for cause in causes.values() if cause.scenarios]
+
+    def findings_of(self, cause: Cause, name: str) -> list[Finding]:
+        """Those of one scenario that the cause explains."""
+        explained = cause.findings.get(name, ())
+        return [finding for index, finding in enumerate(self.results[name].findings) if index in explained]
+
     @property
     def scenario_paths(self) -> list[Path]:
         return [located(path, self.project.root) for path in self.run.paths]
@@ -121,6 +147,7 @@ class Workspace:
                 self._merge(run)
         finally:
             self.assess()
+            self._update_causes()
 
     def _merge(self, run: Run) -> None:
         for result in run.results:
@@ -152,7 +179,15 @@ class Workspace:
     def mark_known(self, name: str, reason: str) -> None:
         with self._editing_baseline() as baseline:
             baseline.add(self.target, self.results[name], reason)
-        self.results[name] = baseline.apply(self.target, self.results[name])
+        self._apply(baseline, [name])
+
+    def mark_cause_known(self, cause: Cause, reason: str) -> None:
+        with self._editing_baseline() as baseline:
+            baseline.add_cause(self.run, cause, reason)
+        self._apply(baseline, cause.findings)
+
+    def _apply(self, baseline: Baseline, names: Iterable[str]) -> None:
+        self.results |= {name: baseline.apply(self.target, self.results[name]) for name in names}
         self.assess()
 
     def _editing_baseline(self) -> AbstractContextManager[Baseline]:

@@ -8,11 +8,13 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widgets import TabbedContent, TabPane
 
+from replyproof.causes.model import Cause
+from replyproof.results.cause_text import counted
 from replyproof.results.gate import NAMES
 from replyproof.results.model import Result
-from replyproof_tui.render.pages import diff_page, findings_page, rule_page, source_page
-from replyproof_tui.render.text import QUIET, line
-from replyproof_tui.render.timeline import entry_in_full
+from replyproof_tui.render.pages import cause_page, diff_page, findings_page, rule_page, source_page
+from replyproof_tui.render.text import QUIET, keys, line
+from replyproof_tui.render.timeline import entry_in_full, unrelated_in_full
 from replyproof_tui.state.sources import Written, written_of
 from replyproof_tui.state.workspace import Workspace
 from replyproof_tui.widgets.chat import Chat
@@ -56,20 +58,25 @@ class Detail(Vertical):
     def on_mount(self) -> None:
         self.tabs.query_one("Tabs").can_focus = False
 
-    def show(self, workspace: Workspace, name: str | None) -> None:
-        result = workspace.results.get(name or "")
-        difference = workspace.differences.get(name or "")
+    def show(self, workspace: Workspace, result: Result | None, cause: Cause | None, *, as_example: bool) -> None:
+        """`cause` is the one that the result is listed under."""
+        difference = workspace.differences.get(result.id) if result else None
         change = f"{NAMES[difference.kind]}: {difference.why}" if difference else None
-        if self._shown == (shown := (result, change)):
+        if self._shown == (shown := (result, change, cause, as_example)):
             return  # Progress elsewhere must not move the frame that someone is looking at.
         self.workspace, self.result, self._shown = workspace, result, shown
-        if result is None:
-            self.findings.show(line("No scenario matches.", QUIET))
-        else:
-            self.findings.show(findings_page(result, workspace.absent.get(result.id, result.outcome), change))
-        self.findings.border_title = line(result.id if result else "Findings")
-        self.findings.border_subtitle = line(f"{result.file}:{result.line}" if result and result.file else "")
-        self.timeline.show(result)
+        explained = workspace.findings_of(cause, result.id) if cause and result else []
+        title, page = "Findings", line("No scenario matches.", QUIET)
+        subtitle = line(f"{result.file}:{result.line}" if result and result.file else "")
+        if result and cause and as_example and explained:
+            title = f"Cause of {counted(len(cause.findings), 'failure')}, such as {result.id}"
+            page, subtitle = cause_page(cause, change, explained), keys(("r", "re-run them"), ("m", "mark them known"))
+        elif result:
+            title = result.id
+            page = findings_page(result, workspace.absent.get(result.id, result.outcome), change, explained)
+        self.findings.show(page)
+        self.findings.border_title, self.findings.border_subtitle = line(title), subtitle
+        self.timeline.show(result, explained)
         self.fill_tab()
 
     def open_tab(self, name: str | None = None) -> None:
@@ -82,12 +89,15 @@ class Detail(Vertical):
 
     def _show_frame(self) -> None:
         timeline = self.timeline
-        entries = timeline.entries[: timeline.cursor + 1]
+        entries = timeline.entries[: timeline.frame + 1]
         self.chat.show(entries, timeline.findings)
-        self._frame.show(entry_in_full(entries[-1]) if entries else line("Nothing was played.", QUIET))
+        if timeline.folded:
+            self._frame.show(unrelated_in_full(timeline.folded))
+        else:
+            self._frame.show(entry_in_full(entries[-1]) if entries else line("Nothing was played.", QUIET))
         self.chat.border_title = "Chat, with the stream cut" if timeline.replaying else "Chat"
-        settled = "settled" if len(entries) == timeline.count else "replaying"
-        self.chat.border_subtitle = f"{settled} · frame {len(entries)}/{timeline.count}" if entries else ""
+        settled = "settled" if len(entries) == len(timeline.entries) else "replaying"
+        self.chat.border_subtitle = f"{settled} · frame {len(entries)}/{len(timeline.entries)}" if entries else ""
 
     @on(TabbedContent.TabActivated)
     def _follow_the_mouse(self, event: TabbedContent.TabActivated) -> None:
@@ -120,7 +130,7 @@ class Detail(Vertical):
             content = Content()
         elif tab == "diff":
             difference = self.workspace.differences.get(result.id)
-            content = diff_page(result, written, difference.old if difference else None)
+            content = diff_page(result, written, difference)
         else:
             content = source_page(written) if tab == "source" else rule_page(result)
         self._pages[tab].show(content)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from textual.content import Content
 from textual.widget import Widget
 
+from replyproof.results.cause_text import counted
 from replyproof.results.differences import name_of
 from replyproof_tui.render.text import (
     ACCENT,
@@ -16,7 +17,6 @@ from replyproof_tui.render.text import (
     QUIET,
     WARNING,
     badge,
-    counted,
     keys,
     line,
     spread,

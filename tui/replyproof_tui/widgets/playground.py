@@ -7,11 +7,12 @@ from rich.text import Text
 from textual.content import Content
 from textual.widgets import TextArea
 
+from replyproof.results.cause_text import counted
 from replyproof.results.view import bubble_of
 from replyproof.results.visible import visible
 from replyproof_tui.playground.trial import CURRENT, Trial
 from replyproof_tui.render.chat import bubble_lines
-from replyproof_tui.render.text import BAD, BLANK, QUIET, counted, hanging, heading, line, stack, wrapped
+from replyproof_tui.render.text import BAD, BLANK, QUIET, hanging, heading, line, stack, wrapped
 from replyproof_tui.widgets.lines import Lines
 
 _MOST_ITEMS = 40

@@ -3,117 +3,17 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input
 
-from replyproof_tui.render.text import LOOKS, QUIET, fitted, line, spread
-from replyproof_tui.state.outline import Group, Outline, Row
+from replyproof_tui.state.outline import Item, Outline
 from replyproof_tui.state.workspace import Workspace
 from replyproof_tui.widgets.fields import Field
-from replyproof_tui.widgets.lines import Rows
-
-_MOST_COUNTS = 3
-
-
-class ScenarioTree(Rows):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", id="tree.open"),
-        Binding("right,l", "unfold", show=False, id="tree.unfold"),
-        Binding("left,h", "fold", show=False, id="tree.fold"),
-        Binding("space", "toggle_fold", show=False, id="tree.toggle"),
-    ]
-
-    class Opened(Message):
-        pass
-
-    def __init__(self, outline: Outline, show_selected: Callable[[], None]) -> None:
-        """A call and not a message, which would arrive a frame late and leave the panes at odds with the tree."""
-        super().__init__()
-        self.outline = outline
-        self._show_selected = show_selected
-        self.selected: str | None = None
-        self._rows: list[Row] = []
-
-    def rebuild(self, select: str | None = None) -> None:
-        """Keep the cursor where it was, unless `select` names a scenario to show."""
-        under = self._rows[self.cursor] if self._rows else None
-        if select:
-            self.outline.reveal(select)
-        self._rows = self.outline.rows()
-        self.set_count(len(self._rows))
-        if isinstance(under, Group) and not select and (index := self._index_of_group(under.name)) is not None:
-            self.move_to(index)
-        elif (name := select or self.selected) and name in self._rows:
-            self.move_to(self._rows.index(name))
-        elif name and name in self.outline.ids():
-            self.rebuild(name)  # A re-run moved it under a folded heading.
-        else:
-            self.move_to(1)
-
-    def _index_of_group(self, name: str) -> int | None:
-        return next((n for n, row in enumerate(self._rows) if isinstance(row, Group) and row.name == name), None)
-
-    def moved(self) -> None:
-        row = self._rows[self.cursor] if self._rows else None
-        name = (self.selected if self.selected in row.ids else row.ids[0]) if isinstance(row, Group) else row
-        if name != self.selected:
-            self.selected = name
-            self._show_selected()
-
-    def row_at(self, index: int, width: int) -> Content:
-        row = self._rows[index]
-        if isinstance(row, Group):
-            counts = [(f" {look.symbol}{row.counts[s]}", look.style) for s, look in LOOKS.items() if row.counts[s]]
-            name = line(f"{'▾' if self.outline.is_open(row) else '▸'} {row.name}", "bold")
-            return spread(name, Content.assemble(*counts[:_MOST_COUNTS]), width)
-        status = self.outline.statuses[row]
-        look = LOOKS[status]
-        name = line(row, QUIET if status in ("not-applicable", "queued") else "")
-        return Content.styled(f"  {look.symbol} ", f"bold {look.style}") + fitted(name, width - 4)
-
-    def _group(self) -> Group | None:
-        return next((row for row in self._rows[self.cursor :: -1] if isinstance(row, Group)), None)
-
-    def _on_heading(self) -> bool:
-        return bool(self._rows) and isinstance(self._rows[self.cursor], Group)
-
-    def _set_folded(self, folded: bool) -> None:
-        if group := self._group():
-            self.cursor = self._index_of_group(group.name) or 0
-            (self.outline.folded.add if folded else self.outline.folded.discard)(group.name)
-            self.rebuild()
-
-    def action_fold(self) -> None:
-        self._set_folded(True)
-
-    def action_unfold(self) -> None:
-        if self._on_heading():
-            self._set_folded(False)
-        else:
-            self.action_open()
-
-    def action_toggle_fold(self) -> None:
-        if group := self._group():
-            self._set_folded(self.outline.is_open(group))
-
-    def action_open(self) -> None:
-        if self._on_heading():
-            self.action_toggle_fold()
-        elif self.selected:
-            # A message stops bubbling at its sender, which is the sidebar when Enter was pressed in the filter.
-            self.post_message(self.Opened().set_sender(self))
-
-    def on_click(self, event: events.Click) -> None:
-        event.prevent_default()
-        if (index := self.clicked_row(event)) is not None:
-            self.move_to(index)
-            if self._on_heading() or event.chain == 2:
-                self.action_open()
+from replyproof_tui.widgets.tree import ScenarioTree
 
 
 class Filter(Field):
@@ -155,22 +55,23 @@ class Sidebar(Vertical):
         yield self.scenarios
 
     def start(self) -> None:
-        """Once the panes that show the selection are mounted."""
-        self._rebuild(self.outline.failure_after(None) or self.outline.first_match())
+        """At the worst cause, or else the first failure. Call it once the panes that show these are mounted."""
+        first = self.outline.failure_after(None) or self.outline.first_match()
+        self._rebuild(first, on_its_heading=self.outline.grouping == "cause")
 
     def load(self, workspace: Workspace) -> None:
         self.scenarios.outline = Outline(workspace)
         self.outline.query = self.filter.value
         self.outline.narrow()
-        self._rebuild(self.outline.failure_after(None))
+        self.start()
 
     def results_changed(self) -> None:
         self.outline.reindex()
         self._rebuild()
 
-    def _rebuild(self, select: str | None = None) -> None:
-        self.scenarios.rebuild(select)
-        shown, total = sum(len(group.ids) for group in self.outline.groups), len(self.outline.workspace.results)
+    def _rebuild(self, select: Item | None = None, *, on_its_heading: bool = False) -> None:
+        self.scenarios.rebuild(select, on_its_heading=on_its_heading)
+        shown, total = self.outline.count(), len(self.outline.workspace.results)
         self.border_title = f"{'Scenarios' if self.outline.only is None else 'Failures'} by {self.outline.grouping}"
         self.border_subtitle = f"{total:,}" if shown == total else f"{shown:,} of {total:,}"
 

@@ -82,9 +82,9 @@ function drawStatement() {
   for (const other of document.querySelectorAll("[data-cause]")) other.classList.toggle("chosen", other === card);
   $("cause").hidden = !cause;
   if (cause) {
-    const commands = Object.entries(cause.commands).map(([what, command]) => [el("dt", what), el("dd", el("code.whole", command))]);
+    const facts = Object.entries(cause.facts).map(([what, fact]) => [el("dt", what), el("dd", el("code.whole", fact))]);
     const said = [...card.querySelectorAll(".title, .hint")].map((node) => node.cloneNode(true));
-    $("about-cause").replaceChildren(...said, el("dl", commands));
+    $("about-cause").replaceChildren(...said, el("dl", facts));
   }
   $("statement").textContent = Object.hasOwn(data.rules, view.rule) ? data.rules[view.rule].statement : "";
   $("statement").hidden = !$("statement").textContent;

@@ -9,15 +9,16 @@ from importlib.resources import files
 
 import jinja2
 import msgspec
+from msgspec.structs import replace
 
 from replyproof.causes.model import Cause
-from replyproof.results.describe import notes_of
+from replyproof.results.cause_text import counted
+from replyproof.results.describe import notes_of, run_command
 from replyproof.results.differences import headline, name_of
 from replyproof.results.gate import KINDS, NAMES, Comparison, Difference
 from replyproof.results.model import Outcome, Result, Run
 from replyproof.results.reports.matrix import column_names, matrix_of
 from replyproof.results.reports.page_data import scenario_of
-from replyproof.results.reports.page_scenes import Data
 from replyproof.results.summary import counts_of
 from replyproof.results.verdict import fails, verdict_of
 from replyproof.results.view import spans_of_title
@@ -39,10 +40,13 @@ def as_html(runs: Sequence[Run], comparison: Comparison | None = None) -> str:
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
     names = column_names(runs)
+    regressions = comparison.causes if comparison else ()
+    runs = [replace(run, causes=regressions or run.causes) for run in runs]
     return environment.from_string(_asset("page.jinja")).render(
         columns=[_column(run, name) for run, name in zip(runs, names, strict=True)],
         rows=matrix_of(runs),
         counts_of=counts_of,
+        counted=counted,
         spans_of_title=spans_of_title,
         comparison=comparison,
         gate=comparison and {"headline": headline(comparison), "old": name_of(comparison.old)},
@@ -103,18 +107,32 @@ def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) 
     rules = {rule.id: {"statement": rule.statement, "hint": rule.hint} for rule in FINDING_RULES.values()}
     states = {state: state.replace("-", " ") for state in _STATES}
     data = {"runs": names, "rules": rules, "states": states, "changes": NAMES, "scenarios": scenarios}
-    data["causes"] = [_cause(cause, column, runs[column], places) for column, cause in causes]
+    data["causes"] = [
+        {
+            "name": visible(cause.name),
+            "run": column,
+            "scenarios": [(places[column, name], cause.findings[name]) for name in cause.scenarios],
+            "facts": _facts_of(cause, runs[column], is_in_the_run_file=not (comparison and comparison.causes)),
+        }
+        for column, cause in causes
+    ]
     data["old"] = name_of(comparison.old) if comparison else ""
     # Without a "<", nothing in the data can end its element.
     return msgspec.json.encode(data).decode().replace("<", "\\u003c")
 
 
-def _cause(cause: Cause, column: int, run: Run, places: dict[tuple[int, str], int]) -> Data:
-    again = shlex.join(["replyproof", "run", *run.paths, "--target", run.target.name, "--cause", cause.name])
-    accept = shlex.join(["replyproof", "baseline", "RUN", "--cause", cause.name, "--reason", "WHY"])
-    return {
-        "name": visible(cause.name),
-        "run": column,
-        "scenarios": [(places[column, name], cause.findings[name]) for name in cause.scenarios],
-        "commands": {"Run again": visible(again), "Accept as known": visible(accept)},
-    }
+def _facts_of(cause: Cause, run: Run, *, is_in_the_run_file: bool) -> dict[str, str]:
+    facts = {"Alike, but passes": cause.passing}
+    if is_in_the_run_file:
+        example = next(result for result in run.results if result.id == cause.example)
+        again = [
+            *run_command(run.paths, run.target.name),
+            "--cause",
+            cause.name,
+            "--from",
+            "RUN.json",
+            *example.options,
+        ]
+        accept = ["replyproof", "baseline", "RUN.json", "--cause", cause.name, "--reason", "WHY"]
+        facts |= {"Run again": "" if example.test else shlex.join(again), "Accept as known": shlex.join(accept)}
+    return {what: visible(fact) for what, fact in facts.items() if fact}
