@@ -138,7 +138,7 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
 
 def _asking(entry: Entry, has_places: bool) -> Bubble:
     label = "timer" if entry.action == "timer" else user_label(entry.turn)
-    where = ", ".join(filter(None, (has_places and _where(*entry.place), entry.note)))
+    where = ", ".join(filter(None, (_where(*entry.place) if has_places else "", entry.note)))
     return Bubble("user", label, entry.text, where=where)
 
 
@@ -330,7 +330,7 @@ def shortened(text: str, most: int, evidence: Sequence[str] = ()) -> str:
 def spans_of_title(title: str) -> list[Span]:
     """A cause's title or hint, in which code is between backticks."""
     parts = _CODE.split(title)
-    return [Span(part, ("code",) * (index % 3 == 2)) for index, part in enumerate(parts) if part and index % 3 != 1]
+    return [Span(part, ("code",) if index % 3 else ()) for index, part in enumerate(parts) if part and index % 3 != 1]
 
 
 def _places_of(piece: str, text: str) -> Iterator[tuple[int, int]]:

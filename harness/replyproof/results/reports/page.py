@@ -106,7 +106,13 @@ def _data(runs: Sequence[Run], names: list[str], comparison: Comparison | None) 
     ]
     rules = {rule.id: {"statement": rule.statement, "hint": rule.hint} for rule in FINDING_RULES.values()}
     states = {state: state.replace("-", " ") for state in _STATES}
-    data = {"runs": names, "rules": rules, "states": states, "changes": NAMES, "scenarios": scenarios}
+    data: dict[str, object] = {
+        "runs": names,
+        "rules": rules,
+        "states": states,
+        "changes": NAMES,
+        "scenarios": scenarios,
+    }
     data["causes"] = [
         {
             "name": visible(cause.name),
