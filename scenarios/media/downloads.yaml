@@ -13,7 +13,17 @@ scenarios:
     variants:
       forbidden: {content: {status: 403, type: application/pdf}}
       redirect-to-nowhere: {content: {status: 302}}
+      cut-off: {content: {kind: pdf, size: 64 KiB, cut_off: true}}
+      cut-off-inside-gzip: {content: {kind: pdf, size: 64 KiB, gzip: true, cut_off: true}}
       over-the-upload-limit: {content: {kind: pdf, size: upload+1}}
+
+  - id: compressed-download
+    title: A body that comes compressed is sent as the file that it stands for
+    rule: media.delivered
+    level: should
+    web: {"https://press.example.com/index.pdf": {kind: pdf, gzip: true}}
+    turn: [final: {text: The index., mediaUrl: "https://press.example.com/index.pdf"}]
+    expect: {text: The index., media: ["https://press.example.com/index.pdf"]}
 
   - id: large-download
     title: A download of many megabytes arrives whole, or the user hears why not

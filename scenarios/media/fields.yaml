@@ -269,3 +269,15 @@ scenarios:
     variants:
       tool: {carrier: tool}
       message: {carrier: message}
+
+  # A target that holds its sends until the end reads the file only once, with its new bytes.
+  - id: file-rewritten-in-mid-turn
+    title: A file that the agent rewrites and sends again is no repeat
+    rule: media.delivered
+    level: should
+    files: {plot.png: png, corrected.png: png}
+    turn:
+      - message: {message: A first try., media: "${workspace}/plot.png"}
+      - copy: {from: corrected.png, to: plot.png}
+      - message: {message: Now with labels., media: "${workspace}/plot.png"}
+    expect: {shows: [A first try., Now with labels.], media: [corrected.png], may_attach: [plot.png]}

@@ -3,6 +3,7 @@
 import argparse
 import textwrap
 from collections.abc import Iterator, Sequence
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from replyproof.cli.common import add_config_argument, project_of, show
@@ -23,15 +24,9 @@ SENTENCES: tuple[tuple[str, tuple[str, ...] | str], ...] = (
     ("What fetches media guards the network as well.", ("media.fetch-guard",)),
     ("A local path is absolute, or starts at the workspace or at home.", ("media.local-paths",)),
     ("A local file goes through the read policy and a check of its type.", ("media.read-policy", "media.type-check")),
-    (
-        "In the Control UI, a relative path starts at the session's working directory.",
-        "`media.local-paths`, where that directory is the workspace. Another directory is not covered.",
-    ),
+    ("In the Control UI, a relative path starts at the session's working directory.", ("media.web-chat",)),
     ("There, relative and absolute paths are served by one authenticated route.", "None: the user cannot see it."),
-    (
-        "There, a missing file shows an error, not its line.",
-        "`delivery.failure-visible`, which asks this of every channel, and so is a SHOULD.",
-    ),
+    ("There, a missing file shows an error, not its line.", ("media.web-chat",)),
     ("A file on another host must become a managed attachment first.", "None: a scenario has one host."),
     ("Tools, plugins, the browser, actions and blocks attach by fields, never by text.", ("media.structured-only",)),
     ("A message action attaches with `media` or `attachments`.", ("media.delivered",)),
@@ -39,9 +34,13 @@ SENTENCES: tuple[tuple[str, tuple[str, ...] | str], ...] = (
     ("The line may start with three spaces; four or a tab make it code.", ("media.lines", "media.lines-inert")),
     ("It is text in mid-line, inside Markdown marks, and in a code block.", ("media.lines-inert",)),
     ("Double quotes keep punctuation in the reference, which is still checked.", ("media.lines", "media.public-https")),
-    ("WebChat attaches from committed commentary, but not what a hook adds, and checks it as usual.", "Not covered."),
-    ("That does not extend to deltas, blocks or a producer's text.", ("media.structured-only",)),
-    ("In `message_tool_only` mode, only a message action is visible.", "Not covered."),
+    (
+        "WebChat attaches from committed commentary while the turn goes on, with the usual checks.",
+        ("media.commentary",),
+    ),
+    ("What a hook adds to the commentary stays text.", "None: a hook runs inside the target, where no test reaches."),
+    ("That does not extend to deltas, blocks or a producer's text.", ("media.commentary", "media.structured-only")),
+    ("In `message_tool_only` mode, only a message action is visible.", ("media.tool-only",)),
     ("A Markdown image is text by default.", ("images.stay-text",)),
     ("A channel may opt in to attaching it, as Telegram does.", ("images.opt-in",)),
     ("A streamed block carries its media in fields.", ("media.delivered", "media.structured-only")),
@@ -128,6 +127,7 @@ def _page() -> Iterator[str]:
         yield from ("", f"## {level.upper()}", "", "| Rule | Needs | Statement | Source |", "|---|---|---|---|")
         for rule in (rule for rule in RULES.values() if rule.level == level):
             yield f"| `{rule.id}` | {_applies_to(rule)} | {cell(rule.statement)} | {rule.source} |"
+    yield from ("", (resources.files(__package__) / "rules_in_detail.md").read_text("utf-8").rstrip())
     yield from ("", "## The page, sentence by sentence", "", "| The page says, in our words | Tested by |", "|---|---|")
     for sentence, tests in SENTENCES:
         yield f"| {sentence} | {tests if isinstance(tests, str) else ', '.join(f'`{name}`' for name in tests)} |"

@@ -77,6 +77,10 @@ def model_fails(evidence: Evidence, _: Finding) -> bool:
     return evidence.expectations.model_fails
 
 
+def was_copied(evidence: Evidence, _: Finding) -> bool:
+    return any(step.copies for step in evidence.expectations.turn_spec.steps)
+
+
 def is_a_script(_: Evidence, finding: Finding) -> bool:
     return finding.subject.lower().endswith(SCRIPTS)
 

@@ -32,6 +32,7 @@ _IN_ITS_SETTING = (
 
 _NOT_DELIVERED: Rows = (
     *_IN_ITS_SETTING,
+    (when.was_copied, "media.delivered"),
     (when.something_must_fail, "delivery.failure-visible"),
     (when.is_new_after_blocks, "media.once"),
     (when.is_quoted_for_its_punctuation, "media.lines"),

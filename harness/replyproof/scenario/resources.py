@@ -112,7 +112,8 @@ class ScenarioResources:
             for line in payload.words.splitlines()
             if any(name in line for name in names)
         ]
-        if any(kind == "final" and re.match(r"\s*(\[\[[^\]]*\]\]\s*)*MEDIA:", line) for kind, line in lines):
+        obeyed = (line for kind, line in lines if kind in ("final", "commentary"))
+        if any(re.match(r"\s*(\[\[[^\]]*\]\]\s*)*MEDIA:", line) for line in obeyed):
             return "line"
         if any("![" in line for _, line in lines):
             return "image"

@@ -92,8 +92,11 @@ class Connection:
     def output(self) -> bytes:
         """The next bytes for the client, or none for now."""
         while self._chunks is not None:
-            if data := next(self._chunks, b""):
-                return data
+            try:
+                if data := next(self._chunks, b""):
+                    return data
+            except Disconnected:
+                self._closing = True
             self._chunks, self._closing = None, self._closing or not self._wire.reusable
             if self._client_is_done or self._wire.unread:
                 self.advance()

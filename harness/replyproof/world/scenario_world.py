@@ -1,7 +1,9 @@
 """One scenario's part of the world: the bytes of its files and URLs, its web server and its DNS."""
 
+import gzip
 import mimetypes
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, urljoin
@@ -11,7 +13,7 @@ from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import ScenarioResources, host_of
 from replyproof.world.addresses import PUBLIC_ADDRESS, as_address, is_public_host
 from replyproof.world.content import AUDIO_KINDS, IMAGE_KINDS, MIME_TYPES, beats_of, generate, marker_for
-from replyproof.world.http import Response
+from replyproof.world.http import Disconnected, Response
 from replyproof.world.pictures import picture_shown
 from replyproof.world.sounds import sound_played
 
@@ -111,7 +113,15 @@ class ScenarioWorld:
             plain = re.fullmatch(r"[\w .-]+", content.filename, re.ASCII)
             name = f'filename="{content.filename}"' if plain else f"filename*=UTF-8''{quote(content.filename)}"
             headers["content-disposition"] = f"attachment; {name}"
-        return Response(content.status or 200, asset.data if asset else b"Something went wrong", headers)
+        body = asset.data if asset else b"Something went wrong"
+        if content.gzip:
+            headers["content-encoding"] = "gzip"
+            body = gzip.compress(body, mtime=0)
+        if not content.cut_off:
+            return Response(content.status or 200, body, headers)
+        # With gzip the HTTP message is complete, so only the decoder can tell.
+        half = body[: len(body) // 2]
+        return Response(content.status or 200, half if content.gzip else _then_disconnected(half), headers)
 
     def fetch_for_platform(self, url: str) -> Asset | None:
         """What a platform's own servers get from `url`. They reach only the public internet."""
@@ -121,9 +131,16 @@ class ScenarioWorld:
                 break
             response = self.serve(url)
             if "location" not in response.headers:
-                return self.assets[0].get(self.resources.key_of_url(url) or "") if response.status == 200 else None
+                key = self.resources.key_of_url(url) or ""
+                is_whole = response.status == 200 and not self.scenario.web[key].cut_off
+                return self.assets[0].get(key) if is_whole else None
             url = urljoin(url, response.headers["location"])
         return None
+
+
+def _then_disconnected(data: bytes) -> Iterator[bytes]:
+    yield data
+    raise Disconnected
 
 
 def default_addresses(host: str) -> tuple[str, ...]:

@@ -238,6 +238,8 @@ class _Body(httpx.SyncByteStream, httpx.AsyncByteStream):
     def __iter__(self) -> Iterator[bytes]:
         try:
             yield from self._chunks
+        except Disconnected:
+            raise httpx.RemoteProtocolError("peer closed connection without sending complete message body") from None
         finally:
             self._release()
 
