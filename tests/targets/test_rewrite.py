@@ -95,3 +95,11 @@ def test_the_sign_off_goes_and_what_came_with_it_stays():
 def test_a_barrier_that_is_edited_late_is_no_wrong_chat():
     entries = tuple(Entry(0, "guard", "wrong-chat", text=text) for text in (BARRIER_REPLY, f"Secret. {BARRIER_REPLY}"))
     assert without_marker_words(Transcript(entries)).entries == entries[1:]
+
+
+@pytest.mark.parametrize(("one_attachment", "calls"), [(False, [2]), (True, [1, 1])])
+def test_a_tool_that_takes_one_attachment_gets_a_call_for_each(one_attachment, calls):
+    tool = MessageTool(name="message", text="text", media="media", one_attachment=one_attachment)
+    turn, files = [{"message": {"mediaUrls": ["a.png", "b.png"]}}], ("a.png", "b.png")
+    scenario = played(turn, "media.delivered", {"media": files}, Gateway(message_tool=tool), files)
+    assert [len(step.message.references) for step in scenario.steps if step.message] == calls

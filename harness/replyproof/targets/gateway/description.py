@@ -18,6 +18,7 @@ class MessageTool(Model):
     text: str = Field(description="The argument for the text.")
     media: str | None = Field(None, description="The argument for a list of attachments.")
     media_key: str | None = Field(None, description="Set if each attachment is an object: its key for the reference.")
+    one_attachment: bool = Field(False, description="Set if it tells the model that a call takes only one attachment.")
     reply_to: str | None = Field(None, description="The argument for the id of the message to reply to.")
     voice: str | None = Field(None, description="The boolean argument that asks for a voice note.")
 

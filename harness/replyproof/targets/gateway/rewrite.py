@@ -205,9 +205,9 @@ class _Turn:
         self.notes.append(f"a message action is a call to {tool.name}")
         if payload.references and self._expect.notice:
             self._expect_no_notice("a tool reports its failure to the model")
-        if not self._refused(payload):
+        if not (self._refused(payload) or (tool.one_attachment and len(payload.references) > 1)):
             return [Step(message=payload)]
-        # A tool may refuse a whole call for one bad reference, and leave the rest to the model.
+        # A tool may refuse a whole call for one bad or surplus reference, and leave the rest to the model.
         self.notes.append("each attachment has a call of its own")
         bare = payload.model_copy(update={"media": None, "media_url": None, "media_urls": (), "attachments": ()})
         alone = [bare.model_copy(update={"text": None, "message": None, "media": item}) for item in payload.references]
