@@ -6,6 +6,8 @@ NODE_PREFIX ?= $(REAL)/node-$(NODE_VERSION)
 OPENCLAW_VERSIONS := 2026.9.6 2026.8.2 2026.7.1-2
 REAL_PATH := PATH="$(abspath $(NODE_PREFIX))/bin:$$PATH"
 REAL_PRODUCTS := $(OPENCLAW_VERSIONS:%=$(REAL)/openclaw-%/.installed) $(REAL)/hermes/.installed $(REAL)/nanobot/.installed
+REAL_PLUGINS := @openclaw/discord@2026.9.6 @openclaw/feishu@2026.9.5 @openclaw/slack@2026.9.6
+PLUGIN_STORE := $(REAL)/openclaw-2026.9.6/.replyproof/plugins
 
 # PRODUCTS="hermes nanobot" picks targets of tests/real/replyproof.toml by name. The default is all.
 REAL_TESTS = $(or $(PRODUCTS:%='tests/real/test_products.py::test_a_product_matches_its_pins[%]'),tests/real)
@@ -20,7 +22,7 @@ test-real: install-real
 renew-real: install-real
 	$(REAL_PATH) PYTHONPATH=tests $(BIN)/python -m real.products $(PRODUCTS)
 
-install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL)/nanobot-channels/.installed
+install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL_PLUGINS:%=$(PLUGIN_STORE)/.fetched/%) $(REAL)/nanobot-channels/.installed
 
 $(REAL)/.browser: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt playwright
@@ -33,6 +35,12 @@ $(REAL)/node-$(NODE_VERSION)/bin/node:
 $(REAL)/openclaw-%/.installed: | $(NODE_PREFIX)/bin/node
 	$(REAL_PATH) npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --save-exact openclaw@$*
 	touch $@
+
+# The commands that replyproof prints for an official plugin.
+$(PLUGIN_STORE)/.fetched/%: | $(NODE_PREFIX)/bin/node
+	$(REAL_PATH) npm install --prefix $(PLUGIN_STORE) --cache $(PLUGIN_STORE)/cache --ignore-scripts --legacy-peer-deps --save-exact $*
+	$(REAL_PATH) npm view --cache $(PLUGIN_STORE)/cache $* version
+	mkdir -p $(@D) && touch $@
 
 $(REAL)/hermes/.installed $(REAL)/nanobot/.installed: $(REAL)/%/.installed: tests/real/%.txt | $(INSTALLED)
 	$(BIN)/python -m venv --clear $(@D)

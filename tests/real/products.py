@@ -30,6 +30,7 @@ def _about_tags(case):
     return case.scenario.rule in ("reply.current", "media.lines")
 
 
+QUICK = "--quick"
 # The scenarios of each target. None is the whole suite; a further mode of a product gets those that it can change.
 PRODUCTS = {
     "openclaw": None,
@@ -39,11 +40,15 @@ PRODUCTS = {
     "openclaw-control-ui": None,
     "openclaw-2026-8": _about_tags,
     "openclaw-2026-7": _about_tags,
+    "discord": QUICK,
+    "slack": QUICK,
+    "feishu": QUICK,
     "sdk": None,
     "hermes": None,
     "hermes-previews": _streamed("previews"),
     "nanobot": None,
     "nanobot-confined": _about_local_files,
+    "nanobot-discord": QUICK,
 }
 
 
@@ -51,9 +56,12 @@ PRODUCTS = {
 def run(target):
     """Returns the run file."""
     out, wanted = REAL / f"runs/{target}.json", PRODUCTS.get(target)
-    ids = [f"--id={case.id}" for case in load_cases([BUNDLED]) if wanted(case)] if wanted else []
+    if callable(wanted):
+        selection = [f"--id={case.id}" for case in load_cases([BUNDLED]) if wanted(case)]
+    else:
+        selection = [wanted] if wanted else []
     out.unlink(missing_ok=True)
-    main(["run", *CONFIG, "--target", target, "--out", str(out), *ids])
+    main(["run", *CONFIG, "--target", target, "--out", str(out), *selection])
     return out
 
 
