@@ -1,11 +1,13 @@
 """The open platform of Feishu, which is called Lark outside China."""
 
 import math
+import re
+from dataclasses import replace
 from functools import partial
 
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
-from replyproof.world.http import Request, Response, json_response
+from replyproof.world.http import Request, Response, Wait, json_response
 from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.feishu import directory, reactions
@@ -20,6 +22,7 @@ from replyproof.world.platforms.routes import Route
 
 _MESSAGE, _CARD = "/im/v1/messages/{message_id}", "/cardkit/v1/cards/{card_id}"
 _ELEMENT = _CARD + "/elements/{element_id}"
+_FILE_PART = re.compile(rb'form-data; name="(?:image|file)"(\r\n)?')
 
 
 class Feishu(ApiPlatform):
@@ -94,6 +97,15 @@ class Feishu(ApiPlatform):
 
     def receive(self, conversation: Conversation, text: str) -> None:
         self._events.deliver(conversation, text)
+
+    def handle(self, request: Request) -> Response | Wait:
+        # Feishu's Python SDK asks for its token with no content type, and uploads with no file name.
+        content_type, body = request.headers.get("content-type", ""), request.body
+        if body and not content_type:
+            request = replace(request, headers={**request.headers, "content-type": "application/json"})
+        elif content_type.startswith("multipart/") and (part := _FILE_PART.search(body)) and part[1]:
+            request = replace(request, body=body[: part.start(1)] + b'; filename=""' + body[part.start(1) :])
+        return super().handle(request)
 
     def route_of(self, request: Request) -> str:
         return super().route_of(request).replace(" /open-apis/", " /", 1).removesuffix("/")

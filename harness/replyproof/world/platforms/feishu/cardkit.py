@@ -1,9 +1,10 @@
 """CardKit: a card that has an id of its own, is sent once, and is then changed element by element."""
 
-import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+
+import msgspec
 
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall
@@ -25,6 +26,8 @@ from replyproof.world.platforms.feishu.uploads import Uploads
 class Entity:
     card: Element
     message_id: str | None = None
+    shown: dict[str, Any] = field(default_factory=dict)
+    """What its latest update showed."""
     sequence: int = 0
     uuids: set[str] = field(default_factory=set)
 
@@ -78,14 +81,14 @@ class CardKit:
             params = call.fields | {"element_id": element_id, "element_ids": [element_id]}
             for name in params.keys() & {"settings", "elements", "element", "partial_element"}:
                 params[name] = decoded(params[name], object, invalid_field(name))
-            _apply(card, action, params)
+            apply_action(card, action, params)
 
         return self._update(call, card_id, change)
 
     def batch(self, call: ApiCall, card_id: str) -> Response | Wait:
         def change(card: Element) -> None:
             for step in decoded(call.fields.get("actions"), list[Element], invalid_field("actions")):
-                _apply(card, step.get("action"), step.get("params"))
+                apply_action(card, step.get("action"), step.get("params"))
 
         return self._update(call, card_id, change)
 
@@ -105,7 +108,7 @@ class CardKit:
                 raise refusal(300317, "The sequence number for operating on the card did not increment consecutively")
 
         check_order()
-        change(card := copy.deepcopy(entity.card))
+        change(card := msgspec.json.decode(msgspec.json.encode(entity.card)))
         self._check(card)
         shown = read_content(call, self._uploads, "interactive", card) if message_id else {}
 
@@ -113,8 +116,11 @@ class CardKit:
             check_order()  # A later call may have overtaken a slow one.
             if message_id:
                 check_stands(call.chat, message_id)
-                call.edit(message_id, **shown)
-            entity.card, entity.sequence = card, sequence
+                if shown == entity.shown:
+                    call.log("")
+                else:
+                    call.edit(message_id, **shown)
+            entity.card, entity.shown, entity.sequence = card, shown, sequence
             entity.uuids.update(filter(None, [uuid]))
             return ok()
 
@@ -148,7 +154,7 @@ def _config(card: Element) -> Element:
     return config if isinstance(config := card.get("config"), dict) else {}
 
 
-def _apply(card: Element, action: Any, params: Any) -> None:
+def apply_action(card: Element, action: Any, params: Any) -> None:
     match action, params:
         case "partial_update_setting", {"settings": dict(settings)}:
             # Feishu's own examples give the keys both inside `config` and without it.

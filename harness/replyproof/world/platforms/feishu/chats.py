@@ -7,6 +7,7 @@ from replyproof.world.conversation import Conversation
 from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.feishu.answers import invalid, invalid_field, invalid_id, refusal, required
+from replyproof.world.platforms.media_store import playing_chats
 
 APP_ID, TENANT = "cli_a000000000000001", "7e0a0700000000f1"
 BOT_ID, BOT_NAME = f"ou_{0xB07:032x}", "replyproof"
@@ -42,11 +43,6 @@ def thread_fields(chat: Conversation, message_id: str) -> dict[str, str]:
     fields = {"root_id": root, "parent_id": root} if root else {}
     root = root or (message_id if message_id in chat.threads else None)
     return fields | ({"thread_id": root.replace("om_", "omt_")} if root else {})
-
-
-def playing_chats(world: Surroundings) -> list[Conversation]:
-    """For each scenario that is playing, the chat of its latest turn."""
-    return [chat.play.running[-1].chat for chat in world.direct_chats() if chat.play.running]
 
 
 def enter_chat(call: ApiCall, chat_id: str) -> Conversation:

@@ -66,7 +66,7 @@ def _content(call: ApiCall) -> dict[str, Any]:
 def _thread_for(call: ApiCall, parent: str | None) -> str | None:
     chat = call.chat
     if parent is None:
-        return chat.play.new_id() if chat.is_forum else None  # In a topic group, each new message starts a topic.
+        return chat.open_thread() if chat.is_forum else None  # In a topic group, each new message starts a topic.
     opens_one = chat.is_forum or parent in chat.threads or call.flag("reply_in_thread")
     return chat.thread_of(parent) or (parent if opens_one else None)
 

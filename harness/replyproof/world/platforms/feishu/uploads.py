@@ -1,7 +1,6 @@
 """Images and files. An upload names no chat and gives a key, which any later message may show."""
 
 import io
-from typing import NamedTuple
 
 import filetype
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from replyproof.protocol.channel import Upload
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall, Rejection
 from replyproof.world.platforms.feishu.answers import invalid, ok, refusal
-from replyproof.world.platforms.feishu.chats import playing_chats
+from replyproof.world.platforms.media_store import MediaStore, Stored, enter_uploader
 from replyproof.world.transcript import Attachment
 
 IMAGE_LIMIT, FILE_LIMIT = 10 * 2**20, 30 * 2**20
@@ -19,15 +18,9 @@ _IMAGE_FORMATS = frozenset({"jpg", "png", "apng", "webp", "gif", "tif", "bmp", "
 _SENT_AS = {"opus": "audio", "mp4": "media", **dict.fromkeys(("pdf", "doc", "xls", "ppt", "stream"), "file")}
 
 
-class _Stored(NamedTuple):
-    file: Upload
-    sent_as: str
-
-
 class Uploads:
     def __init__(self) -> None:
-        self._stored: dict[str, _Stored] = {}
-        self._contents: dict[bytes, bytes] = {}
+        self._store = MediaStore()
 
     def image(self, call: ApiCall) -> Response | Wait:
         file = _take(call, "image", IMAGE_LIMIT)
@@ -37,41 +30,30 @@ class Uploads:
             raise refusal(234011, "Can't recognize image format.")
         if _longest_side(file.data) > (2000 if found.extension == "gif" else 12_000):
             raise refusal(234039, "Image resolution exceeds limit.")
-        return self._keep(call, "image_key", "img", _Stored(file, "image"))
+        return self._store.keep(call, Stored(file, "image"), "img_v3_", lambda key: ok(image_key=key))
 
     def file(self, call: ApiCall) -> Response | Wait:
         file, name = _take(call, "file", FILE_LIMIT), call.string("file_name")
         if not name or call.string("file_type") not in _SENT_AS:
             raise _invalid_upload()
-        stored = _Stored(Upload(name, file.data, file.mime), _SENT_AS[call.string("file_type")])
-        return self._keep(call, "file_key", "file", stored)
-
-    def _keep(self, call: ApiCall, field: str, prefix: str, stored: _Stored) -> Response | Wait:
-        def store() -> Response:
-            # Each replay uploads the same bytes again.
-            file = Upload(stored.file.name, self._contents.setdefault(stored.file.data, stored.file.data))
-            self._stored[key := f"{prefix}_v3_{len(self._stored) + 1:012d}"] = stored._replace(file=file)
-            if hasattr(call, "chat"):
-                call.log("")
-            return ok(**{field: key})
-
-        return call.commit("prepare", store) if hasattr(call, "chat") else store()
+        stored = Stored(Upload(name, file.data), _SENT_AS[call.string("file_type")])
+        return self._store.keep(call, stored, "file_v3_", lambda key: ok(file_key=key))
 
     def download(self, key: str) -> Response:
-        if key not in self._stored:
+        if (stored := self._store.get(key)) is None:
             raise _invalid_upload()
-        data = self._stored[key].file.data
+        data = stored.file.data
         return Response(200, data, {"content-type": filetype.guess_mime(data) or "application/octet-stream"})
 
     def has_image(self, key: str) -> bool:
-        return key in self._stored and self._stored[key].sent_as == "image"
+        return (stored := self._store.get(key)) is not None and stored.kind == "image"
 
     def attach(self, call: ApiCall, key: str, sent_as: str) -> Attachment:
-        if key not in self._stored or (sent_as == "image") != self.has_image(key):
+        if (stored := self._store.get(key)) is None or (sent_as == "image") != self.has_image(key):
             raise invalid(f"invalid {'image' if sent_as == 'image' else 'file'} key")
-        file = self._stored[key].file
+        file = stored.file
         attachment = call.upload(file)
-        if sent_as != self._stored[key].sent_as:
+        if sent_as != stored.kind:
             raise refusal(230055, "The type of file upload does not match the type of message being sent.")
         match sent_as:
             case "image":
@@ -85,15 +67,7 @@ class Uploads:
 
 
 def _take(call: ApiCall, part: str, limit: int) -> Upload:
-    """The bytes have left the target, whether or not it goes on to send them. They tell whose upload this is."""
-    chats = playing_chats(call.platform.world)
-    if len(chats) > 1:
-        chats = [chat for chat in chats if chat.scenario_world.traces_in(call.request.body)]
-    if len(chats) == 1:
-        call.enter(chats[0].chat_id, _invalid_upload)
-    else:
-        for chat in chats:
-            chat.log(call.action, media=chat.scenario_world.traces_in(call.request.body))
+    enter_uploader(call, call.request.body)
     if (file := call.files.get(part)) is None:
         raise _invalid_upload()
     call.text = call.string("file_name") or file.name
