@@ -85,7 +85,7 @@ class OpenClaw(Preset):
             on_a_channel = {
                 "set_up": plugin.set_up,
                 "start_errors": _START_ERRORS,
-                "message_tool": _MESSAGE_TOOL,
+                "message_tool": _MESSAGE_TOOL.model_copy(update={"one_attachment": channel.one_attachment}),
                 "media_tool": companion.TOOL,
                 "hooks": True,
                 "done_reactions": channel.done_reactions,

@@ -23,6 +23,8 @@ class Channel:
     env: Mapping[str, str] = field(default_factory=dict)
     features: frozenset[str] = frozenset({"reply-tags", "voice"})
     """Beyond those that OpenClaw has on every channel."""
+    one_attachment: bool = False
+    """Its message tool refuses more in one call, and says so to the model."""
     done_reactions: tuple[str, ...] = ()
     """Awaited as well as the companion's sign, for a channel that goes on after that."""
     settle: float = 1
@@ -87,6 +89,7 @@ CHANNELS = {
     "feishu": Channel(
         "feishu",
         plugin="@openclaw/feishu@{version}",
+        one_attachment=True,
         settings={
             "appId": "cli_a000000000000001",
             "appSecret": "${token}",
