@@ -17,6 +17,7 @@ class Preview:
         self.message_id: str | None = None
         # None after an edit that may have failed.
         self.shown: Rendered | None = None
+        self._surely_shown = ""
         self.reply_to: str | None = None
         # The content of a message that can be neither edited nor deleted, and whether it may not be there at all.
         self.stranded = ""
@@ -40,7 +41,7 @@ class Preview:
                 await self._open(rendered, reply_to)
         elif rendered != self.shown:
             edited = await self.retrier.edit(self.message_id, rendered.text, False, rendered.entities)
-            self.shown = rendered if edited else None
+            self.shown, self._surely_shown = (rendered, rendered.content) if edited else (None, self._surely_shown)
         self._next_update = time.monotonic() + self.interval
 
     async def _open(self, rendered: Rendered, reply_to: str | None) -> None:
@@ -49,7 +50,7 @@ class Preview:
             self.message_id = await self.retrier.send(message, patient=False)
         except ChatError:
             return
-        self.shown, self.reply_to = rendered, reply_to
+        self.shown, self._surely_shown, self.reply_to = rendered, rendered.content, reply_to
         if self.message_id is None:
             self.stranded, self.is_uncertain = rendered.content, True
 
@@ -75,4 +76,4 @@ class Preview:
     async def discard(self) -> None:
         message_id, self.message_id = self.message_id, None
         if message_id is not None and not await self.retrier.delete(message_id):
-            self.stranded = self.shown.content if self.shown else ""
+            self.stranded = self._surely_shown
