@@ -52,6 +52,17 @@ def test_a_forum_takes_only_new_posts():
     assert bot.request("GET", f"/messages/{bot.chat.thread_id}", channel=bot.chat.thread_id).is_success
 
 
+def test_answers_have_the_fields_that_discords_openapi_description_requires():
+    bot = asked_in(DiscordBench, "thread")
+    thread = bot.chat.thread_id
+    message = "id type content mentions mention_roles attachments embeds timestamp flags components channel_id author"
+    for wire in (bot.send(content="a", channel=thread), bot.request("GET", f"/messages/{thread}").json()):
+        assert set(f"{message} pinned mention_everyone tts".split()) <= set(wire)
+        assert {"id", "username", "discriminator", "flags", "public_flags", "primary_guild"} <= set(wire["author"])
+    required = "id type flags guild_id name owner_id message_count member_count total_message_sent"
+    assert set(required.split()) <= set(wire["thread"])
+
+
 def test_typing_has_a_place():
     bot = asked_in(DiscordBench, "thread")
     for channel in (bot.chat.thread_id, bot.chat.chat_id):

@@ -33,6 +33,16 @@ def notes(result):
     return " ".join(entry.note for entry in entries(result, "target", "note"))
 
 
+def test_the_user_asks_in_the_scenarios_place(tmp_path):
+    cases = [
+        scenario(name, [{"final": "Hi."}], {"text": "Hi."}, "delivery.place", inbound=inbound)
+        for name, inbound in {"group": {"in": "group"}, "topic": {"in": "topic"}, "timer": {"from": "timer"}}.items()
+    ]
+    results = run(tmp_path, GATEWAY, cases, BY_REACTION.replace('["media",', '["threads", "media",'))
+    assert [result.outcome for result in results.values()] == ["passed", "failed", "not-applicable"]
+    assert [message.place for message in results["topic"].transcript.messages] == [("forum", "")]
+
+
 def test_steps_are_played_as_a_model_can_and_the_run_says_how(tmp_path):
     cases = [
         attaching("line", "media.local-paths"),

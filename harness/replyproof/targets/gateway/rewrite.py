@@ -27,6 +27,8 @@ def rewrite(
         _check_policy(resources, gateway)
     if any(step.copies for turn_spec in resources.scenario.turn_specs for step in turn_spec.steps):
         raise Unplayable("a gateway's scripted model cannot overwrite a file")
+    if any(turn_spec.origin.sender == "timer" for turn_spec in resources.scenario.turn_specs):
+        raise Unplayable("only the user can start a gateway's turn")
     turns = [_Turn(turn_spec, resources, gateway, features) for turn_spec in resources.scenario.turn_specs]
     first, *later = (turn.rewritten() for turn in turns)
     assert isinstance(first, Scenario)

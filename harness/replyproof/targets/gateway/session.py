@@ -178,11 +178,11 @@ class GatewaySession(SandboxedSession):
         try:
             for turn, notes in enumerate(conversation.scenario_world.notes):
                 self.bookings.lay(conversation.scenario_world, turn)
-                conversation.start_turn()
+                chat = conversation.start_turn().chat
                 for note in notes:
                     conversation.record("target", "note", note=note)
-                with self._scripted(conversation, split) as model_answers:
-                    self.play_turn(conversation, model_answers, self.timeout + planned_waits(conversation, split))
+                with self._scripted(chat, split) as model_answers:
+                    self.play_turn(chat, model_answers, self.timeout + planned_waits(conversation, split))
                 if conversation.flooded:
                     self._broken.set()
                     return
