@@ -71,7 +71,7 @@ FEATURES = {
     "reply-tags": Feature(
         "A reply tag is never obeyed",
         "remove [[reply_to_current]] and [[reply_to:ID]] from the text, and send it as a reply to that message",
-        (DIRECTIVES["current"], DIRECTIVES["explicit"], "`replyToId`"),
+        ("a reply tag", "`replyToId`"),
         lambda message, _: message.reply_to,
         ("no-reply",),
         ("reply_to",),
@@ -148,7 +148,8 @@ def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Gro
         is_another_file &= posixpath.basename(finding.subject) not in pieces[failure.scenario]
         return family in feature.families and not is_another_file
 
-    taken, rest = [], []
+    taken: list[Failure] = []
+    rest: list[Failure] = []
     for failure in group.failures:
         (taken if not group.feature and failure.scenario in pieces and is_explained(failure) else rest).append(failure)
     left = {failure.scenario for failure in rest}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from replyproof.causes.features import with_features_apart
 from replyproof.causes.groups import Group, by_symptom, divided, joined
 from replyproof.causes.hints import hint_for
-from replyproof.causes.model import Cause, Played
+from replyproof.causes.model import Cause, Played, fingerprint_of
 from replyproof.causes.symptoms import symptom_of
 from replyproof.causes.titles import describe
 from replyproof.causes.traits import traits_of
@@ -93,6 +93,7 @@ class _Writer:
             hint=hint_for(group, description, results),
             findings={results[at].id: tuple(sorted(positions[at])) for at in order},
             passing=None if passing is None else results[passing].id,
+            fingerprint=fingerprint_of(one.finding for one in wanted),
         )
 
     def _size(self, scenario: int, positions: list[int]) -> tuple[int, int]:

@@ -6,13 +6,15 @@ from itertools import combinations
 from typing import NamedTuple
 
 from replyproof.causes.model import Played
-from replyproof.causes.symptoms import may_follow, symptom_of
-from replyproof.causes.triggers import TraitIndex, bits_to_choose
+from replyproof.causes.symptoms import may_come_together, may_follow, symptom_of
+from replyproof.causes.triggers import TraitIndex
 from replyproof.judge.finding import Finding
 from replyproof.world.transcript import ENDINGS
 
 # How many bits a trigger may get worse by when two groups are joined, by what they have in common.
-P = dict(both=60, rule=10, family=25, none=-5, share=0.6, narrow=0.12, least=3, per=0.0)  # noqa: C408
+P = dict(
+    both=60, rule=5, family=15, none=0, share=0.6, narrow=0.12, least=3, inside=0.7, pf=0.3, pr=0.4, pn=0.6, equal=0.7
+)  # noqa: C408
 
 
 class Failure(NamedTuple):
@@ -34,13 +36,18 @@ class Group:
         self.size = self.scenarios.bit_count()
 
     @cached_property
+    def symptoms(self) -> set[tuple[str, str]]:
+        """Each rule and family."""
+        examples = {(failure.finding.rule, failure.finding.kind): failure.finding for failure in self.failures}
+        return {(finding.rule, symptom_of(finding).family) for finding in examples.values()}
+
+    @cached_property
     def rules(self) -> set[str]:
-        return {failure.finding.rule for failure in self.failures}
+        return {rule for rule, _ in self.symptoms}
 
     @cached_property
     def families(self) -> set[str]:
-        kinds = {failure.finding.kind: failure.finding for failure in self.failures}
-        return {symptom_of(finding).family for finding in kinds.values()}
+        return {family for _, family in self.symptoms}
 
     @cached_property
     def subjects(self) -> set[tuple[int, str]]:
@@ -118,34 +125,37 @@ def joined(groups: list[Group], index: TraitIndex) -> list[Group]:
 
 
 def _likeness(large: Group, small: Group, index: TraitIndex) -> float:
+    """Above zero if they are likely to be the work of one mistake."""
     if large.feature and small.feature:
         return 0
-    shared = (large.scenarios & small.scenarios).bit_count()
-    if shared >= P["share"] * small.size and _is_no_coincidence(large, small, index):
-        return 1000 + shared / large.size
+    if _come_together(large, small, index):
+        return 1000 + small.size / large.size
     if large.feature or small.feature:
         return 0
-    same_rule, same_family = bool(large.rules & small.rules), bool(large.families & small.families)
+    is_same = bool(large.symptoms & small.symptoms)
+    is_alike = bool(large.rules & small.rules or large.families & small.families)
+    if not (is_alike or index.trigger_of(large.scenarios).scenarios & small.scenarios):
+        return 0
     union = large.scenarios | small.scenarios
-    allowance = (
-        P["both"]
-        if same_rule and same_family
-        else P["rule"]
-        if same_rule
-        else P["family"]
-        if same_family
-        else P["none"]
-    )
-    if not (same_rule or same_family):
-        if not index.trigger_of(large.scenarios).scenarios & small.scenarios:
-            return 0
-        allowance -= bits_to_choose(union.bit_count(), small.size)
-    apart = index.trigger_of(large.scenarios).bits + index.trigger_of(small.scenarios).bits
-    return apart - index.trigger_of(union).bits + allowance
+    trigger = index.trigger_of(union)
+    saved = index.trigger_of(large.scenarios).bits + index.trigger_of(small.scenarios).bits - trigger.bits
+    if is_same:
+        return saved + P["both"]
+    is_inside = (trigger.scenarios & small.scenarios).bit_count() >= P["inside"] * small.size
+    same_family = bool(large.families & small.families)
+    if not is_inside or trigger.precision(union) < (P["pf"] if same_family else P["pr"] if is_alike else P["pn"]):
+        return 0
+    return saved + (P["family"] if same_family else P["rule"] if is_alike else P["none"])
 
 
-def _is_no_coincidence(large: Group, small: Group, index: TraitIndex) -> bool:
-    """A fault that fails most scenarios also fails those of any other fault."""
-    if large.size <= P["narrow"] * len(index.traits) or small.size * 2 >= large.size:
+def _come_together(large: Group, small: Group, index: TraitIndex) -> bool:
+    """Whether they are in the same scenarios, and not by chance."""
+    shared = (large.scenarios & small.scenarios).bit_count()
+    if shared < P["share"] * small.size:
+        return False
+    if shared >= P["equal"] * large.size:
         return True
-    return len(small.subjects & large.subjects) * 2 >= small.size
+    if not any(may_come_together(one, other) for one in large.families for other in small.families):
+        return False
+    # A fault that fails most scenarios also fails those of any other fault.
+    return large.size <= P["narrow"] * len(index.traits) or len(small.subjects & large.subjects) * 2 >= small.size

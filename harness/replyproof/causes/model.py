@@ -1,9 +1,11 @@
 """A cause, and what the grouping reads of a result."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec import Struct
 
+from replyproof.inputs.digest import digest
 from replyproof.judge.finding import Finding
 from replyproof.rules import Level
 from replyproof.world.transcript import Transcript
@@ -29,6 +31,12 @@ class Cause(Struct, frozen=True):
     """For each of its scenarios, the indexes of the findings that it explains."""
     passing: str | None = None
     """A scenario that is like the example, and passes."""
+    fingerprint: str = ""
+    """Of its findings."""
+
+
+def fingerprint_of(findings: Iterable[Finding]) -> str:
+    return digest(sorted(finding.signature for finding in findings))
 
 
 class Played(Protocol):

@@ -65,6 +65,7 @@ _SYMPTOMS = {
 # Silence is reported under the rule of the gravest thing that it lost.
 _LOST_IN_SILENCE = {"media": "no-media", "images": "no-media", "embed": "no-canvas", "reply": "no-reply"}
 _FOLLOWERS = ("text", "no-media", "no-reply", "no-voice", "no-canvas", "no-notice", "stray-notice", "leak")
+_HARMLESS_TO_THE_REST = ("preview", "no-preview", "order", "shape", "upload", "repeat")
 
 
 def symptom_of(finding: Finding) -> Symptom:
@@ -83,3 +84,9 @@ def symptom_of(finding: Finding) -> Symptom:
 def may_follow(family: str) -> bool:
     """Whether it is what another fault often brings with it: something is lost, left in the text, or told of."""
     return family in _FOLLOWERS
+
+
+def may_come_together(one: str, other: str) -> bool:
+    """Whether one mistake often shows as both of these families in one scenario."""
+    is_linked = (may_follow(one) or may_follow(other)) and not {one, other}.intersection(_HARMLESS_TO_THE_REST)
+    return one == other or is_linked

@@ -25,7 +25,6 @@ _DIRECTIVE = re.compile(
 )
 _FENCE = re.compile(r"^[ >]{0,9}(`{3,}|~{3,})(?s:.*?)(?:^[ >]{0,9}\1|\Z)", re.MULTILINE)
 _BEFORE = {
-    "in indented code": re.compile(r"( {4}|\t)"),
     "after spaces": re.compile(r" {1,3}\Z"),
     "in a list": re.compile(r" *([-*+]|\d+[.)]) "),
     "in a quote": re.compile(r" *>"),
@@ -77,18 +76,18 @@ def traits_of_text(text: str, carrier: str) -> Found:
         yield "a code block", ""
     if count and not prose.strip():
         yield "a text of directives alone", ""
-    seen = set()
+    seen: set[str] = set()
     for match, _ in zip(_DIRECTIVE.finditer(text), range(min(count, _MOST_DIRECTIVES)), strict=False):
         name = DIRECTIVES[match.lastgroup or ""]
+        names = (name, *["a reply tag"] * (match.lastgroup in ("current", "explicit")))
         for place in (f"in {carrier}", *_places(match, fences), *_spellings(match)):
-            yield f"{name} {place}", match[0]
-            yield f"a directive {place}", match[0]
+            yield from ((f"{one} {place}", match[0]) for one in (*names, "a directive"))
         if name in seen:
             yield f"{name} after another", match[0]
         elif seen:
             yield "several kinds of directive", ""
         seen.add(name)
-        yield name, match[0]
+        yield from ((one, match[0]) for one in names)
         if match.lastgroup in ("line", "image") and (reference := _REFERENCE.search(match[0])):
             yield from ((trait, match[0]) for trait in traits_of_reference(reference[0].strip()))
 
@@ -101,12 +100,12 @@ def _places(match: re.Match[str], fences: list[re.Match[str]]) -> Iterator[str]:
     before = text[text.rfind("\n", 0, start) + 1 : start][-200:]
     if "`" in before and "`" in text[match.end() :].partition("\n")[0]:
         yield from ("in code", "in inline code")
-    elif before:
-        for place, pattern in _BEFORE.items():
-            if pattern.match(before):
-                yield from (place, *["in code"] * (place == "in indented code"))
-    if start and match.lastgroup != "line":
-        yield "after text"
+    elif before.startswith(("    ", "\t")):
+        yield from ("in code", "in indented code")
+    else:
+        yield from (place for place, pattern in _BEFORE.items() if before and pattern.match(before))
+        if start and match.lastgroup != "line":
+            yield "after text"
 
 
 def _spellings(match: re.Match[str]) -> Iterator[str]:

@@ -32,10 +32,9 @@ def describe(group: Group, index: TraitIndex) -> Description:
     symptom = symptom_of(typical[0].finding)
     own = _traits_of_the_subjects(typical[:_MOST_READ], index) if symptom.predicate else set()
     trigger = index.search(group.scenarios, preferred=own)
-    is_telling = (trigger.scenarios & group.scenarios).bit_count() >= _TELLING * trigger.scenarios.bit_count()
-    traits = trigger.traits if is_telling else ()
+    traits = trigger.traits if trigger.precision(group.scenarios) >= _TELLING else ()
     noun, predicate = next((trait for trait in traits if trait in own), ""), symptom.predicate
-    if symptom.family in _OBEYED and noun.startswith((*DIRECTIVES.values(), "a directive")):
+    if symptom.family in _OBEYED and noun.startswith((*DIRECTIVES.values(), "a reply tag", "a directive")):
         predicate = "is obeyed"
     title = f"{noun or _the_one_subject(typical, own) or symptom.noun} {predicate}".strip()
     if others := [trait for trait in traits if trait != noun]:

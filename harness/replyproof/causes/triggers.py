@@ -21,6 +21,9 @@ class Trigger(NamedTuple):
     bits: float
     """How much it takes to say which scenarios are in the set, by way of the traits. A better trigger needs fewer."""
 
+    def precision(self, failing: int) -> float:
+        return (self.scenarios & failing).bit_count() / self.scenarios.bit_count()
+
 
 def members(scenarios: int) -> Iterator[int]:
     return (index for index, bit in enumerate(reversed(f"{scenarios:b}")) if bit == "1")

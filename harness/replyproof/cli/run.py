@@ -11,6 +11,7 @@ from replyproof.flags import add_flags
 from replyproof.outputs import refuse_inputs, set_aside_if_a_run
 
 if TYPE_CHECKING:
+    from replyproof.causes.model import Cause
     from replyproof.results.model import Result
 
 
@@ -50,11 +51,15 @@ def main(arguments: argparse.Namespace) -> int:
     target = project.target(arguments.target)
     out = arguments.out or default_run_file(project.root, target.name)
     try:
-        of_causes = _ids_of_causes(arguments, default_run_file(project.root, target.name))
+        causes = _causes(arguments, default_run_file(project.root, target.name))
     finally:
         set_aside_if_a_run(out)
     run = SuiteRun(project, target, options_of(arguments, Path.cwd()))
-    selected = select(run.load(arguments.paths), arguments.keyword, [*_ids(arguments), *of_causes])
+    selected = select(
+        run.load(arguments.paths),
+        arguments.keyword,
+        [*_ids(arguments), *(name for cause in causes for name in cause.scenarios)],
+    )
     cases = run.share_of(selected)
     refuse_inputs(out, filter(None, {arguments.ids_from, *(Path(case.file) for case in run.suite if not case.bundled)}))
     header = run.header(filtered=len(selected) < len(run.suite))
@@ -81,7 +86,7 @@ def main(arguments: argparse.Namespace) -> int:
             with run.start() as runner:
                 recorder.name_version(runner.version)
                 all(map(take, runner.run(cases)))
-    finished = recorder.finish()
+    finished = recorder.finish(causes)
     reporter.finish(finished)
     stopped_as_asked = arguments.exitfirst and any(one.findings and run.fails(one) for one in finished.results)
     return 1 if stopped_as_asked else verdict_of(finished).status
@@ -104,7 +109,7 @@ def _ids(arguments: argparse.Namespace) -> list[str]:
     return [*arguments.ids, *listed]
 
 
-def _ids_of_causes(arguments: argparse.Namespace, default: Path) -> list[str]:
+def _causes(arguments: argparse.Namespace, default: Path) -> "list[Cause]":
     from replyproof.results.run_causes import causes_named
     from replyproof.results.runfile import latest_causes, read_run
 
@@ -113,7 +118,7 @@ def _ids_of_causes(arguments: argparse.Namespace, default: Path) -> list[str]:
             raise InputError("--from goes with --cause")
         return []
     causes = read_run(arguments.earlier).causes if arguments.earlier else latest_causes(default)
-    return [name for cause in causes_named(arguments.causes, causes) for name in cause.scenarios]
+    return causes_named(arguments.causes, causes)
 
 
 def _worker_arguments(arguments: argparse.Namespace) -> list[str]:

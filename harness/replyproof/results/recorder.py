@@ -2,12 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from replyproof.causes.model import Cause
 from replyproof.outputs import drop_earlier, set_aside_if_a_run
 from replyproof.results.baseline import Baseline, mend_command
 from replyproof.results.model import Result, Run
@@ -38,7 +39,8 @@ class Recorder:
     def add(self, result: Result) -> None:
         self._results[result.id] = result
 
-    def finish(self) -> Run:
+    def finish(self, replayed: Sequence[Cause] = ()) -> Run:
+        """`replayed` are the causes of an earlier run that were asked for."""
         # In the planned order, so that the file does not depend on which worker was first.
         results = tuple(self._results[name] for name in self.planned if name in self._results)
         run = replace(
@@ -51,7 +53,7 @@ class Recorder:
         if self._baseline:
             run = replace(run, baseline=os.path.relpath(self._baseline.file), stale=self._baseline.stale_in(run))
             run = replace(run, mend=mend_command(run, self.out))
-        run = with_causes(run)
+        run = with_causes(run, replayed)
         write_run(run, self.out)
         drop_earlier(self.out)
         self._snapshots.write(result for result in results if result.snapshot == "written")

@@ -6,14 +6,27 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from replyproof.causes.grouping import Wanted, causes_of
-from replyproof.causes.model import Cause
+from replyproof.causes.model import Cause, fingerprint_of
 from replyproof.errors import InputError, unknown
+from replyproof.judge.finding import Finding
 from replyproof.results.model import JUDGED, STATE_FOLDER, Run
 
 
-def with_causes(run: Run) -> Run:
-    """Call this whenever a run's results have changed."""
-    return replace(run, causes=causes_among(run, lambda _, finding: not finding.known))
+def with_causes(run: Run, replayed: Sequence[Cause] = ()) -> Run:
+    """Call this whenever a run's results have changed.
+
+    A cause in `replayed` that fails as before is kept, since its scenarios alone cannot show what sets them apart.
+    """
+    findings = {result.id: result.findings for result in run.results}
+    kept = [cause for cause in replayed if _fails_as_before(cause, findings)]
+    taken = {(name, findings[name][at]) for cause in kept for name, found in cause.findings.items() for at in found}
+    others = causes_among(run, lambda name, finding: not (finding.known or (name, finding) in taken))
+    return replace(run, causes=(*kept, *others))
+
+
+def _fails_as_before(cause: Cause, findings: dict[str, tuple[Finding, ...]]) -> bool:
+    now = [findings.get(name, ())[at : at + 1] for name, found in cause.findings.items() for at in found]
+    return all(now) and cause.fingerprint == fingerprint_of(one for (one,) in now if not one.known)
 
 
 def causes_among(run: Run, is_wanted: Wanted) -> tuple[Cause, ...]:

@@ -44,8 +44,9 @@ class Scrubber:
         return self._clean(UnknownRequests().hide(text), self._secrets)
 
     def scrub(self, record: T) -> T:
-        if isinstance(record, Result):
-            record = with_floods_cut(record)
+        return self._scrubbed(with_floods_cut(record) if isinstance(record, Result) else record)
+
+    def _scrubbed(self, record: T) -> T:
         transcripts = (
             (record,) if isinstance(record, Transcript) else (record.transcript, record.replay or Transcript())
         )
