@@ -12,9 +12,20 @@ from replyproof.judge.finding import Finding
 from replyproof.world.transcript import ENDINGS
 
 # How many bits a trigger may get worse by when two groups are joined, by what they have in common.
-P = dict(
-    both=60, rule=5, family=15, none=0, share=0.6, narrow=0.12, least=3, inside=0.7, pf=0.3, pr=0.4, pn=0.6, equal=0.7
-)  # noqa: C408
+P = {
+    "both": 60,
+    "rule": 5,
+    "family": 15,
+    "none": 0,
+    "share": 0.6,
+    "narrow": 0.12,
+    "least": 3,
+    "inside": 0.7,
+    "pf": 0.3,
+    "pr": 0.4,
+    "pn": 0.6,
+    "equal": 0.7,
+}
 
 
 class Failure(NamedTuple):
