@@ -10,6 +10,8 @@ from replyproof.world.content import BEAT_SECONDS
 # Ogg, WAV and FLAC state their exact length. Other encoders pad the sound to whole frames, and add a few.
 _EXACT = ("ogg", "wav", "flac")
 _TOLERANCE, _MOST_PADDING = BEAT_SECONDS / 2, 0.25
+_AMR = b"#!AMR\n"
+_AMR_FRAME_BYTES = (13, 14, 16, 18, 20, 21, 27, 32, 6, 1, 1, 1, 1, 1, 1, 1)
 
 
 def sound_played(data: bytes, originals: Mapping[str, bytes]) -> str | None:
@@ -24,6 +26,8 @@ def sound_played(data: bytes, originals: Mapping[str, bytes]) -> str | None:
 def _seconds_of(data: bytes) -> float | None:
     from tinytag import TinyTag, TinyTagException
 
+    if data.startswith(_AMR):
+        return _seconds_of_amr(data)
     try:
         sound = TinyTag.get(file_obj=io.BytesIO(data), tags=False)
     except TinyTagException:
@@ -32,3 +36,12 @@ def _seconds_of(data: bytes) -> float | None:
         # A WAV file that was written to a pipe states the greatest length there is.
         return min(sound.duration, len(data) * 8 / 1000 / sound.bitrate)
     return sound.duration
+
+
+def _seconds_of_amr(data: bytes) -> float:
+    """WeCom's voice notes, which tinytag does not read. Each frame lasts 20 ms, and its first byte gives its size."""
+    position, frames = len(_AMR), 0
+    while position < len(data):
+        position += _AMR_FRAME_BYTES[data[position] >> 3 & 15]
+        frames += 1
+    return frames / 50
