@@ -67,19 +67,22 @@ class Claim:
 
     def __init__(self, scenario_world: ScenarioWorld, sole_ids: tuple[str, ...] = (), one_socket: bool = False) -> None:
         scenario = scenario_world.scenario
-        changing = scenario.changes_files
         self.scenario_world = scenario_world
         self.places = _places(scenario_world)
         self.ambiguous = any(map(_is_ambiguous, scenario_world.resources.urls()))
         self.words = scenario.model_dump_json(include={"files", "steps", "then"})
         self.ids = {message_id for message_id in sole_ids if message_id in self.words}
-        # Equal values may share a path. A link, or a file that changes, equals nothing.
+        faults = [fault for turn_spec in scenario.turn_specs for fault in turn_spec.faults]
+        # Equal values may share a path. A link, or a file that changes, equals nothing. An upload may name no chat,
+        # so neither does a file that must not arrive, or whose upload must fail.
+        due = {key for turn_spec in scenario.turn_specs for key in turn_spec.expect.media or ()}
+        is_sharing = not (scenario.changes_files or any(fault.call == "prepare" for fault in faults))
+        shared = due & scenario_world.assets[0].keys() if is_sharing else set()
         self.files = {
-            path: scenario_world.assets[0][key].data if key in scenario_world.assets[0] and not changing else object()
+            path: scenario_world.assets[0][key].data if key in shared else object()
             for key, path in scenario_world.resources.paths.items()
         }
-        faults = (fault.fail for turn_spec in scenario.turn_specs for fault in turn_spec.faults)
-        self.disturbs_all = one_socket and "disconnect" in faults
+        self.disturbs_all = one_socket and any(fault.fail == "disconnect" for fault in faults)
         self.waits_for: set[Claim] = set()
 
     def clashes_with(self, other: "Claim") -> bool:
