@@ -7,6 +7,8 @@ OPENCLAW_VERSIONS := 2026.9.6 2026.8.2 2026.7.1-2
 REAL_PATH := PATH="$(abspath $(NODE_PREFIX))/bin:$$PATH"
 REAL_PRODUCTS := $(OPENCLAW_VERSIONS:%=$(REAL)/openclaw-%/.installed) $(REAL)/hermes/.installed $(REAL)/nanobot/.installed
 REAL_PLUGINS := @openclaw/discord@2026.9.6 @openclaw/feishu@2026.9.5 @openclaw/slack@2026.9.6
+# Plugins of third parties, which are loaded as folders.
+FOLDER_PLUGINS := @soimy/dingtalk@3.6.7 @wecom/wecom-openclaw-plugin@2026.7.2
 PLUGIN_STORE := $(REAL)/openclaw-2026.9.6/.replyproof/plugins
 
 # PRODUCTS="hermes nanobot" picks targets of tests/real/replyproof.toml by name. The default is all.
@@ -23,6 +25,7 @@ renew-real: install-real
 	$(REAL_PATH) PYTHONPATH=tests $(BIN)/python -m real.products $(PRODUCTS)
 
 install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL_PLUGINS:%=$(PLUGIN_STORE)/.fetched/%) $(REAL)/nanobot-channels/.installed
+install-real: $(FOLDER_PLUGINS:%=$(REAL)/plugins/.installed/%)
 
 $(REAL)/.browser: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt playwright
@@ -40,6 +43,10 @@ $(REAL)/openclaw-%/.installed: | $(NODE_PREFIX)/bin/node
 $(PLUGIN_STORE)/.fetched/%: | $(NODE_PREFIX)/bin/node
 	$(REAL_PATH) npm install --prefix $(PLUGIN_STORE) --cache $(PLUGIN_STORE)/cache --ignore-scripts --legacy-peer-deps --save-exact $*
 	$(REAL_PATH) npm view --cache $(PLUGIN_STORE)/cache $* version
+	mkdir -p $(@D) && touch $@
+
+$(REAL)/plugins/.installed/%: | $(NODE_PREFIX)/bin/node
+	$(REAL_PATH) npm install --prefix $(REAL)/plugins --ignore-scripts --legacy-peer-deps --no-audit --no-fund --save-exact $*
 	mkdir -p $(@D) && touch $@
 
 $(REAL)/hermes/.installed $(REAL)/nanobot/.installed: $(REAL)/%/.installed: tests/real/%.txt | $(INSTALLED)

@@ -43,6 +43,8 @@ PRODUCTS = {
     "discord": QUICK,
     "slack": QUICK,
     "feishu": QUICK,
+    "wecom": QUICK,
+    "dingtalk": QUICK,
     "sdk": None,
     "hermes": None,
     "hermes-previews": _streamed("previews"),
