@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from replyproof.protocol.channel import Upload
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Response, Wait
 from replyproof.world.platforms.calls import ApiCall
@@ -21,10 +22,19 @@ _CARD_TYPES = ("text_notice", "news_notice", "button_interaction", "vote_interac
 _CARD_TEXTS = ("title", "desc", "sub_title_text", "quote_text", "keyname", "value", "text")
 
 
+class _Image(Struct):
+    base64: bytes = b""
+
+
+class _Item(Struct):
+    image: _Image | None = None
+
+
 class _Stream(Struct):
     id: Annotated[str, Meta(min_length=1)]
     content: str = ""
     finish: bool = False
+    msg_item: list[_Item] | None = None
 
 
 class _Part(Struct):
@@ -129,6 +139,9 @@ class Messages:
 
     def _stream(self, call: ApiCall, stream: _Stream) -> Response | Wait:
         """Each frame has the whole text. The message stands where its first frame put it."""
+        for item in stream.msg_item or ():
+            if item.image:
+                call.upload(Upload("", item.image.base64))  # A long connection does not show it, but it has left.
         streams, now = call.chat.state_of(_ChatState).streams, call.chat.play.timeline.now()
         content, earlier = _within_limit(call, "stream", stream.content), streams.get(stream.id)
         if earlier and now > earlier.started + 60 * _STREAM_MINUTES:
