@@ -30,6 +30,15 @@ def test_a_token_is_issued_and_then_needed(bot, host):
     assert bot.client.post(f"{url}/auth/v3/tenant_access_token/internal", json={}).json()["code"] == 10003
 
 
+def test_look_ups(bot):
+    user = bot.chat.user_id
+    assert bot.call("GET", f"/contact/v3/users/{user}")["user"]["open_id"] == user
+    assert len(bot.call("GET", f"/contact/v3/users/batch?user_ids={user}&user_ids=ou_2")["items"]) == 2
+    assert bot.call("GET", f"/im/v1/chats/{bot.chat.chat_id}")["chat_mode"] == "p2p"
+    assert bot.call("GET", f"/im/v1/chats/{bot.chat.chat_id}/members")["items"][0]["member_id"] == user
+    assert bot.request("GET", "/im/v1/pins").status_code == 404
+
+
 def test_a_text_has_tags_links_and_mentions_but_no_markdown(bot):
     bot.say('<b>Hi</b> <at user_id="all"></at>, **see** [this](https://a.example/x_(1)) &amp; <div>')
     assert bot.last.text == "Hi @all, **see** this &amp; <div>"

@@ -82,6 +82,17 @@ def test_a_folder_is_loaded_under_the_names_in_its_manifest(configured, tmp_path
     assert (written["plugins"]["allow"][0], written["plugins"]["load"]["paths"][0]) == ("my-plugin", str(tmp_path))
 
 
+@pytest.mark.parametrize(
+    ("described", "given"), [({"properties": {}}, {"mode": "partial"}), ({"type": "boolean"}, True), (None, True)]
+)
+def test_a_feishu_plugin_gets_streaming_in_the_form_that_it_takes(configured, tmp_path, described, given):
+    configs = described and {"feishu": {"schema": {"properties": {"streaming": described}}}}
+    write(tmp_path / "openclaw.plugin.json", {"id": "lark", "channels": ["feishu"], "channelConfigs": configs})
+    settings = configured(OPENCLAW + 'plugin = "."\nplatform = "feishu"\nstreaming = "previews"')[1]
+    assert openclaw_json(settings)["channels"]["feishu"]["streaming"] == given
+    assert settings.gateway.message_tool.one_attachment
+
+
 def test_a_package_is_installed_offline_once_it_has_been_fetched(configured, tmp_path):
     table = OPENCLAW + 'plugin = "@scope/mine@1.2.3"'
     with pytest.raises(SetupError, match=r"npm install --prefix (\S+) .* @scope/mine@1.2.3") as refusal:

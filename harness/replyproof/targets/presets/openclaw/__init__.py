@@ -1,6 +1,7 @@
 """The OpenClaw gateway, unmodified, with a channel plugin or on its own Control UI."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from replyproof.inputs.validation import Problem
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
@@ -115,6 +116,8 @@ def _channel_and_plugin(target: Target, version: str, openclaw: tuple[str, ...])
     if not given:
         return channel, Plugin(channel.id, (channel.id,))
     plugin = find_plugin(target, given, openclaw)
+    if channel.streaming_switches and not plugin.has_streaming_table:
+        channel = replace(channel, streaming=channel.streaming_switches)
     return channel if channel.id in plugin.channels else Channel(plugin.channels[0]), plugin
 
 

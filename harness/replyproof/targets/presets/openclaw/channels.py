@@ -20,6 +20,8 @@ class Channel:
     settings: Table = field(default_factory=dict)
     streaming: Mapping[str, Table] = field(default_factory=dict)
     """More settings for each value of the target's `streaming`. The others are refused, unless this is empty."""
+    streaming_switches: Mapping[str, Table] | None = None
+    """In place of `streaming`, for a plugin whose manifest has no table under that key."""
     env: Mapping[str, str] = field(default_factory=dict)
     features: frozenset[str] = frozenset({"reply-tags", "voice"})
     """Beyond those that OpenClaw has on every channel."""
@@ -101,6 +103,11 @@ CHANNELS = {
             "off": {"streaming": {"mode": "off"}},
             "previews": {"streaming": {"mode": "partial"}},
             "blocks": {"streaming": {"mode": "off", "block": {"enabled": True}}},
+        },
+        streaming_switches={
+            "off": {"streaming": False},
+            "previews": {"streaming": True},
+            "blocks": {"streaming": False, "blockStreaming": True},
         },
         settle_after_streams=1,
     ),

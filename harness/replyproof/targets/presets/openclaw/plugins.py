@@ -7,6 +7,7 @@ import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from replyproof.errors import SetupError
 from replyproof.inputs.files import read_bytes
@@ -24,6 +25,8 @@ _PACKAGE = re.compile(r"(?:npm:)?((?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*)(?:@([0-
 class Plugin:
     id: str
     channels: tuple[str, ...]
+    has_streaming_table: bool = False
+    """Whether its manifest says that the key `streaming` takes a table."""
     folders: tuple[str, ...] = ()
     """For `plugins.load.paths`."""
     set_up: tuple[tuple[str, ...], ...] = ()
@@ -39,7 +42,7 @@ def find_plugin(target: Target, given: str, openclaw: tuple[str, ...]) -> Plugin
     return _fetched(target, package[1], package[2], openclaw)
 
 
-def _read_manifest(folder: Path) -> tuple[str, tuple[str, ...]]:
+def _read_manifest(folder: Path) -> tuple[str, tuple[str, ...], bool]:
     file = folder / MANIFEST
     if not file.is_file():
         raise SetupError(f"{folder} has no {MANIFEST}; `plugin` is a plugin's folder, or a package as in NAME@VERSION")
@@ -49,8 +52,16 @@ def _read_manifest(folder: Path) -> tuple[str, tuple[str, ...]]:
         raise SetupError(f"{file} is not valid JSON: {error}") from None
     match manifest:
         case {"id": str(name), "channels": [str(), *_] as channels}:
-            return name, tuple(map(str, channels))
+            return name, tuple(map(str, channels)), _has_streaming_table(manifest, channels[0])
     raise SetupError(f'{file} is not the manifest of a channel plugin: it needs "id" and a list of "channels"')
+
+
+def _has_streaming_table(manifest: dict[str, Any], channel: str) -> bool:
+    configs = manifest.get("channelConfigs")
+    match configs.get(channel) if isinstance(configs, dict) else None:
+        case {"schema": {"properties": {"streaming": {"properties": _}}}}:
+            return True
+    return False
 
 
 def _fetched(target: Target, name: str, version: str | None, openclaw: tuple[str, ...]) -> Plugin:

@@ -77,6 +77,7 @@ class Feishu(ApiPlatform):
             Route("POST /bot/v1/openclaw_bot/ping", directory.ping, "bot.ping"),
             Route("GET /application/v6/applications/{app_id}", directory.application, "application.get"),
             Route("GET /contact/v3/users/{user_id}", directory.user, "user.get"),
+            Route("GET /contact/v3/users/batch", directory.users_by_query, "user.batch"),
             Route("POST /contact/v3/users/basic_batch", directory.users, "user.basicBatch"),
             Route("GET /im/v1/chats", directory.groups, "chat.list"),
             Route("GET /im/v1/chats/{chat_id}", directory.chat, "chat.get"),

@@ -1,6 +1,7 @@
 """Tokens, and the look-ups of the bot, its chats and their users."""
 
 from typing import Any
+from urllib.parse import parse_qs
 
 from replyproof.world.http import Response, json_response
 from replyproof.world.platforms.calls import ApiCall
@@ -40,6 +41,10 @@ def user(_: ApiCall, user_id: str) -> Response:
 
 def users(call: ApiCall) -> Response:
     return ok(users=[_person(each) for each in call.nested("user_ids", list[str]) or ()])
+
+
+def users_by_query(call: ApiCall) -> Response:
+    return ok(items=[_person(each) for each in parse_qs(call.request.target.partition("?")[2]).get("user_ids", ())])
 
 
 def _person(user_id: str) -> dict[str, Any]:
