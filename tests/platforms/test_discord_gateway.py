@@ -19,7 +19,7 @@ MESSAGES = 1 << 9 | 1 << 12
 
 @pytest.fixture(scope="module")
 def probe():
-    with Probe(platform="discord") as probe:
+    with Probe(platform="discord", features=["threads", "accounts"]) as probe:
         yield probe
 
 
@@ -87,15 +87,14 @@ def test_a_resumed_session_gets_what_it_missed(probe):
 @pytest.mark.parametrize(
     ("to", "intents", "op"), [("first", MESSAGES, 0), ("first", 1 << 9, 11), ("second", MESSAGES, 11)]
 )
-def test_a_bot_hears_only_its_own_messages_and_only_with_the_intent(to, intents, op):
+def test_a_bot_hears_only_its_own_messages_and_only_with_the_intent(probe, to, intents, op):
     def job(turn):
         with connect() as client:
             ask(client, 2, token="any", intents=intents)
             user_writes(turn, "Hello.")
             return ask(client, 1)["op"]
 
-    with Probe(platform="discord", features=["accounts"]) as probe:
-        assert probe(job, inbound={"to": to}) == op
+    assert probe(job, inbound={"to": to}) == op
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,12 @@ from replyproof.world.timeline import MAX_MESSAGES, Flooded
 NAMES = (
     "text caption photo media entities reply_parameters reply_markup rich_message message_id message_ids options "
     "draft_id content embeds components attachments message_reference allowed_mentions flags nonce payload_json poll "
-    "blocks chunks files thread_ts markdown_text type url elements markdown html id offset length fields image_url"
+    "blocks chunks files thread_ts markdown_text type url elements markdown html id offset length fields image_url "
+    "name limit before oldest filename file_size uploaded_filename"
 ).split()
 ATOMS = (None, True, 0, -1, 7, 10**30, 1.5, "", "a", "²", "[", "[1]", "photo", "mrkdwn", "blocks", "https://[", "a.b/c")
-DISCORD = ("POST /messages", "PATCH /messages/{own}", "POST /messages/{own}/threads")
+DISCORD = ("POST /messages", "PATCH /messages/{own}", "POST /messages/{own}/threads", "POST /threads")
+DISCORD += ("POST /attachments", "GET /messages")
 
 
 def value(generator, depth=0):
@@ -50,7 +52,7 @@ def test_parameters_of_any_shape(platform, rounds=600):
             url = f"https://{bench.platform.hosts[0]}/{'api' if platform == 'slack' else 'bot1:a'}/{method}"
         headers = {"authorization": "Bot x" if platform == "discord" else "Bearer x"}
         response = bench.client.request(verb, url, json=fields, headers=headers)
-        answers.add(response.is_success and response.json().get("ok", True))
+        answers.add(response.is_success and b'"ok":false' not in response.content)
     assert answers == {True, False}
 
 

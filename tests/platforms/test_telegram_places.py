@@ -3,12 +3,7 @@ import json
 import pytest
 
 from platforms.bench import TelegramBench
-
-
-def asked_in(place, **keys):
-    bench = TelegramBench(inbound={"in": place, **keys})
-    bench.direct, bench.chat = bench.chat, bench.chat.play.running[0].chat
-    return bench
+from platforms.places import asked_in
 
 
 def send(bench, method, **fields):
@@ -23,7 +18,7 @@ def send(bench, method, **fields):
 @pytest.mark.parametrize("method", ["sendMessage", "sendVoice", "sendMediaGroup"])
 @pytest.mark.parametrize(("place", "chat"), [("topic", "forum"), ("thread", "group")])
 def test_a_message_is_in_the_thread_that_it_names_or_that_its_target_is_in(method, place, chat):
-    bench = asked_in(place)
+    bench = asked_in(TelegramBench, place)
     thread, asked = bench.chat.thread_id, bench.chat.inbound_id
     for fields, expected in [
         ({"message_thread_id": thread}, (place, None)),
@@ -44,7 +39,7 @@ def test_a_message_is_in_the_thread_that_it_names_or_that_its_target_is_in(metho
 
 
 def test_the_general_topic_has_an_id_only_for_a_chat_action():
-    bench = asked_in("general")
+    bench = asked_in(TelegramBench, "general")
     assert bench.chat.thread_id is None
     assert bench.refusal("sendMessage", text="a", message_thread_id=1) == "message thread not found"
     bench.call("sendChatAction", action="typing")
@@ -54,7 +49,7 @@ def test_the_general_topic_has_an_id_only_for_a_chat_action():
 
 
 def test_typing_is_on_record_once_for_each_place_and_never_in_a_lone_direct_chat():
-    thread, direct = asked_in("thread"), asked_in("direct")
+    thread, direct = asked_in(TelegramBench, "thread"), asked_in(TelegramBench, "direct")
     for _ in range(2):
         thread.call("sendChatAction", action="typing", message_thread_id=thread.chat.thread_id)
         thread.call("sendChatAction", action="typing")
@@ -63,20 +58,20 @@ def test_typing_is_on_record_once_for_each_place_and_never_in_a_lone_direct_chat
 
 
 def test_a_group_takes_no_drafts_or_topics():
-    bench = asked_in("group")
+    bench = asked_in(TelegramBench, "group")
     assert bench.refusal("sendMessageDraft", text="a", draft_id=1) == "TEXTDRAFT_PEER_INVALID"
     assert bench.refusal("createForumTopic", name="a") == "the chat is not a forum"
     assert bench.refusal("sendMessage", text="a", message_thread_id=bench.chat.inbound_id) == "message thread not found"
 
 
 def test_a_topic_that_the_bot_opens_is_another_place():
-    bench = asked_in("topic")
+    bench = asked_in(TelegramBench, "topic")
     bench.call("sendMessage", text="a", message_thread_id=bench.call("createForumTopic", name="a")["message_thread_id"])
     assert (bench.last.place, bench.last.reply_target) == (("forum", "new thread"), None)
 
 
 def test_the_asker_has_a_direct_chat_too():
-    bench = asked_in("group")
+    bench = asked_in(TelegramBench, "group")
     bench.call("sendMessage", text="a", chat_id=bench.chat.user_id)
     assert bench.last.place == ("", "")
     fields = {"text": "a", "chat_id": bench.chat.user_id, "reply_to_message_id": bench.chat.inbound_id}
@@ -88,7 +83,7 @@ def test_the_asker_has_a_direct_chat_too():
     [("Hi", "@replyproof_bot Hi", "mention"), ("/new a", "/new@replyproof_bot a", "bot_command")],
 )
 def test_an_update_from_a_topic_addresses_the_bot(text, shown, kind):
-    bench = asked_in("topic")
+    bench = asked_in(TelegramBench, "topic")
     bench.platform.receive(bench.chat, text)
     (update,) = bench.call("getUpdates")
     message = update["message"]
@@ -99,7 +94,7 @@ def test_an_update_from_a_topic_addresses_the_bot(text, shown, kind):
 
 
 def test_only_the_bot_that_is_asked_gets_the_update():
-    bench = asked_in("group", to="second")
+    bench = asked_in(TelegramBench, "group", to="second")
     bench.platform.receive(bench.chat, "Hi")
     assert bench.call("getUpdates") == []
     (update,) = bench.call("getUpdates", token=bench.platform.second_token)

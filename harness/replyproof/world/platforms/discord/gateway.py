@@ -83,7 +83,7 @@ class Gateway:
 
     def announce(self, channel: Channel) -> None:
         """Libraries look a message's channel up among those that they were told of."""
-        for session in self.sessions.values():
+        for session in self.sessions.values() if channel.chat.is_open else ():
             if channel.id not in session.channels and session.intents & _Intent.GUILDS:
                 session.channels.add(channel.id)
                 session.dispatch("THREAD_CREATE" if channel.thread_id else "CHANNEL_CREATE", channel.wire())

@@ -3,7 +3,7 @@
 import hmac
 import itertools
 import time
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -23,6 +23,8 @@ PORT, PATH, SIGNING_SECRET = 3000, "/slack/events", "replyproof-signing-secret"
 PING_EVERY = 10
 """Seconds. Slack's Node client reconnects after 30 without a ping."""
 _CHALLENGE = "replyproof-challenge"
+_ANSWER_WITHIN = 3
+"""Seconds, as on Slack. The challenge is sent again until it is answered."""
 
 Json = dict[str, Any]
 
@@ -51,7 +53,8 @@ class Events:
             return any(sockets.open for sockets in self._sockets.values())
         if not (self._is_verified or self._is_asking):
             self._is_asking = True
-            self._post({"type": "url_verification", "token": "deprecated", "challenge": _CHALLENGE}, self._answered)
+            challenge = _signed({"type": "url_verification", "token": "deprecated", "challenge": _CHALLENGE})
+            self._world.webhooks.send(replace(challenge, then=self._answered, timeout=_ANSWER_WITHIN))
         return self._is_verified
 
     def _answered(self, answer: Response | None) -> None:
@@ -71,15 +74,16 @@ class Events:
         for event in events:
             callback = _callback(bot, event, f"Ev{next(self._serials):010d}")
             if self._is_verified and not self._uses_sockets:
-                self._post(callback)
+                self._world.webhooks.send(_signed(callback))
             else:
                 self._sockets[bot].push(callback)
 
-    def _post(self, value: Json, then: Callable[[Response | None], None] = lambda _: None) -> None:
-        body, now = msgspec.json.encode(value), str(int(time.time()))
-        signature = hmac.new(SIGNING_SECRET.encode(), f"v0:{now}:".encode() + body, "sha256").hexdigest()
-        signed = {"x-slack-request-timestamp": now, "x-slack-signature": f"v0={signature}"}
-        self._world.webhooks.send(Webhook(PORT, PATH, body, {"content-type": "application/json", **signed}, then=then))
+
+def _signed(value: Json) -> Webhook:
+    body, now = msgspec.json.encode(value), str(int(time.time()))
+    signature = hmac.new(SIGNING_SECRET.encode(), f"v0:{now}:".encode() + body, "sha256").hexdigest()
+    headers = {"x-slack-request-timestamp": now, "x-slack-signature": f"v0={signature}"}
+    return Webhook(PORT, PATH, body, {"content-type": "application/json", **headers})
 
 
 def _callback(bot: Bot, event: Json, event_id: str) -> Json:
