@@ -22,7 +22,7 @@ class FairTime:
         """With no `pid` it is for this process, whose threads take turns. Another's wait side by side."""
         self._pid = str(pid or "self")
         self._combined: Callable[[Iterable[float]], float] = max if pid else sum
-        self._worked = (lambda: 0.0) if pid else process_time
+        self._worked: Callable[[], float] = (lambda: 0.0) if pid else process_time
         self._lock = Lock()
         self._now = 0.0
         self._last = self._reading()
