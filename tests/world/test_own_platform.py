@@ -79,6 +79,12 @@ def test_the_larger_fake_in_the_manual_works(install, tmp_path):
     assert [(entry.action, entry.text) for entry in entries(transcript, "guard")] == [("wrong-chat", "Hi")]
 
 
+def test_a_packages_fake_replaces_a_built_in_one(install):
+    assert find_platform("feishu").__name__ == "Feishu"
+    install("mine", feishu="replyproof.platform:ApiPlatform")
+    assert find_platform("feishu").__name__ == "ApiPlatform"
+
+
 def test_the_fake_in_the_manual_works(install, tmp_path):
     copy_from_the_manual("pager_fake.py", tmp_path)
     install("pager", pager="pager_fake:Pager")
