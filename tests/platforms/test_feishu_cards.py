@@ -79,6 +79,7 @@ FRAMES = {
         ("Forecast", True),
         ("Thinking: rain until about noon", True),
         ("The file could not be sent", True),
+        ("Left out: c.pdf", True),
         ("[[reply_to", True),
         ("/world/home/x", True),
     ],

@@ -25,7 +25,7 @@ class Events:
     def __init__(self, world: Surroundings) -> None:
         self.sockets: list[EventSocket] = []
         self._webhook = EventWebhook(world)
-        self._waiting: dict[str, list[Frame]] = {}
+        self._waiting: dict[str, list[tuple[Conversation, Frame]]] = {}
         """By the bot's token."""
 
     def endpoint(self, call: ApiCall) -> Response:
@@ -52,14 +52,15 @@ class Events:
         else:
             ids = dict.fromkeys(("message_id", "trace_id"), event["header"]["event_id"])
             headers = {"type": "event", "sum": "1", "seq": "0", **ids}
-            self._waiting.setdefault(chat.token, []).append(Frame(DATA, headers, msgspec.json.encode(event)))
+            self._waiting.setdefault(chat.token, []).append((chat, Frame(DATA, headers, msgspec.json.encode(event))))
             self.flush()
 
     def flush(self) -> None:
-        """An event goes to one of the bot's sockets, and waits while it reconnects."""
+        """An event goes to one of the bot's sockets, and waits while it reconnects, until its scenario ends."""
         for socket in reversed(self.sockets):
-            for frame in self._waiting.pop(socket.token, ()):
-                socket.send(frame.encode())
+            for chat, frame in self._waiting.pop(socket.token, ()):
+                if chat.is_open:
+                    socket.send(frame.encode())
 
 
 class EventSocket(WebSocket):

@@ -3,6 +3,7 @@
 Fixed wording is left out of the message. As text it would fail every scenario, and pass for every notice.
 """
 
+import posixpath
 import re
 
 from replyproof.world.conversation import Conversation
@@ -17,7 +18,7 @@ _QUOTATION = 3
 
 
 def says_something(source: str, chat: Conversation) -> bool:
-    """Whether it has the agent's words, a notice, a directive, or something of the host's."""
+    """Whether it has the agent's words or a file's name, a notice, a directive, or something of the host's."""
     placeholders = chat.scenario_world.placeholders
     if _NOTICE_OR_DIRECTIVE.search(source) or placeholders.root in source or placeholders.token in source:
         return True
@@ -25,6 +26,9 @@ def says_something(source: str, chat: Conversation) -> bool:
         return True
     words = _WORD.findall(_TAG.sub(" ", source))
     agents = [entry for entry in chat.entries if entry.actor == "agent"]
+    references = (*chat.scenario_world.resources.contents, *(each for entry in agents for each in entry.media))
+    if any(name in source for each in references if "." in (name := posixpath.basename(each))):
+        return True
     said = "".join(
         entry.text if entry.action == "delta" else "\n".join(("", entry.text, *entry.media)) for entry in agents
     )

@@ -15,6 +15,8 @@ from replyproof.world.webhooks import Webhook
 
 PORT, PATH = 3000, "/feishu/events"
 VERIFICATION_TOKEN, ENCRYPT_KEY = "replyproof-verification-token", "replyproof-encrypt-key"
+_RESTART = 180
+"""Seconds for a bot to come back after a crash."""
 _CHALLENGE = "replyproof-challenge"
 
 
@@ -50,7 +52,7 @@ class EventWebhook:
                 "x-lark-request-nonce": nonce,
                 "x-lark-signature": hashlib.sha256((timestamp + nonce + ENCRYPT_KEY).encode() + body).hexdigest(),
             }
-        self._world.webhooks.send(Webhook(PORT, PATH, body, headers, then=then))
+        self._world.webhooks.send(Webhook(PORT, PATH, body, headers, then=then, timeout=_RESTART))
 
 
 def _encrypted(plain: bytes) -> str:
