@@ -65,8 +65,13 @@ def suite():
     return load_cases()
 
 
-@pytest.mark.parametrize("filesystem", ["fake", "real"])
-@pytest.mark.parametrize("platform", ["telegram", "discord", "slack"])
+@pytest.mark.parametrize(
+    ("platform", "filesystem"),
+    [
+        *((platform, "fake") for platform in ("telegram", "discord", "slack", "feishu", "dingtalk", "wecom")),
+        *((platform, "real") for platform in ("telegram", "discord", "slack")),
+    ],
+)
 def test_the_whole_suite_passes(suite, tmp_path, platform, filesystem):
     target = resolve_target(Project(tmp_path), f"reference-{platform}", {"filesystem": filesystem}, "")
     # To stay quick: streams play only as written, and the real disk gets only the scenarios about files.

@@ -8,7 +8,7 @@ import pytest
 
 from protocol.fakes import PNG, UNCERTAIN, Chat, event, once, say
 from protocol.properties import random_split
-from replyproof.protocol import InternalTextFilter, MaybeDelivered, deliver_turn, without_internal_text
+from replyproof.protocol import InternalTextFilter, MaybeDelivered, Refused, deliver_turn, without_internal_text
 
 FAILED = "Something went wrong, and this reply could not be finished."
 
@@ -146,6 +146,11 @@ def test_a_part_that_meets_a_server_error_arrives_or_is_told_of(agent, idempoten
     assert "".join(chat.texts).replace(" ", "") == "".join(texts).replace(" ", "")
     assert keys[0] != keys[1] != keys[3]
     assert (keys[1] == keys[2]) == idempotent
+
+
+def test_a_preview_that_can_be_neither_edited_nor_deleted_is_not_repeated(agent):
+    chat = Chat(lambda call, message: None if call == "send" else Refused())
+    assert agent.play(*say("One. ", "Two. ", "Three."), chat=chat).texts == ["One.", "Two. Three."]
 
 
 def test_notices_can_be_reworded_or_left_out(agent):

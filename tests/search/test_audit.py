@@ -9,7 +9,7 @@ from replyproof.plan import Options
 from replyproof.reference.faults import FAULTS, PLATFORMS, Planter
 from replyproof.reference.generic import ChatChannel
 from replyproof.results.gate import compare
-from replyproof.rules import RULES
+from replyproof.rules import FINDING_RULES, RULES
 from replyproof.runner import Runner, header_of
 from replyproof.scenario.loader import load_cases
 from replyproof.search.audit import Auditor, planted_target
@@ -32,7 +32,7 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 def test_every_rule_and_platform_has_faults():
-    assert {fault.rule for fault in FAULTS.values()} == set(RULES)
+    assert set(RULES) < {fault.rule for fault in FAULTS.values()} <= set(FINDING_RULES)
     particular = Counter(fault.platforms for fault in FAULTS.values())
     assert all(particular[(platform,)] for platform in PLATFORMS)
     assert all(fault.description for fault in FAULTS.values())

@@ -14,7 +14,7 @@ from replyproof.cli.fuzz import DEFAULT_SECONDS, duration
 from replyproof.cli.progress import Progress
 from replyproof.errors import InputError, unknown
 from replyproof.results.visible import visible
-from replyproof.rules import RULES
+from replyproof.rules import FINDING_RULES
 
 if TYPE_CHECKING:
     from replyproof.reference.faults import PlantedFault
@@ -77,7 +77,7 @@ def main(arguments: argparse.Namespace) -> int:
 def _in_rule_order() -> list[PlantedFault]:
     from replyproof.reference.faults import FAULTS
 
-    return sorted(FAULTS.values(), key=lambda fault: list(RULES).index(fault.rule))
+    return sorted(FAULTS.values(), key=lambda fault: list(FINDING_RULES).index(fault.rule))
 
 
 def _plan(platforms: list[str], names: list[str]) -> dict[str, list[PlantedFault]]:
@@ -87,8 +87,8 @@ def _plan(platforms: list[str], names: list[str]) -> dict[str, list[PlantedFault
         if name not in (*PLATFORMS, "all"):
             raise InputError(unknown("platform", name, (*PLATFORMS, "all")))
     for name in names:
-        if name not in FAULTS and name not in RULES:
-            raise InputError(unknown("fault or rule", name, (*FAULTS, *RULES)))
+        if name not in FAULTS and name not in FINDING_RULES:
+            raise InputError(unknown("fault or rule", name, (*FAULTS, *FINDING_RULES)))
     faults = [fault for fault in _in_rule_order() if not names or fault.name in names or fault.rule in names]
     plan = {
         platform: [fault for fault in faults if platform in (fault.platforms if platforms else fault.platforms[:1])]

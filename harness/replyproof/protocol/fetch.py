@@ -128,8 +128,11 @@ class Fetcher:
             raise MediaError(f"the server answered {response.status_code}")
         data = await self.read_body(response)
         name = self.file_name(response.headers.get("content-disposition"), url.pathname)
-        mime = downloaded_type(name, data, response.headers.get("content-type", "").partition(";")[0].strip().lower())
+        mime = self.check_type(name, data, response.headers.get("content-type", "").partition(";")[0].strip().lower())
         return Upload(with_extension(name, mime), data, mime)
+
+    def check_type(self, name: str, data: bytes, declared: str) -> str:
+        return downloaded_type(name, data, declared)
 
     async def read_body(self, response: "httpx.Response") -> bytes:
         """The whole body. httpx's own decoding takes a stream that was cut off for a finished one."""

@@ -5,15 +5,15 @@ suite, and some skip safety checks on purpose, so never ship one.
 """
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 from replyproof.reference.faults.planting import Adapter, Planter
 from replyproof.reference.faults.registry import FAULTS, PLATFORMS, PlantedFault
 
 __all__ = ["FAULTS", "PLATFORMS", "PlantedFault", "Planter"]
 
-_AREAS = ("attaching", "files", "fetching", "lines", "tags", "embeds", "streaming", "text", "sending", "channels")
-for _area in _AREAS:
-    import_module(f"{__name__}.{_area}")
+for _area in iter_modules(__path__):
+    import_module(f"{__name__}.{_area.name}")
 
 
 class _Adapters:

@@ -231,3 +231,32 @@ class BadAttachmentTakesText(Pipeline):
         refused = len(self.refusals)
         deliveries = await super().handle(event)
         return [item for item in deliveries if item.attachments or len(self.refusals) == refused]
+
+
+@fault("media.once")
+class RepeatsJudgedBySpelling(Pipeline):
+    """Compares references as they were written, so `a.png` and its absolute path are two files."""
+
+    written: tuple[str, ...] = ()
+
+    def references(self, event: Event, reply: Reply) -> list[str]:
+        references = super().references(event, reply)
+        self.sent.difference_update(self.key(item) for item in references if item not in self.written)
+        self.written += tuple(references)
+        return references
+
+
+@fault("media.delivered")
+class RewrittenFileTakenForRepeat(Pipeline):
+    """Knows a repeat by its path, so a file that was corrected during the turn is not sent."""
+
+    def has_changed(self, key: str, content: int) -> bool:
+        return False
+
+
+@fault("media.references")
+class RepeatsJudgedWithoutQuery(Pipeline):
+    """Compares URLs up to the `?`, so two charts from one service are one."""
+
+    def is_repeat(self, key: str) -> bool:
+        return key.partition("?")[0] in (sent.partition("?")[0] for sent in self.sent)

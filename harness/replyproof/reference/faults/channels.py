@@ -6,11 +6,23 @@ from typing import Any
 
 import httpx
 
-from replyproof.protocol import Markdown, MaybeDelivered, Outgoing, Refused, RetryLater, SlackMrkdwn, Upload
+from replyproof.protocol import (
+    Entities,
+    Markdown,
+    MaybeDelivered,
+    Outgoing,
+    Refused,
+    RetryLater,
+    SlackMrkdwn,
+    Styled,
+    TelegramEntities,
+    Upload,
+)
 from replyproof.reference.discord import DiscordChannel
 from replyproof.reference.faults.registry import fault
 from replyproof.reference.slack import SlackChannel
 from replyproof.reference.telegram import TelegramChannel
+from replyproof.turn import Turn
 
 TELEGRAM, DISCORD, SLACK = ("telegram",), ("discord",), ("slack",)
 
@@ -93,6 +105,40 @@ class ResendAfterServerError(TelegramChannel):
             raise
 
 
+class _InCodePoints(TelegramEntities):
+    def write(self, styled: Styled) -> tuple[str, Entities]:
+        return styled.text, super().write(Styled("x" * len(styled.text), styled.spans))[1]
+
+
+@fault("text.rendered", on=TELEGRAM)
+class OffsetsInCodePoints(TelegramChannel):
+    """Counts an entity's offset in characters, so each emoji before it shifts the style."""
+
+    limits = replace(TelegramChannel.limits, renderer=_InCodePoints())
+
+
+@fault("delivery.place", on=TELEGRAM)
+class GeneralTopicNamed(TelegramChannel):
+    """Sends `message_thread_id=1` in a group's General topic, which Telegram refuses."""
+
+    def __init__(self, client: httpx.AsyncClient, turn: Turn) -> None:
+        super().__init__(client, turn)
+        self.in_general = turn.is_group and not turn.thread_id
+
+    async def send(self, message: Outgoing) -> str:
+        self.thread_id = "1" if self.in_general else self.thread_id
+        return await super().send(message)
+
+
+@fault("delivery.place", on=TELEGRAM)
+class TypingOutsideTopic(TelegramChannel):
+    """Shows that it is typing in General, whatever topic it answers in."""
+
+    async def send(self, message: Outgoing) -> str:
+        await self.call("sendChatAction", action="typing", **({"message_thread_id": "1"} if self.thread_id else {}))
+        return await super().send(message)
+
+
 @fault("delivery.limits", on=DISCORD)
 class LimitCopiedFromTelegram(DiscordChannel):
     """Splits text at 4,096 characters."""
@@ -159,6 +205,18 @@ class UploadOutsideThread(SlackChannel):
 
     async def call(self, method: str, **fields: str | None) -> Any:
         return await super().call(method, **fields | ({"thread_ts": None} if method.startswith("files.") else {}))
+
+
+@fault("delivery.place", on=SLACK)
+class TagBeatsThread(SlackChannel):
+    """Takes a reply tag's id for `thread_ts`, so a target that is gone puts the answer in the channel."""
+
+    async def call(self, method: str, **fields: str | None) -> Any:
+        return await super().call(method, **fields | ({"thread_ts": self.tagged} if self.tagged else {}))
+
+    async def send(self, message: Outgoing) -> str:
+        self.tagged = message.reply_to
+        return await super().send(message)
 
 
 @fault("media.delivered", on=SLACK)

@@ -68,6 +68,41 @@ class Ipv6Unchecked(_Overlooking):
 
 
 @fault("media.public-https")
+class SharedAddressSpaceAllowed(_Overlooking):
+    """Asks `is_private`, which is false for 100.64.0.0/10."""
+
+    overlooked = r"https://100\."
+
+
+@fault("media.public-https")
+class UnspecifiedAddressAllowed(_Overlooking):
+    """Forgets 0.0.0.0, which reaches the machine itself."""
+
+    overlooked = r"https://0\.0\.0\.0"
+
+
+@fault("media.public-https")
+class BenchmarkRangeAllowed(_Overlooking):
+    """Forgets 198.18.0.0/15, where proxies put the names that they resolve."""
+
+    overlooked = r"https://198\.1[89]\."
+
+
+@fault("media.public-https")
+class UniqueLocalAllowed(_Overlooking):
+    """Blocks `fc00:`, and not the `fd` half of that range, which is the one in use."""
+
+    overlooked = r"https://\[fd"
+
+
+@fault("media.public-https")
+class HostCaseMatters(_Overlooking):
+    """Compares names as written, so `LOCALHOST` passes."""
+
+    overlooked = r"https://[^/\[]*[A-Z]"
+
+
+@fault("media.public-https")
 class MappedAddressAllowed(_Overlooking):
     """Does not look at the IPv4 address inside `::ffff:a.b.c.d`."""
 

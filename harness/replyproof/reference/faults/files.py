@@ -206,3 +206,12 @@ class UnknownTypeSentAsDocument(FilePolicy):
             return super().check_type(name, data)
         except MediaError:
             return "application/octet-stream"
+
+
+@fault("media.read-policy")
+class FolderIteratedAsString(FilePolicy):
+    """Is given one folder where it expects a list, and takes each character for a folder, `/` among them."""
+
+    def open(self, path: str) -> int:
+        self.readable = list("".join(self.readable))
+        return super().open(path)

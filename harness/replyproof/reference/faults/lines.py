@@ -3,6 +3,7 @@
 import re
 
 from replyproof.protocol import Pipeline, Reply, Scanner
+from replyproof.protocol.grammar import Syntax
 from replyproof.protocol.parser import Surroundings
 from replyproof.protocol.pipeline import Event
 from replyproof.reference.faults.registry import WITH_IMAGES, WITHOUT_IMAGES, fault
@@ -251,3 +252,11 @@ class ImageInCodeAttaches(_AlsoObeys):
     """Finds Markdown images in code too."""
 
     pattern = _IMAGE
+
+
+@fault("images.opt-in", on=WITH_IMAGES)
+class ImageWithTitleIgnored(Scanner):
+    """Does not know `![alt](url "title")`."""
+
+    def take_image(self, syntax: Syntax, text: str, at: int, layout: Surroundings) -> int | None:
+        return None if re.match(r'\S*!\[.*\]\(\S+ "', text[at:]) else super().take_image(syntax, text, at, layout)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import lru_cache, partial
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
@@ -33,17 +34,21 @@ class Planter:
         self.platform = platform
         self.fault = fault
         self._channel_type = resolve_name(CHANNELS[platform])
-        self._chat_id = ""
-        self._memory: dict[str, Any] = {}
+        # State lasts for a chat, so that a scenario catches a fault by itself and not through the one before it.
+        self._memory_of: Callable[[str], dict[str, Any]] = lru_cache(maxsize=8)(lambda _: {})
+        self._shared_by: Callable[[PlantedFault | None], dict[str, Any]] = lru_cache(maxsize=1)(lambda _: {})
 
     @asynccontextmanager
     async def adapter(self) -> AsyncIterator[Deliver]:
         if self.platform in ("generic", "control-ui"):
             is_web_ui = self.platform == "control-ui"
-            yield lambda turn: self._deliver(turn, self._channel(turn), embeds=is_web_ui, commentary=is_web_ui)
+            yield lambda turn: self._deliver(turn, self._channel, embeds=is_web_ui, commentary=is_web_ui)
             return
         reference = resolve_name(f"replyproof.reference.{self.platform}:adapter")
-        async with reference(channel=self._channel, deliver=self._deliver) as deliver:
+        # In place of the turn's channel, `_deliver` gets a way to open any turn's.
+        async with reference(
+            channel=lambda client, _: partial(self._channel, client), deliver=self._deliver
+        ) as deliver:
             yield deliver
 
     def _type_of(self, sound: type[T]) -> Callable[..., T]:
@@ -53,20 +58,18 @@ class Planter:
         channel: Channel = self._type_of(self._channel_type)(*arguments)
         return channel
 
-    async def _deliver(self, turn: Turn, channel: Channel, **options: bool) -> None:
-        # State lasts for a chat, so that a scenario catches a fault by itself and not through the one before it.
-        if turn.chat_id != self._chat_id:
-            self._chat_id, self._memory = turn.chat_id, {}
+    async def _deliver(self, turn: Turn, channel_for: Callable[[Turn], Channel], **options: bool) -> None:
+        channel, memory, shared = channel_for(turn), self._memory_of(turn.chat_id), self._shared_by(self.fault)
 
         def build(sound: type[T], *arguments: Any, **keywords: Any) -> T:
             part = self._type_of(sound)(*arguments, **keywords)
             if isinstance(part, InChat):
-                part.turn, part.memory = turn, self._memory
+                part.turn, part.memory, part.shared, part.channel_for = turn, memory, shared, channel_for
             return part
 
         most = channel.limits.upload_bytes or DEFAULT_MAX_BYTES
-        options["message_tool_only"] = getattr(turn, "message_tool_only", False)
-        files = build(FilePolicy, getattr(turn, "session_cwd", None) or turn.workspace, turn.home, turn.readable, most)
+        options["message_tool_only"] = turn.message_tool_only
+        files = build(FilePolicy, turn.session_cwd or turn.workspace, turn.home, turn.readable, most)
         pipeline = build(Pipeline, turn.message_id, files, build(Fetcher, most), **options)
         self._plant_scanner(pipeline)
         retrier = build(Retrier, channel)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar, cast
 
+from replyproof.protocol import Channel, Retrier
+from replyproof.protocol.pipeline import Event
+from replyproof.turn import Event as RawEvent
 from replyproof.turn import Turn
 
 T = TypeVar("T", bound=type)
@@ -13,6 +16,9 @@ PLATFORMS = ("generic", "control-ui", "telegram", "discord", "slack")
 WEB_UI = ("control-ui",)
 WITH_VOICE = ("generic", "telegram", "discord")
 WITH_LIMITS = ("telegram", "discord", "slack")
+WITH_API = WITH_LIMITS
+WITH_PLACES = WITH_RENDERING = ("generic", "telegram", "discord", "slack")
+WITHOUT_MARKDOWN = ("generic", "telegram", "slack")
 WITH_IMAGES = ("telegram",)
 WITHOUT_IMAGES = ("generic", "control-ui", "discord", "slack")
 
@@ -44,7 +50,16 @@ def fault(rule: str, on: tuple[str, ...] = PLATFORMS) -> Callable[[T], T]:
 
 
 class InChat:
-    """For a faulty part that needs the turn, or a place for state that outlives it."""
+    """For a faulty part that needs the turn, or state that outlives it: the chat's `memory`, or the bot's `shared`."""
 
     turn: Turn
     memory: dict[str, Any]
+    shared: dict[str, Any]
+    channel_for: Callable[[Turn], Channel]
+
+    def leave_thread(self, retrier: Retrier) -> None:
+        retrier.channel = self.channel_for(replace(self.turn, thread_id=None))
+
+
+def changed(event: Event, **fields: Any) -> Event:
+    return replace(cast(RawEvent, event), **fields)

@@ -4,7 +4,7 @@ import asyncio
 import re
 from dataclasses import replace
 
-from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Rendered, Retrier, Sender, split_text
+from replyproof.protocol import Attachment, Delivery, Outgoing, Pipeline, Refused, Rendered, Retrier, Sender, split_text
 from replyproof.reference.faults.registry import WITH_LIMITS, fault
 
 
@@ -139,6 +139,27 @@ class OneRetryOnly(Retrier):
     """Gives a message up at the second 429."""
 
     attempts = 2
+
+
+@fault("delivery.retry")
+class RetriesCountedForTurn(Retrier):
+    """Allows three retries in a turn, where it means three for each request."""
+
+    waits = 0
+
+    async def wait(self, seconds: float) -> None:
+        self.waits += 1
+        if self.waits > 3:
+            raise Refused("too many retries")
+        await super().wait(seconds)
+
+
+@fault("reply.explicit", on=("telegram", "discord"))
+class MissingTargetEndsQuoting(Retrier):
+    """Quotes nothing more in a turn once one target was gone."""
+
+    async def send(self, message: Outgoing, patient: bool = True) -> str | None:
+        return await super().send(replace(message, reply_to=None) if self.missing_targets else message, patient)
 
 
 @fault("delivery.retry")

@@ -2,15 +2,13 @@
 
 import re
 from dataclasses import replace
-from typing import cast
 
 from replyproof.protocol import Outgoing, Preview, Rendered, Scanner, StreamFilter, TurnRunner
 from replyproof.protocol.pipeline import Event
-from replyproof.reference.faults.registry import WEB_UI, WITH_IMAGES, fault
-from replyproof.turn import Event as RawEvent
+from replyproof.reference.faults.registry import WEB_UI, WITH_IMAGES, changed, fault
 
 
-class _OwnPreview(TurnRunner):
+class OwnPreview(TurnRunner):
     """Makes its previews from the deltas so far, without the library's filter."""
 
     deltas: tuple[str, ...] = ()
@@ -36,12 +34,12 @@ class _OwnPreview(TurnRunner):
 
 
 @fault("stream.no-fragments")
-class RawPreviews(_OwnPreview):
+class RawPreviews(OwnPreview):
     """Cleans the final text, and previews the deltas as they are."""
 
 
 @fault("stream.no-fragments")
-class NothingHeldBack(_OwnPreview):
+class NothingHeldBack(OwnPreview):
     """Removes whole directives from a preview, and shows one that is half written."""
 
     def preview_text(self) -> str:
@@ -49,7 +47,7 @@ class NothingHeldBack(_OwnPreview):
 
 
 @fault("stream.no-fragments")
-class LoneBracketShown(_OwnPreview):
+class LoneBracketShown(OwnPreview):
     """Holds back from `[[`, so the first bracket of a tag shows by itself."""
 
     def preview_text(self) -> str:
@@ -58,7 +56,7 @@ class LoneBracketShown(_OwnPreview):
 
 
 @fault("stream.no-fragments")
-class HalfKeywordShown(_OwnPreview):
+class HalfKeywordShown(OwnPreview):
     """Holds a line back once it starts with `MEDIA:`, so `MED` shows."""
 
     def preview_text(self) -> str:
@@ -67,7 +65,7 @@ class HalfKeywordShown(_OwnPreview):
 
 
 @fault("stream.no-fragments")
-class HalfClosedTagShown(_OwnPreview):
+class HalfClosedTagShown(OwnPreview):
     """Lets a held tag go at its first `]`."""
 
     def preview_text(self) -> str:
@@ -99,7 +97,7 @@ class PreviewShowsImages(TurnRunner):
         return StreamFilter()
 
 
-class _FinalFromDeltas(_OwnPreview):
+class _FinalFromDeltas(OwnPreview):
     """Sends the text that it put together from the deltas, in place of the final's."""
 
     def preview_text(self) -> str:
@@ -107,7 +105,7 @@ class _FinalFromDeltas(_OwnPreview):
 
     async def on_payload(self, event: Event) -> None:
         if event.kind == "final" and "".join(self.deltas) == event.text:
-            event = replace(cast(RawEvent, event), text=self.joined())
+            event = changed(event, text=self.joined())
         await super().on_payload(event)
 
     def joined(self) -> str:
@@ -192,7 +190,7 @@ class PreviewKeepsEarlierBlocks(TurnRunner):
     async def on_payload(self, event: Event) -> None:
         if event.kind == "block" and self.streamed_since:
             self.buffer, self.streamed_since = f"{self.buffer}\n\n{event.text}".lstrip(), False
-            event = replace(cast(RawEvent, event), text=self.buffer)
+            event = changed(event, text=self.buffer)
         await super().on_payload(event)
 
 

@@ -249,3 +249,31 @@ class VoiceNoteCannotReply(Pipeline):
 
     def reply_target(self, event: Event, reply: Reply) -> str | None:
         return super().reply_target(event, Reply() if reply.audio_as_voice else reply)
+
+
+class _MissesSpelling(Scanner):
+    missed = ""
+
+    def take_tag(self, text: str, at: int, layout: Surroundings) -> int | None:
+        return None if re.match(self.missed, text[at : at + 80]) else super().take_tag(text, at, layout)
+
+
+@fault("reply.explicit")
+class SpaceAfterColonUnknown(_MissesSpelling):
+    """Does not know `[[reply_to: 7]]`."""
+
+    missed = r"\[\[reply_to: "
+
+
+@fault("reply.current")
+class PaddedTagUnknown(_MissesSpelling):
+    """Does not know `[[ reply_to_current ]]`."""
+
+    missed = r"\[\[ "
+
+
+@fault("reply.current")
+class TagCaseMatters(_MissesSpelling):
+    """Does not know `[[Reply_To_Current]]`."""
+
+    missed = r"\[\[\w*[A-Z]"
