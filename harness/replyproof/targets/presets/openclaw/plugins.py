@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +38,11 @@ def find_plugin(target: Target, given: str, openclaw: tuple[str, ...]) -> Plugin
     folder = target.root / os.path.expanduser(given)
     package = _PACKAGE.fullmatch(given)
     if folder.exists() or not package or not (package[2] or given.startswith(("@", "npm:"))):
-        return Plugin(*_read_manifest(folder), folders=(os.path.realpath(folder),))
+        return replace(read_plugin(folder), folders=(os.path.realpath(folder),))
     return _fetched(target, package[1], package[2], openclaw)
 
 
-def _read_manifest(folder: Path) -> tuple[str, tuple[str, ...], bool]:
+def read_plugin(folder: Path) -> Plugin:
     file = folder / MANIFEST
     if not file.is_file():
         raise SetupError(f"{folder} has no {MANIFEST}; `plugin` is a plugin's folder, or a package as in NAME@VERSION")
@@ -52,7 +52,7 @@ def _read_manifest(folder: Path) -> tuple[str, tuple[str, ...], bool]:
         raise SetupError(f"{file} is not valid JSON: {error}") from None
     match manifest:
         case {"id": str(name), "channels": [str(), *_] as channels}:
-            return name, tuple(map(str, channels)), _has_streaming_table(manifest, channels[0])
+            return Plugin(name, tuple(map(str, channels)), _has_streaming_table(manifest, channels[0]))
     raise SetupError(f'{file} is not the manifest of a channel plugin: it needs "id" and a list of "channels"')
 
 
@@ -84,7 +84,7 @@ def _fetched(target: Target, name: str, version: str | None, openclaw: tuple[str
     }
     install = (*openclaw, "plugins", "install", f"npm:{name}@{found}", "--pin")
     command = ("env", *(f"{key}={value}" for key, value in environment.items()), *install)
-    return Plugin(*_read_manifest(folder), set_up=(command,))
+    return replace(read_plugin(folder), set_up=(command,))
 
 
 def _registry(target: Target) -> str:
