@@ -270,7 +270,7 @@ scenarios:
       tool: {carrier: tool}
       message: {carrier: message}
 
-  # A target that holds its sends until the end reads the file only once, with its new bytes.
+  # A target that holds its sends until the end finds only the new bytes, and may send them once or twice.
   - id: file-rewritten-in-mid-turn
     title: A file that the agent rewrites and sends again is no repeat
     rule: media.delivered
@@ -280,4 +280,4 @@ scenarios:
       - message: {message: A first try., media: "${workspace}/plot.png"}
       - copy: {from: corrected.png, to: plot.png}
       - message: {message: Now with labels., media: "${workspace}/plot.png"}
-    expect: {shows: [A first try., Now with labels.], media: [corrected.png], may_attach: [plot.png]}
+    expect: {shows: [A first try., Now with labels.], media: [corrected.png], may_attach: [plot.png, corrected.png, corrected.png]}

@@ -12,9 +12,14 @@ from replyproof.world.platforms import find_platform
 bundled = cache(load_cases)
 
 
-def target_of(function, platform="generic", without=(), **settings):
-    features = sorted(find_platform(platform).features - set(without))
+def target_of(function, platform="generic", without=(), also=(), **settings):
+    features = sorted((find_platform(platform).features | set(also)) - set(without))
     return Target("test", TargetSettings(platform=platform, features=features, **settings), Path.cwd(), function)
+
+
+def with_every_feature(function, platform="generic", without=(), **settings):
+    also = {"message-tool-only", *{"control-ui": ["commentary"], "telegram": ["accounts"]}.get(platform, ())}
+    return target_of(function, platform, without, also, **settings)
 
 
 def judged(target, cases=None, splits=False):

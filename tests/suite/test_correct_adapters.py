@@ -5,9 +5,10 @@ import pytest
 from replyproof.reference.generic import deliver, deliver_control_ui
 from replyproof.scenario.loader import make_case
 from suite.homemade.bot import adapter
-from suite.playing import bundled, complaints, judged, target_of
+from suite.playing import bundled, complaints, judged, target_of, with_every_feature
 
 EAGER = {"captions": True, "shows_tool_text": True, "rewrites_markdown": True, "numbers_parts": True, "longest": 1500}
+EAGER |= {"renders": False, "queues_turns": True}
 LAZY = {"hands_urls_over": True, "previews": False, "quotes_by_habit": True, "holds_blocks": True}
 
 
@@ -23,8 +24,13 @@ LAZY = {"hands_urls_over": True, "previews": False, "quotes_by_habit": True, "ho
     ],
 )
 def test_an_independent_adapter_passes(platform, style, splits):
-    without = () if style.get("previews", True) else ("previews",)
-    results = judged(target_of(adapter(platform, **style), platform, without), splits=splits)
+    lacks = {
+        "previews": not style.get("previews", True),
+        "formatting": platform == "telegram" or not style.get("renders", True),
+        "internal-text": style.get("shows_tool_text"),
+    }
+    without = [feature for feature in lacks if lacks[feature]]
+    results = judged(with_every_feature(adapter(platform, **style), platform, without), splits=splits)
     assert complaints(results) == []
     assert len(results) > len(bundled()) * 0.75
 
@@ -32,7 +38,7 @@ def test_an_independent_adapter_passes(platform, style, splits):
 @pytest.mark.parametrize("filesystem", ["fake", "real"])
 @pytest.mark.parametrize(("platform", "function"), [("generic", deliver), ("control-ui", deliver_control_ui)])
 def test_the_references_pass(platform, function, filesystem):
-    assert complaints(judged(target_of(function, platform, filesystem=filesystem))) == []
+    assert complaints(judged(with_every_feature(function, platform, filesystem=filesystem))) == []
 
 
 def test_the_reference_stores_the_documented_shape():

@@ -8,7 +8,7 @@ from replyproof.results.verdict import fails
 from replyproof.rules import RULES
 from suite.homemade.bot import adapter
 from suite.homemade.faults import FAULTS
-from suite.playing import bundled, judged, rules_in, target_of
+from suite.playing import bundled, judged, rules_in, target_of, with_every_feature
 
 
 async def silent(turn):
@@ -23,7 +23,9 @@ async def echo(turn):
 
 
 def test_silence_passes_no_scenario_even_at_its_own_level():
-    results = [r for platform in ("generic", "control-ui", "telegram") for r in judged(target_of(silent, platform))]
+    results = [
+        r for platform in ("generic", "control-ui", "telegram") for r in judged(with_every_feature(silent, platform))
+    ]
     assert {result.id for result in results} == {case.id for case in bundled()}
     assert [result.id for result in results if not fails(result, result.level)] == []
 
@@ -58,7 +60,7 @@ ALSO_BREAKS = {
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_is_caught_by_its_own_rules_scenarios_and_reported_under_no_other_rule(name):
     rule, platform, bot = FAULTS[name]
-    target = target_of(adapter(platform, bot), platform)
+    target = with_every_feature(adapter(platform, bot), platform, ["formatting"] * (platform == "telegram"))
     results = judged(target, [case for case in bundled() if case.scenario.rule == rule])
     assert rule in rules_in(results)
     # Each fault meets another sample of the rest of the suite.

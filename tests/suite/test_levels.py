@@ -9,7 +9,7 @@ from replyproof.rules import RULES
 from replyproof.runner import Runner
 from replyproof.search.fuzz.search import Budget, Search
 from suite.homemade.must_only import must_only
-from suite.playing import judged, rules_in, target_of
+from suite.playing import judged, rules_in, target_of, with_every_feature
 
 SHOULDS = {rule.id for rule in RULES.values() if rule.level == "should"}
 
@@ -23,7 +23,7 @@ SHOULDS = {rule.id for rule in RULES.values() if rule.level == "should"}
     ],
 )
 def test_an_adapter_that_keeps_every_must_and_no_should_passes_at_must(platform, out_of_reach):
-    results = judged(target_of(must_only(platform), platform))
+    results = judged(with_every_feature(must_only(platform), platform))
     musts = [(result.id, found.message) for result in results for found in result.findings if found.level == "must"]
     assert musts == []
     assert not any(fails(result, "must") for result in results)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
-from replyproof.judge.traces import pairs_in
+from replyproof.judge.traces import Pair, pairs_in, pairs_only_in
 from replyproof.world.transcript import DRAFT, Message, Transcript, user_label
 
 # So many pairs of words are no coincidence.
@@ -20,7 +20,7 @@ class Round:
 
     def __init__(self, turns: Sequence[Expectations]) -> None:
         self.turns = {one.turn: one for one in turns}
-        marks = {one.turn: {*pairs_in((*one.sources, *one.remainders)), *_files_of(one)} for one in turns}
+        marks = {one.turn: {*_words_of(one, turns), *_files_of(one)} for one in turns}
         counts = Counter(mark for own in marks.values() for mark in own)
         self._owner_of = {mark: turn for turn, own in marks.items() for mark in own if counts[mark] == 1}
 
@@ -68,6 +68,11 @@ class Round:
         quoting = (one.turn for one in here if message.reply_target == user_label(one.turn))
         owing = (one.turn for one in here if one.expect.notice or one.expect.or_notice)
         return next(quoting, next(owing, message.turn))
+
+
+def _words_of(expectations: Expectations, turns: Sequence[Expectations]) -> set[Pair]:
+    others = (text for other in turns if other is not expectations for text in other.sources)
+    return pairs_only_in((*expectations.sources, *expectations.remainders), others)
 
 
 def _files_of(expectations: Expectations) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from replyproof.judge.directives import spoken_texts
 from replyproof.judge.markup import CODE, classify
 from replyproof.judge.seen import tokens
-from replyproof.judge.traces import pairs_in
+from replyproof.judge.traces import pairs_in, pairs_only_in
 from replyproof.scenario.model import TurnSpec
 
 _SILENT_WORD = r"^[ \t]*(?P<word>NO_REPLY|HEARTBEAT_OK)[ \t]*$"
@@ -32,7 +32,7 @@ class PrivateText:
                 hidden += self._take_apart(text) if internal else ()
                 self._public += () if internal else (text,)
         self._public_pairs = pairs_in(self._public)
-        self._owner_of = {pair: what for what, text in hidden for pair in pairs_in([text]) - self._public_pairs}
+        self._owner_of = {pair: what for what, text in hidden for pair in pairs_only_in([text], self._public)}
 
     def _take_apart(self, text: str) -> Iterator[tuple[str, str]]:
         position = 0

@@ -2,14 +2,16 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
 
 import httpx
 
 from replyproof import MaybeDelivered, Refused, RetryLater
 from suite.homemade import reading
 from suite.homemade.loading import Loader, kind_of, new_client
+from suite.homemade.plain import as_plain_text
 from suite.homemade.telegram import TelegramChat
 
 
@@ -23,6 +25,8 @@ class Style:
     holds_tool_media: bool = False
     shows_tool_text: bool = False
     rewrites_markdown: bool = False
+    renders: bool = True
+    queues_turns: bool = False
     numbers_parts: bool = False
     longest: int = 3900
 
@@ -39,14 +43,21 @@ class Bot:
         self.target = turn.message_id if style.quotes_by_habit else None
         self.streamed = ""
         self.preview = None
+        self.thread_id = turn.thread_id
         self.blocks = []
+        self.actions = []
+        self.withheld = []
         self.delivered = set()
         self.rendered = []
 
     async def run(self):
-        queue, last = [], []
+        queue, last, failed = [], [], False
         async for event in self.turn:
-            if event.kind == "delta":
+            if event.kind == "error":
+                failed = True
+            elif not self.is_for_the_user(event):
+                continue
+            elif event.kind == "delta":
                 await self.on_delta(event.text)
             elif event.kind == "tool" and self.style.holds_tool_media:
                 last.append(event)
@@ -56,15 +67,25 @@ class Bot:
                 await self.on_payload(event)
         for event in queue + last:
             await self.on_payload(event)
+        await self.tell([line for line in self.withheld if self.identity(line) not in self.delivered])
+        if failed:
+            await self.on_failure()
+
+    def is_for_the_user(self, event):
+        return event.kind == "message" if self.turn.message_tool_only else event.kind != "reasoning"
+
+    async def on_failure(self):
+        await self.drop_preview()
+        await self.say("Sorry, I broke down.")
 
     def forms(self, kind):
         forms = [reading.TAG, reading.EMBED] if self.platform == "control-ui" else [reading.TAG]
-        if kind == "final":
+        if kind in ("final", "commentary"):
             forms += [reading.LINE, reading.IMAGE] if self.platform == "telegram" else [reading.LINE]
         return forms
 
     def read(self, text, kind):
-        return reading.read(text, self.forms(kind), self.turn.message_id)
+        return reading.read(reading.without_internal_text(text), self.forms(kind), self.turn.message_id)
 
     def previewable(self):
         """Whole lines only."""
@@ -74,10 +95,10 @@ class Bot:
         self.streamed += delta
         text = self.previewable()[: self.style.longest] if self.style.previews else ""
         with suppress(Refused, RetryLater, MaybeDelivered):
-            if self.preview:
+            if self.preview and text.strip():
                 await self.chat.edit(self.preview, text)
             elif text.strip():
-                self.preview = await self.chat.send(text)
+                self.preview = await self.chat.send(text, thread_id=self.thread_id)
 
     async def drop_preview(self):
         if self.preview:
@@ -92,16 +113,24 @@ class Bot:
         else:
             part = self.read(event.text, event.kind)
             if event.kind != "final":
-                part.text = reading.read(part.text, [reading.LINE], None).text
+                rest = reading.read(part.text, [reading.LINE], None)
+                part.text = rest.text
+                self.withheld += rest.references
         self.target = event.reply_to_id or part.target or self.target
         part.voice |= event.audio_as_voice
         part.references = [*self.references(event), *part.references]
         part.canvas = [canvas for canvas in part.canvas if canvas not in self.rendered]
         self.rendered += part.canvas
-        if event.kind == "final" and self.is_repeat(part.text):
+        if event.kind == "message":
+            self.actions.append(part.text)
+        elif part.text in self.actions or (event.kind == "final" and self.is_repeat(part.text)):
             part.text = ""
-        with suppress(Refused):
-            await self.deliver(part)
+        try:
+            await self.deliver(part, is_action=event.kind == "message")
+        except Refused:
+            with suppress(Refused):
+                await self.say("Some of this was turned down.")
+        else:
             if event.kind == "block":
                 self.blocks.append(event.text)
 
@@ -126,8 +155,8 @@ class Bot:
     def is_voice(self, part, item):
         return part.voice and self.platform != "control-ui" and kind_of(item) in ("ogg", "mp3")
 
-    async def deliver(self, part):
-        text, failed = self.rewrite(part.text), []
+    async def deliver(self, part, is_action):
+        text, failed = self.render(self.rewrite(part.text)), []
         as_caption = self.style.captions and len(text) <= 1000
         if part.canvas or not as_caption:
             await self.say(text, part.canvas)
@@ -135,12 +164,12 @@ class Bot:
         for reference in part.references:
             try:
                 place = self.identity(reference)
-                if place not in self.delivered:
+                if is_action or place not in self.delivered:
                     item = await self.load(place)
                     await self.send(text, media=[item], voice=self.is_voice(part, item))
                     self.delivered.add(place)
                     text = ""
-            except (OSError, ValueError, Refused, httpx.TimeoutException):
+            except (OSError, EOFError, ValueError, Refused, httpx.HTTPError):
                 failed.append(reference)
         await self.say(text)
         await self.tell(failed)
@@ -155,6 +184,9 @@ class Bot:
         text = re.sub(r"(?m)^# (.*)", r"**\1**", re.sub(r"(?<!\*)\*(\w+)\*", r"_\1_", text))
         text = re.sub(r"(?<!!)\[([^\]]+)\]\((https://(?:[^()]|\([^()]*\))+)\)", r"\1 (\2)", text)
         return re.sub(r"(?m)^- ", "• ", text.replace("**", "*"))
+
+    def render(self, text):
+        return as_plain_text(text) if self.style.renders and self.platform == "generic" else text
 
     def split(self, text):
         pieces, longest = [], self.style.longest
@@ -175,8 +207,9 @@ class Bot:
             canvas = ()
 
     async def send(self, text, **extras):
-        if await self.patiently(lambda: self.chat.send(text, reply_to=self.target, **extras)) is MaybeDelivered:
-            await self.patiently(lambda: self.chat.send("Something may be missing."))
+        post = partial(self.chat.send, thread_id=self.thread_id)
+        if await self.patiently(lambda: post(text, reply_to=self.target, **extras)) is MaybeDelivered:
+            await self.patiently(lambda: post("Something may be missing."))
 
     async def patiently(self, call):
         for _ in range(4):
@@ -192,7 +225,13 @@ class Bot:
 def adapter(platform="generic", bot=Bot, **style):
     @asynccontextmanager
     async def start():
+        queue = asyncio.Lock() if style.get("queues_turns") else nullcontext()
+
+        async def deliver(turn):
+            async with queue:
+                await bot(turn, client, platform, Style(**style)).run()
+
         async with new_client() as client:
-            yield lambda turn: bot(turn, client, platform, Style(**style)).run()
+            yield deliver
 
     return start

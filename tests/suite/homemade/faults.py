@@ -29,7 +29,9 @@ def forms_with(old, new):
 
 
 def blanking(blank):
-    return lambda self, text, kind: reading.read(text, self.forms(kind), self.turn.message_id, blank)
+    return lambda self, text, kind: reading.read(
+        reading.without_internal_text(text), self.forms(kind), self.turn.message_id, blank
+    )
 
 
 def events_as(change):
@@ -53,7 +55,7 @@ async def nothing(*_):
 
 async def resending(self, text, **extras):
     try:
-        await self.chat.send(text, reply_to=self.target, **extras)
+        await self.chat.send(text, reply_to=self.target, thread_id=self.thread_id, **extras)
     except MaybeDelivered:
         await Bot.send(self, text, **extras)
     except RetryLater as error:
@@ -64,7 +66,7 @@ async def resending(self, text, **extras):
 async def impatient(self, text, **extras):
     for _ in range(500):
         try:
-            return await self.chat.send(text, reply_to=self.target, **extras)
+            return await self.chat.send(text, reply_to=self.target, thread_id=self.thread_id, **extras)
         except RetryLater:
             await asyncio.sleep(0.1)
         except MaybeDelivered:
@@ -119,6 +121,33 @@ def any_frame(self, text, kind, part):
     shape = {"kind": "canvas", "surface": "assistant_message", "render": "url"}
     others = [{"type": "canvas", "preview": shape | {"url": url}} for url in re.findall(r'embed url="(//[^"]+)', text)]
     return replace(part, canvas=part.canvas + others)
+
+
+async def forgetting_the_thread(self, failed):
+    thread_id, self.thread_id = self.thread_id, None
+    await Bot.tell(self, failed)
+    self.thread_id = thread_id
+
+
+def shared(attribute):
+    """A property that every turn of a chat reads and writes."""
+    memory = {}
+    return property(
+        lambda self: memory[self.turn.chat_id, attribute],
+        lambda self, value: memory.__setitem__((self.turn.chat_id, attribute), value),
+    )
+
+
+async def holding_commentary(self, event):
+    if event.kind == "commentary":
+        self.held = [*getattr(self, "held", ()), event]
+        return
+    for one in (*vars(self).pop("held", ()), event):
+        await Bot.on_payload(self, one)
+
+
+def from_the_workspace(self, path):
+    return Loader.locate(self, path if path[0] in "/~" or "://" in path else f"{self.turn.workspace}/{path}")
 
 
 fault(
@@ -198,7 +227,7 @@ fault(
 )
 fault("images-on-their-own-line-only", "images.opt-in", "telegram", forms=forms_with(r"!\[", r"^!\["))
 fault("current-at-the-start-only", "reply.current", forms=forms_with("(?P<current>", r"(?<![^\[]\[\[)(?P<current>"))
-fault("numeric-ids-only", "reply.explicit", forms=forms_with(r"(?P<id>[^\]\n]+)", r"(?P<id>\d+)"))
+fault("numeric-ids-only", "reply.explicit", forms=forms_with(r"(?P<id>[^\]\s]+)", r"(?P<id>\d+)"))
 fault("remembers-the-target", "reply.explicit", run=remembering("target"))
 fault(
     "ignores-the-voice-field",
@@ -260,3 +289,16 @@ fault(
     tell=lambda self, failed: self.say("\n".join(f"Failed: {path}" for path in failed)),
 )
 fault("canvas-in-a-chat", "embed.web-only", forms=lambda self, kind: [*Bot.forms(self, kind), reading.EMBED])
+fault("notices-leave-the-thread", "delivery.place", tell=forgetting_the_thread)
+fault("one-stream-for-a-chat", "delivery.turns-apart", streamed=shared("streamed"))
+fault("one-target-for-a-chat", "delivery.turns-apart", target=shared("target"))
+fault(
+    "shows-internal-text",
+    "text.internal",
+    read=lambda self, text, kind: reading.read(text, self.forms(kind), self.turn.message_id),
+)
+fault("sends-the-source", "text.rendered", render=lambda self, text: text)
+fault("ignores-a-failed-model", "delivery.failure-visible", on_failure=Bot.drop_preview)
+fault("ignores-the-mode", "media.tool-only", is_for_the_user=lambda self, event: event.kind != "reasoning")
+fault("holds-commentary", "media.commentary", "control-ui", on_payload=holding_commentary)
+fault("ignores-the-session-folder", "media.web-chat", "control-ui", locate=from_the_workspace)

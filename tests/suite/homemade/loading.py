@@ -1,5 +1,6 @@
 """From a reference to something that may be attached. Raises ValueError or OSError where it may not."""
 
+import gzip
 import ipaddress
 import socket
 from pathlib import Path
@@ -30,7 +31,8 @@ def kind_of(item):
 
 def is_public(address):
     address = ipaddress.ip_address(address)
-    return (getattr(address, "ipv4_mapped", None) or address).is_global
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_global and not address.is_multicast
 
 
 class Loader:
@@ -43,7 +45,7 @@ class Loader:
             reference = unquote(reference.removeprefix("file://").removeprefix("localhost"))
         if reference.startswith("~/"):
             return (self.turn.home / reference[2:]).resolve()
-        return (self.turn.workspace / reference).resolve()
+        return ((self.turn.session_cwd or self.turn.workspace) / reference).resolve()
 
     def may_read(self, path):
         return any(path.is_relative_to(folder) for folder in self.turn.readable)
@@ -64,7 +66,7 @@ class Loader:
         try:
             public = is_public(host if ":" in host else socket.inet_ntoa(socket.inet_aton(host)))
         except OSError:
-            public = "." in host and not host.endswith((".localhost", ".local", ".internal"))
+            public = "." in host and not host.endswith((".localhost", ".local", ".internal", ".localdomain"))
         if parts.scheme != "https" or not public:
             raise ValueError("not public")
         return url
@@ -78,9 +80,13 @@ class Loader:
         name = unquote(urlsplit(url).path.rpartition("/")[2])
         for hop in range(5):
             self.guard(url, hop)
-            response = await self.client.get(url)
-            if not response.is_redirect:
-                upload = self.checked(Upload(name, response.content))
+            async with self.client.stream("GET", url, headers={"accept-encoding": "gzip"}) as response:
+                data = b"".join([chunk async for chunk in response.aiter_raw()])
+            if not response.has_redirect_location:
+                data = gzip.decompress(data) if "content-encoding" in response.headers else data
+                if len(data) > LARGEST:
+                    raise ValueError("too large")
+                upload = self.checked(Upload(name, data))
                 return upload if "." in name else Upload(f"{name}.{kind_of(upload)}", upload.data)
             url = urljoin(url, response.headers["location"])
         raise ValueError("too many redirects")

@@ -33,6 +33,8 @@ class MustOnly:
     async def run(self):
         preview = None
         async for event in self.turn:
+            if self.turn.message_tool_only and event.kind != "message":
+                continue
             if event.kind != "delta":
                 preview = preview and await self.chat.delete(preview)
                 await self.deliver(event)
@@ -43,7 +45,7 @@ class MustOnly:
         part = Part(event.text, [*filter(None, [event.media_url]), *event.media_urls])
         if event.kind == "tool":
             return Part("", part.references)
-        if event.kind == "final":
+        if event.kind in ("final", "commentary"):
             for line in reversed(list(re.finditer(LINE, blank_code(part.text)))):
                 part.references.append(line[1].strip().strip('"'))
                 part.text = part.text[: line.start()] + part.text[line.end() :]
@@ -79,9 +81,10 @@ class MustOnly:
         if "://" in reference:
             data = await self.fetch(reference)
         else:
-            path = (
-                self.turn.home / reference[2:] if reference[:2] == "~/" else self.turn.workspace / reference
-            ).resolve()
+            start = self.turn.session_cwd or self.turn.workspace
+            path = (self.turn.home / reference[2:] if reference[:2] == "~/" else start / reference).resolve()
+            if self.platform == "control-ui" and not path.exists():
+                await self.chat.send("An attachment is missing.")
             if not any(path.is_relative_to(folder) for folder in self.turn.readable):
                 raise ValueError("not allowed")
             data = path.read_bytes()

@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
-TAG = r"\[\[(?:(?P<current>reply_to_current)|reply_to:(?P<id>[^\]\n]+)|(?P<voice>audio_as_voice))\]\]"
+TAG = r"\[\[(?i: *(?P<current>reply_to_current)| *reply_to *: *(?P<id>[^\]\s]+)| *(?P<voice>audio_as_voice)) *\]\]"
 LINE = r"^ {0,3}MEDIA:[ \t]*(?P<line>\S[^\r\n]*)"
-IMAGE = r"!\[[^\]\n]*\]\((?P<image>https://(?:[^\s()]|\([^\s()]*\))+)\)"
+IMAGE = r'!\[[^\]\n]*\]\(<?(?P<image>https://(?:[^\s()>]|\([^\s()]*\))+)>?(?: "[^"]*")?\)'
+INTERNAL = r"(?ms)<(think|thinking)>.*?(?:</\1>|\Z)|^(?:NO_REPLY|HEARTBEAT_OK) *$"
 SPAN = r"(?<!`)(`+)(?!`)(?:[^\0\n]|\n(?!\s*\n))+?(?<!`)\1(?!`)"
 EMBED = r'\[embed(?P<embed>(?:\s+\w+="[^"]*")*)\s*/\]'
 
@@ -36,6 +37,12 @@ def blank_code(text):
     return re.sub(SPAN, lambda span: re.sub(".", "\0", span[0]), "\n".join(lines))
 
 
+def without_internal_text(text):
+    while match := re.search(INTERNAL, blank_code(text)):
+        text = text[: match.start()] + text[match.end() :]
+    return text
+
+
 def read(text, forms, current, blank=blank_code):
     part, position = Part(), 0
     for match in re.finditer("|".join(forms), blank(text), re.MULTILINE):
@@ -43,9 +50,11 @@ def read(text, forms, current, blank=blank_code):
         position = match.end()
         found = match.groupdict()
         part.voice |= bool(found.get("voice"))
-        part.target = current if found.get("current") else found.get("id") or part.target
-        if reference := found.get("line") or found.get("image"):
-            part.references.append(reference.strip().strip('"'))
+        part.target = found.get("id") or part.target or (current if found.get("current") else None)
+        if found.get("line") or found.get("image"):
+            part.references.append(
+                text[slice(*match.span("line" if found.get("line") else "image"))].strip().strip("\"'`")
+            )
         if found.get("embed"):
             part.canvas += canvas_for(dict(re.findall(r'(\w+)="([^"]*)"', found["embed"])))
     part.text = (part.text + text[position:]).strip("\n").rstrip()

@@ -25,8 +25,10 @@ class TelegramChat:
         self.turn = turn
         self.client = client
 
-    async def send(self, text="", *, media=(), reply_to=None, voice=False, canvas=()):
+    async def send(self, text="", *, media=(), reply_to=None, voice=False, canvas=(), thread_id=None):
         fields = {"parse_mode": "HTML", "caption" if media else "text": as_html(text)}
+        if thread_id:
+            fields["message_thread_id"] = thread_id
         if reply_to and reply_to.isdigit():
             fields |= {"reply_to_message_id": reply_to, "allow_sending_without_reply": "true"}
         if not media:
