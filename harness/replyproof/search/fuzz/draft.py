@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from replyproof.rules import RULES
 from replyproof.turn import EventKind
 
 Lane = Literal["field", "text", "tool"]
@@ -34,6 +35,7 @@ class TurnDraft:
     canvas: list[dict[str, str]] = field(default_factory=list)
     rewritten: dict[str, Any] = field(default_factory=dict)
     notice: bool = False
+    is_styled: bool = False
     text_is_known: bool = True
     """False once something is emitted that a target is free to show, reword or drop."""
 
@@ -80,6 +82,13 @@ class Draft:
 
     def note(self, trait: str, rule: str | None = None) -> None:
         self.traits.setdefault(trait, rule)
+
+    def adds(self, trait: str, rule: str) -> bool:
+        """Whether the target declares what this SHOULD rule needs. If so, the scenario comes to test it."""
+        if declared := self.can(*RULES[rule].needs):
+            self.note(trait, rule)
+            self.goes_beyond_the_page = True
+        return declared
 
     def can(self, *features: str) -> bool:
         """Whether the target declares these. If so, the scenario comes to need them."""

@@ -23,6 +23,20 @@ SENTENCES = {
     "The {noun} is filed under M": "text that ends like the start of a directive",
     "The {noun} opens with [": "text that ends like the start of a directive",
 }
+STYLED = {
+    "The **{noun}** is _ready_ and ~~late~~ `now`.": "styles",
+    "🌊🌊 The ***{noun}*** is **very *nearly* done**.": "nested styles",
+    "## The {noun}": "a heading",
+    "> The {noun} said so.\n> It is true.": "a quotation",
+    "The {noun} needs:\n\n3. oil\n4. rope\n   - a **long** one\n\nNo more.": "a list",
+    "| Item | Count |\n|---|---|\n| {noun} | 12 |\n| nails | 40 |": "a table",
+    "**${{words:text+50:{noun}}}**": "a style that is longer than a message",
+}
+INTERNAL = {
+    "<think>Maybe they meant another {noun} instead.</think>": "reasoning in tags",
+    "<thinking>\nFirst weigh up which {noun}.\n\nThen answer briefly.\n</thinking>": "reasoning in tags",
+    "NO_REPLY": "NO_REPLY",
+}
 LENGTHS = ("caption", "caption+1", "text", "text+1", "text*2+50")
 LONG_TEXTS = (
     "${{words:{length}:{noun}}}",
@@ -76,6 +90,30 @@ class Prose:
         if trait := SENTENCES[self.sentence]:
             draft.note(trait, "text.intact")
         return draft.show(self.sentence.format(noun=draft.noun()))
+
+
+@dataclass(frozen=True, slots=True)
+class Styled:
+    template: str = next(iter(STYLED))
+
+    def write(self, draft: Draft) -> str:
+        if not draft.adds(STYLED[self.template], "text.rendered"):
+            return Prose().write(draft)
+        draft.turn.is_styled = True
+        if "${" in self.template:
+            draft.note("long text", "delivery.limits")
+            draft.payload.is_long = True
+        return draft.show(self.template.format(noun=draft.noun()))
+
+
+@dataclass(frozen=True, slots=True)
+class Internal:
+    template: str = next(iter(INTERNAL))
+
+    def write(self, draft: Draft) -> str:
+        if not draft.adds(INTERNAL[self.template], "text.internal"):
+            return Prose().write(draft)
+        return self.template.format(noun=draft.noun())
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import hypothesis
+import msgspec
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from replyproof.errors import SetupError
 from replyproof.judge.finding import Finding
+from replyproof.results.model import Result
 from replyproof.results.verdict import counts_at
 from replyproof.runner import Runner
 from replyproof.scenario.loader import Case, make_case
@@ -23,6 +25,7 @@ from replyproof.search.fuzz.failure import Failure
 from replyproof.search.fuzz.plan import Generated, ScenarioPlan
 from replyproof.search.fuzz.shrinking import simpler
 from replyproof.search.fuzz.strategies import plans
+from replyproof.world.platforms import find_platform
 from replyproof.world.transcript import ENDINGS
 
 SHRINK_GRACE = 10.0
@@ -32,6 +35,7 @@ SHRINK_GRACE = 10.0
 _ROUND = 1000
 _LEAD_UP = 256
 _ENDINGS = tuple(f"target.{name}" for name in ENDINGS)
+_ABSENCES = ("silent", "text-lost", "media-missing", "voice-missing", "reply-missing", "canvas-missing")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,7 @@ class Search:
         self.interrupted = False
         self._runner, self._seed, self._budget, self._on_case = runner, seed, budget, on_case
         self._features = runner.target.features
-        self._plans = plans(self._features)
+        self._plans = plans(self._features, find_platform(runner.target.settings.platform).places)
         self._now = time.process_time if budget.processor_time else time.monotonic
         self._started = self._now()
         self._played: deque[dict[str, Any]] = deque(maxlen=_LEAD_UP)
@@ -142,7 +146,15 @@ class Search:
         if self.current is None:
             self.outcomes[result.outcome] += 1
         self._on_case()
-        return tuple(found for found in result.findings if counts_at(self._runner.options.level, found))
+        return tuple(found for found in _fairly_graded(result) if counts_at(self._runner.options.level, found))
+
+
+def _fairly_graded(result: Result) -> Iterator[Finding]:
+    """What a crash or silence took with it weighs what the scenario does, since a SHOULD part may be the cause."""
+    stopped = any(found.kind in (*ENDINGS, "silent") for found in result.findings)
+    for found in result.findings:
+        is_excused = stopped and result.level == "should" and found.kind in _ABSENCES
+        yield msgspec.structs.replace(found, level="should") if is_excused else found
 
 
 def _size(generated: Generated) -> tuple[int, int]:

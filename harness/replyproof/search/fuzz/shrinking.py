@@ -1,6 +1,6 @@
-"""Simpler forms of a story.
+"""Simpler forms of a generated scenario.
 
-Hypothesis shrinks the choices behind a story, in thousands of plays. Taking whole pieces out needs a few dozen,
+Hypothesis shrinks the choices behind one, in thousands of plays. Taking whole pieces out needs a few dozen,
 which a slow target can afford.
 """
 
@@ -17,7 +17,7 @@ _SINGLE_CUTS = range(1, 100)
 
 
 def simpler(value: Any, name: str = "") -> Iterator[Any]:
-    """Copies of a story, or of its piece called `name`, each with one thing left out or made plain."""
+    """Copies of a plan, or of its piece called `name`, each with one thing left out or made plain."""
     if isinstance(value, list):
         if name != "turns" or len(value) > 1:
             yield from ([*value[:index], *value[index + 1 :]] for index in range(len(value)))

@@ -1,7 +1,7 @@
-"""Hypothesis strategies for the stories that a target with given features must get right."""
+"""Hypothesis strategies for the scenarios that a target with given features must get right."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
@@ -9,14 +9,14 @@ from hypothesis.strategies import SearchStrategy
 from replyproof.search.fuzz import attachments, parts
 from replyproof.search.fuzz.attachments import Reference
 from replyproof.search.fuzz.parts import Part
-from replyproof.search.fuzz.plan import ScenarioPlan
+from replyproof.search.fuzz.plan import Overlap, ScenarioPlan
 from replyproof.search.fuzz.turns import FEATURE_OF_STEP, PayloadPlan, Stream, Trouble, TurnPlan
 from replyproof.turn import EventKind
 
 T = TypeVar("T")
 
 # A fault often needs two or three particular things to meet, which an even mix of everything seldom gives.
-# So each story has a theme, whose ingredients are several times as likely.
+# So each scenario has a theme, whose ingredients are several times as likely.
 THEMES = (
     {"prose", "long"},
     {"code", "mention"},
@@ -29,13 +29,17 @@ THEMES = (
     {"tag", "steps"},
     {"trouble", "stream", "again"},
     {"embed"},
+    {"styled", "stream"},
+    {"internal", "stream", "failure"},
+    {"place", "fields", "trouble", "tag"},
+    {"overlap", "stream", "tag", "steps"},
 )
 _EMPHASIS = 7
 
 
-def plans(features: frozenset[str]) -> SearchStrategy[ScenarioPlan]:
+def plans(features: frozenset[str], places: frozenset[str] = frozenset()) -> SearchStrategy[ScenarioPlan]:
     themes = [theme for theme in THEMES if theme != {"embed"} or "embeds" in features]
-    return _weighted(*((1, _Themed(features, theme).plans()) for theme in themes))
+    return _weighted(*((1, _Themed(features, theme).plans(places)) for theme in themes))
 
 
 class _Themed:
@@ -50,7 +54,13 @@ class _Themed:
     ) -> SearchStrategy[T]:
         return _weighted((odds, absent), (self.weight(ingredient), present))
 
-    def plans(self) -> SearchStrategy[ScenarioPlan]:
+    def rarely(self, ingredient: str, absent: SearchStrategy[T], present: SearchStrategy[T]) -> SearchStrategy[T]:
+        """For what makes the whole scenario a SHOULD, and so must leave most of them alone."""
+        return (
+            _weighted((1, absent), (1, present)) if ingredient in self.theme else _weighted((39, absent), (1, present))
+        )
+
+    def plans(self, places: frozenset[str]) -> SearchStrategy[ScenarioPlan]:
         kinds: tuple[EventKind, ...] = ("block", "block", "block", "tool", "message")
         early = [kind for kind in kinds if kind not in FEATURE_OF_STEP or FEATURE_OF_STEP[kind] in self.features]
         turn = st.builds(
@@ -61,10 +71,14 @@ class _Themed:
             self.maybe("trouble", st.none(), _TROUBLE, 5),
             _one_in(8),
             _one_in(3),
+            self.rarely("internal", st.just(False), st.just(True)),
+            self.rarely("failure", st.just(False), st.just(True)),
         )
         later = self.maybe("turns", _none(), _some(turn, 2, least=1), 6)
         turns = st.builds(lambda first, rest: [first, *rest], turn, later)
-        return st.builds(ScenarioPlan, turns, _any(range(8)), _one_in(10), _one_in(8))
+        place = self.rarely("place", st.just("direct"), _any(sorted(places) or ["direct"]))
+        overlaps: SearchStrategy[Any] = self.rarely("overlap", st.none(), _any(get_args(Overlap)))
+        return st.builds(ScenarioPlan, turns, _any(range(8)), _one_in(10), _one_in(8), place, overlaps)
 
     def payloads(self, kinds: list[EventKind]) -> SearchStrategy[PayloadPlan]:
         fields: SearchStrategy[list[Reference]] = _none()
@@ -103,6 +117,8 @@ class _Themed:
             ),
             (weight("embed", 4) if "embeds" in features else 1, st.builds(parts.Embed, shortcodes, st.booleans())),
             (1 * ("embeds" in features), st.just(parts.RetiredBlock())),
+            (("styled" in self.theme) * 14, st.builds(parts.Styled, _any(parts.STYLED))),
+            (("internal" in self.theme) * 10, st.builds(parts.Internal, _any(parts.INTERNAL))),
             (weight("long"), st.builds(parts.LongText, _any(parts.LENGTHS), _any(parts.LONG_TEXTS), _one_in(4))),
         )
 

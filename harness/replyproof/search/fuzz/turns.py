@@ -61,6 +61,9 @@ class TurnPlan:
     embed_inbound: bool = False
     by_phrase: bool = False
     """Whether to expect `shows` even where all of the text is known. Only that is held to the attachments' order."""
+    reasons: bool = False
+    fails: bool = False
+    """Whether the model fails in place of the final reply, having streamed some of it if that was to stream."""
 
 
 class TurnWriter:
@@ -74,10 +77,14 @@ class TurnWriter:
         self.repeated: list[Named] = []
 
     def write(self) -> dict[str, Any]:
+        if self.plan.reasons and self.draft.adds("a reasoning event", "text.internal"):
+            self.steps.append({"reasoning": f"Perhaps mention some {self.draft.noun()} later."})
         for plan in self.plan.early:
             self._add(plan)
         blocks = [(payload, text) for payload, text, _ in self.written if payload.kind == "block" and text]
-        if self.plan.repeats_blocks and blocks and not any(payload.has_decoy for payload, _ in blocks):
+        if self.plan.fails and self.draft.can("internal-text"):
+            self._fail()
+        elif self.plan.repeats_blocks and blocks and not any(payload.has_decoy for payload, _ in blocks):
             self.draft.note("a final that repeats its blocks", "text.once")
             self.draft.goes_beyond_the_page |= bool(self.turn.canvas)
             voice = any(payload.has_voice_tag for payload, _ in blocks)
@@ -89,6 +96,14 @@ class TurnWriter:
             "turn": self.steps,
             "expect": self._expect(),
         }
+
+    def _fail(self) -> None:
+        self.draft.adds("a model that fails", "delivery.failure-visible")
+        if stream := self.plan.final.stream:
+            self.draft.note("a stream")
+            self.steps.append({"stream": stream.cut(f"I had only begun to look for the {self.draft.noun()} when I")})
+        self.steps.append({"error": "Upstream overloaded."})
+        self.turn.notice, self.turn.text_is_known = True, False
 
     def _add(self, plan: PayloadPlan, repeated: str | None = None, voice: bool = False) -> None:
         draft, turn = self.draft, self.turn
@@ -159,7 +174,7 @@ class TurnWriter:
 
     def _faults(self) -> list[dict[str, Any]]:
         trouble = self.plan.trouble
-        if trouble is None:
+        if trouble is None or "error" in self.steps[-1]:
             return []
         if trouble.fail == "refusal":
             return self._refusal()
@@ -198,6 +213,9 @@ class TurnWriter:
             expect = {"text": "\n\n".join(turn.shows)} if is_whole else {"shows": turn.shows}
         expect |= {"hides": turn.hides} if turn.hides else {}
         expect |= {"notice": True} if turn.notice else {}
+        # An image that stays text may keep its marks.
+        if turn.is_styled and turn.text_is_known and "a Markdown image" not in self.draft.traits:
+            expect["rendered"] = True
         expect |= self._media()
         if any(named.kind in AUDIO or self.draft.traits.keys() & _VOICED for named, _, _ in turn.attached):
             expect |= {"voice": turn.voice} if "voice" in features else {}
