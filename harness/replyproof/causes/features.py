@@ -2,6 +2,8 @@
 
 import posixpath
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from replyproof.causes.groups import Failure, Group
@@ -42,7 +44,7 @@ FEATURES = {
         "send the files in event.media_url and event.media_urls",
         ("a local file", "a remote file"),
         lambda message, _: any(not item.broken for item in message.attachments),
-        ("no-media", *_NOTICES),
+        ("no-media", "secret", *_NOTICES),
         ("MEDIA", "!["),
     ),
     "media-lines": Feature(
@@ -50,7 +52,7 @@ FEATURES = {
         "pass the final text through replyproof.protocol.parse_reply, send its .text and attach its .media",
         (DIRECTIVES["line"],),
         _has_one_of,
-        ("no-media", *_NOTICES),
+        ("no-media", "secret", *_NOTICES),
         ("MEDIA",),
     ),
     "markdown-images": Feature(
@@ -119,21 +121,28 @@ FEATURES = {
 def with_features_apart(groups: list[Group], results: Sequence[Played], index: TraitIndex) -> list[Group]:
     """The same findings, with a group for each feature that never works."""
     for name, feature in FEATURES.items():
-        pieces = _pieces_by_scenario(feature, index)
-        messages = ((entry.message, pieces[at]) for at in pieces for entry in results[at].transcript.entries)
-        if any(feature.shows(message, named) for message, named in messages if message):
-            continue
-        parts = [_parted(group, feature, pieces) for group in groups]
-        own = Group([one for taken, _ in parts for one in taken.failures], [], name)
-        if own.size >= _LEAST_FAILURES and not own.families <= {"preview", *_NOTICES}:
-            own.effects = [one for taken, _ in parts for one in taken.effects]
-            groups = [own, *(rest for _, rest in parts if rest.failures)]
+        using = reduce(or_, (index.having.get(trait, 0) for trait in feature.traits))
+        pieces: dict[int, str] = {}
+        for at in members(using):
+            pieces[at] = "\n".join([index.traits[at].get(trait, "") for trait in feature.traits])
+            if any(feature.shows(one.message, pieces[at]) for one in results[at].transcript.entries if one.message):
+                break
+        else:
+            groups = _with_a_group_for(name, groups, pieces)
     return groups
 
 
-def _pieces_by_scenario(feature: Feature, index: TraitIndex) -> dict[int, str]:
-    using = (at for trait in feature.traits for at in members(index.having.get(trait, 0)))
-    return {at: "\n".join(index.traits[at].get(trait, "") for trait in feature.traits) for at in using}
+def _with_a_group_for(name: str, groups: list[Group], pieces: dict[int, str]) -> list[Group]:
+    """`pieces` are the references or directives of each scenario that uses the feature."""
+    feature = FEATURES[name]
+    families = {*feature.families, "leak", "preview"}
+    affected = [group for group in groups if group.families & families and not group.feature]
+    parts = [_parted(group, feature, pieces) for group in affected]
+    own = Group([one for taken, _ in parts for one in taken.failures], [], name)
+    if own.size < _LEAST_FAILURES or own.families <= {"preview", "secret", *_NOTICES}:
+        return groups
+    own.effects = [one for taken, _ in parts for one in taken.effects]
+    return [own, *(group for group in groups if group not in affected), *(rest for _, rest in parts if rest.failures)]
 
 
 def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Group, Group]:
@@ -144,16 +153,16 @@ def _parted(group: Group, feature: Feature, pieces: dict[int, str]) -> tuple[Gro
         family = symptom_of(finding).family
         if family in ("leak", "preview"):
             return any(cue in finding.subject for cue in feature.cues)
-        is_another_file = finding.kind.startswith("media-") and feature.shows is _has_one_of
-        is_another_file &= posixpath.basename(finding.subject) not in pieces[failure.scenario]
-        return family in feature.families and not is_another_file
+        if feature.shows is _has_one_of and finding.kind.startswith("media-"):
+            return family in feature.families and posixpath.basename(finding.subject) in pieces[failure.scenario]
+        return family in feature.families
 
     taken: list[Failure] = []
     rest: list[Failure] = []
     for failure in group.failures:
-        (taken if not group.feature and failure.scenario in pieces and is_explained(failure) else rest).append(failure)
+        (taken if failure.scenario in pieces and is_explained(failure) else rest).append(failure)
     left = {failure.scenario for failure in rest}
     return (
         Group(taken, [effect for effect in group.effects if effect.scenario not in left]),
-        Group(rest, [effect for effect in group.effects if effect.scenario in left], group.feature),
+        Group(rest, [effect for effect in group.effects if effect.scenario in left]),
     )

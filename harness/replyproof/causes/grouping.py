@@ -12,7 +12,7 @@ from replyproof.causes.model import Cause, Played, fingerprint_of
 from replyproof.causes.symptoms import symptom_of
 from replyproof.causes.titles import describe
 from replyproof.causes.traits import traits_of
-from replyproof.causes.triggers import TraitIndex
+from replyproof.causes.triggers import TraitIndex, set_of
 from replyproof.gc_tuning import few_collections
 from replyproof.inputs.digest import digest
 from replyproof.judge.finding import Finding
@@ -62,7 +62,7 @@ class _Writer:
 
     def __init__(self, results: Sequence[Played], index: TraitIndex, is_wanted: Wanted) -> None:
         self._results, self._index, self._is_wanted = results, index, is_wanted
-        self._passing = sum(1 << at for at, result in enumerate(results) if not result.findings)
+        self._passing = set_of(at for at, result in enumerate(results) if not result.findings)
 
     def cause_of(self, group: Group) -> Cause | None:
         results = self._results

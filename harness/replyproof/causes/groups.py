@@ -7,25 +7,29 @@ from typing import NamedTuple
 
 from replyproof.causes.model import Played
 from replyproof.causes.symptoms import may_come_together, may_follow, symptom_of
-from replyproof.causes.triggers import TraitIndex
+from replyproof.causes.triggers import TraitIndex, set_of
 from replyproof.judge.finding import Finding
 from replyproof.world.transcript import ENDINGS
 
-# How many bits a trigger may get worse by when two groups are joined, by what they have in common.
-P = {
-    "both": 60,
-    "rule": 5,
-    "family": 15,
-    "none": 0,
-    "share": 0.6,
-    "narrow": 0.12,
-    "least": 3,
-    "inside": 0.7,
-    "pf": 0.3,
-    "pr": 0.4,
-    "pn": 0.6,
-    "equal": 0.7,
-}
+_SMALLEST_PART = 3
+# Two groups with one rule and family are one cause, unless triggers of their own save this many bits.
+_BITS_TO_STAY_APART = 30
+# A fault with no clear trigger, and this many scenarios, takes in the smaller groups of its family.
+_WIDESPREAD = 5
+# Up to this share of all scenarios, a group does not contain another by chance.
+_NARROW = 0.12
+_MOST = 0.7
+
+
+class _Bar(NamedTuple):
+    """What it takes for one trigger to join two groups."""
+
+    precision: float
+    spare_bits: float
+    """By how much it may be worse than their own two."""
+
+
+_IN_ONE_FAMILY, _UNDER_ONE_RULE, _OTHERWISE = _Bar(0.3, 15), _Bar(0.4, 5), _Bar(0.6, 0)
 
 
 class Failure(NamedTuple):
@@ -43,7 +47,7 @@ class Group:
         self.failures, self.effects = failures, effects
         self.feature = feature
         """One that the target claims, and that never works."""
-        self.scenarios = sum(1 << scenario for scenario in {failure.scenario for failure in failures})
+        self.scenarios = set_of(failure.scenario for failure in failures)
         self.size = self.scenarios.bit_count()
 
     @cached_property
@@ -102,11 +106,11 @@ def _root_of(finding: Finding, findings: tuple[Finding, ...]) -> Finding:
 def divided(group: Group, index: TraitIndex) -> Iterator[Group]:
     """One symptom with two clear triggers is two things to fix."""
     whole = index.trigger_of(group.scenarios)
-    best, saved = 0, float(P["both"])
+    best, saved = 0, float(_BITS_TO_STAY_APART)
     for having in index.having.values() if not group.feature else ():
         part = having & group.scenarios
         size = part.bit_count()
-        if P["least"] <= size <= group.size - P["least"] and size * 2 >= (having & whole.scenarios).bit_count():
+        if _SMALLEST_PART <= size <= group.size - _SMALLEST_PART and size * 2 >= (having & whole.scenarios).bit_count():
             rest = index.trigger_of(group.scenarios ^ part)
             is_clear = (group.size - size) * 2 >= rest.scenarios.bit_count()
             if is_clear and (bits := whole.bits - index.trigger_of(part).bits - rest.bits) > saved:
@@ -143,30 +147,30 @@ def _likeness(large: Group, small: Group, index: TraitIndex) -> float:
         return 1000 + small.size / large.size
     if large.feature or small.feature:
         return 0
-    is_same = bool(large.symptoms & small.symptoms)
-    is_alike = bool(large.rules & small.rules or large.families & small.families)
-    if not (is_alike or index.trigger_of(large.scenarios).scenarios & small.scenarios):
+    is_one_family = bool(large.families & small.families)
+    bar = _IN_ONE_FAMILY if is_one_family else _UNDER_ONE_RULE if large.rules & small.rules else _OTHERWISE
+    own = index.trigger_of(large.scenarios)
+    if bar is _OTHERWISE and not own.scenarios & small.scenarios:
         return 0
     union = large.scenarios | small.scenarios
-    trigger = index.trigger_of(union)
-    saved = index.trigger_of(large.scenarios).bits + index.trigger_of(small.scenarios).bits - trigger.bits
-    if is_same:
-        return saved + P["both"]
-    is_inside = (trigger.scenarios & small.scenarios).bit_count() >= P["inside"] * small.size
-    same_family = bool(large.families & small.families)
-    if not is_inside or trigger.precision(union) < (P["pf"] if same_family else P["pr"] if is_alike else P["pn"]):
-        return 0
-    return saved + (P["family"] if same_family else P["rule"] if is_alike else P["none"])
+    joint = index.trigger_of(union)
+    saved = own.bits + index.trigger_of(small.scenarios).bits - joint.bits
+    if large.symptoms & small.symptoms:
+        return saved + _BITS_TO_STAY_APART
+    if is_one_family and not own.is_telling(large.scenarios) and large.size >= max(3 * small.size, _WIDESPREAD):
+        return 1
+    fits_both = (joint.scenarios & small.scenarios).bit_count() >= _MOST * small.size
+    return saved + bar.spare_bits if fits_both and joint.precision(union) >= bar.precision else 0
 
 
 def _come_together(large: Group, small: Group, index: TraitIndex) -> bool:
     """Whether they are in the same scenarios, and not by chance."""
     shared = (large.scenarios & small.scenarios).bit_count()
-    if shared < P["share"] * small.size:
+    if shared * 5 < small.size * 3:
         return False
-    if shared >= P["equal"] * large.size:
+    if shared >= _MOST * large.size:
         return True
     if not any(may_come_together(one, other) for one in large.families for other in small.families):
         return False
     # A fault that fails most scenarios also fails those of any other fault.
-    return large.size <= P["narrow"] * len(index.traits) or len(small.subjects & large.subjects) * 2 >= small.size
+    return large.size <= _NARROW * len(index.traits) or len(small.subjects & large.subjects) * 2 >= small.size

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, repeat
 
 from replyproof.causes.reference_traits import traits_of_reference
-
-Found = Iterator[tuple[str, str]]
-"""Each trait, with the piece of text that has it."""
 
 DIRECTIVES = {
     "line": "a `MEDIA:` line",
@@ -48,48 +46,60 @@ _PIECES = {
     "several paragraphs": "\n\n",
     "code in the text": "`",
 }
-_SIGNS = frozenset('<>&"_*\\@[')
-_WORD_IN_CAPITALS = re.compile(r"\b[A-Z]{2,20}_[A-Z_]{2,20}\b|</?[a-z_]{2,20}>")
+_SIGNS = '<>&"_*\\@['
+_SPECIAL_WORD = re.compile(r"\b[A-Z]{2,20}_[A-Z_]{2,20}\b|</?[a-z_]{2,20}>")
 _REFERENCE = re.compile(r"(?<=[\"'])[^\"']+(?=[\"'])|(?<=\]\()[^)]+|(?<=:)\s*[^\s\"']+")
 _ATTRIBUTE = re.compile(r"(\w{1,20})=[\"']?(\w{1,12}:|//)?")
+_PLAIN = re.compile(r"[A-Za-z0-9.,:;!?-]*( [A-Za-z0-9.,:;!?-]+)* ?")
 _LONG_TEXT = 1000
 _MOST_READ = 20_000
 _MOST_DIRECTIVES = 20
 
 
-def traits_of_text(text: str, carrier: str) -> Found:
-    """`carrier` names the event that has the text, as in "a block"."""
-    if len(text) > _LONG_TEXT:
-        yield "a long text", ""
-        text = text[:_MOST_READ]
-    prose, count = _DIRECTIVE.subn("", text)
-    yield from ((trait, "") for trait, piece in _PIECES.items() if piece in prose)
-    yield from ((f"`{sign}` in the text", "") for sign in _SIGNS.intersection(prose))
+def traits_of_text(text: str, carrier: str) -> list[tuple[str, str]]:
+    """Each with the piece of text that has it. `carrier` names the event that has the text, as in "a block"."""
+    traits = ["a long text"] * (len(text) > _LONG_TEXT)
+    text = text[:_MOST_READ]
+    prose = _DIRECTIVE.sub("", text) if "[" in text or "media:" in text.lower() else text
+    if not _PLAIN.fullmatch(prose):
+        traits += _of_prose(prose)
+    if "```" in text or "~~~" in text:
+        traits.append("a code block")
+    found = [(trait, "") for trait in traits]
     if "_" in prose or "<" in prose:
-        yield from ((f"`{word.replace('/', '')}`", word) for word in _WORD_IN_CAPITALS.findall(prose)[:5])
+        found += ((f"`{word.replace('/', '')}`", word) for word in _SPECIAL_WORD.findall(prose)[:5])
+    if prose != text:
+        found += _of_directives(text, carrier)
+        found += [("a text of directives alone", "")] * (not prose.strip())
+    return found
+
+
+def _of_prose(prose: str) -> list[str]:
+    traits = [trait for trait, piece in _PIECES.items() if piece in prose]
+    traits += [f"`{sign}` in the text" for sign in _SIGNS if sign in prose]
     if not prose.isascii():
-        yield "text that is not ASCII", ""
-    if "\n" in text:
-        yield from ((trait, "") for trait, pattern in _MARKDOWN.items() if pattern.search(prose))
+        traits.append("text that is not ASCII")
+    if "\n" in prose.strip():
+        traits += [trait for trait, pattern in _MARKDOWN.items() if pattern.search(prose)]
+    return traits
+
+
+def _of_directives(text: str, carrier: str) -> list[tuple[str, str]]:
     fences = list(_FENCE.finditer(text)) if "```" in text or "~~~" in text else []
-    if fences:
-        yield "a code block", ""
-    if count and not prose.strip():
-        yield "a text of directives alone", ""
+    found = []
     seen: set[str] = set()
-    for match, _ in zip(_DIRECTIVE.finditer(text), range(min(count, _MOST_DIRECTIVES)), strict=False):
+    for match in islice(_DIRECTIVE.finditer(text), _MOST_DIRECTIVES):
         name = DIRECTIVES[match.lastgroup or ""]
-        names = (name, *["a reply tag"] * (match.lastgroup in ("current", "explicit")))
-        for place in (f"in {carrier}", *_places(match, fences), *_spellings(match)):
-            yield from ((f"{one} {place}", match[0]) for one in (*names, "a directive"))
-        if name in seen:
-            yield f"{name} after another", match[0]
-        elif seen:
-            yield "several kinds of directive", ""
+        traits = [name, *["a reply tag"] * (match.lastgroup in ("current", "explicit"))]
+        places = (f"in {carrier}", *_places(match, fences), *_spellings(match))
+        traits += [f"{one} {place}" for one in (*traits, "a directive") for place in places]
+        if seen:
+            traits.append(f"{name} after another" if name in seen else "one of several kinds of directive")
         seen.add(name)
-        yield from ((one, match[0]) for one in names)
         if match.lastgroup in ("line", "image") and (reference := _REFERENCE.search(match[0])):
-            yield from ((trait, match[0]) for trait in traits_of_reference(reference[0].strip()))
+            traits += traits_of_reference(reference[0].strip())
+        found += zip(traits, repeat(match[0]))
+    return found
 
 
 def _places(match: re.Match[str], fences: list[re.Match[str]]) -> Iterator[str]:

@@ -10,8 +10,8 @@ from replyproof.causes.symptoms import may_follow, symptom_of
 from replyproof.causes.text_traits import DIRECTIVES
 from replyproof.causes.triggers import TraitIndex
 
-# A trait is named only if this share of the scenarios that have it fail.
-_TELLING = 0.3
+# Which scenarios these fail in says more about the check than about the target.
+_WITHOUT_A_TRIGGER = ("no-preview", "snapshot-missing")
 _LONGEST_SUBJECT = 60
 _MOST_READ = 30
 _OBEYED = ("stray-media", "stray-reply", "stray-voice", "stray-canvas")
@@ -32,7 +32,7 @@ def describe(group: Group, index: TraitIndex) -> Description:
     symptom = symptom_of(typical[0].finding)
     own = _traits_of_the_subjects(typical[:_MOST_READ], index) if symptom.predicate else set()
     trigger = index.search(group.scenarios, preferred=own)
-    traits = trigger.traits if trigger.precision(group.scenarios) >= _TELLING else ()
+    traits = trigger.traits if trigger.is_telling(group.scenarios) and symptom.family not in _WITHOUT_A_TRIGGER else ()
     noun, predicate = next((trait for trait in traits if trait in own), ""), symptom.predicate
     if symptom.family in _OBEYED and noun.startswith((*DIRECTIVES.values(), "a reply tag", "a directive")):
         predicate = "is obeyed"

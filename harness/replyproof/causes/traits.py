@@ -5,27 +5,29 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from replyproof.causes.reference_traits import traits_of_reference
-from replyproof.causes.text_traits import Found, traits_of_text
+from replyproof.causes.text_traits import traits_of_text
 from replyproof.world.transcript import Entry, Transcript
 
 Traits = dict[str, str]
 """Each trait, with the references or directives that have it. That is empty for a trait of the whole turn."""
+_Found = Iterator[tuple[str, str]]
 
 _CARRIERS = {"final": "the final reply", "block": "a block", "tool": "a tool result", "message": "a message action"}
 _WORDS = re.compile(r"[^\W\d_]{2,30}( [^\W\d_]{1,30}){1,3}")
 _MANY_ATTACHMENTS = 10
+_MOST_REFERENCES = 100
 _FAILURES = {429: "a rate limit", 400: "a refused call"}
 
 
 def traits_of(transcript: Transcript) -> Traits:
     traits: Traits = {}
     for trait, piece in _found_in(transcript):
-        known = traits.get(trait, "")
-        traits[trait] = known if piece in known else f"{known}\n{piece}"
+        if piece not in (known := traits.setdefault(trait, piece)):
+            traits[trait] = f"{known}\n{piece}"
     return traits
 
 
-def _found_in(transcript: Transcript) -> Found:
+def _found_in(transcript: Transcript) -> _Found:
     payloads: list[Entry] = []
     deltas = []
     latest = 0
@@ -35,7 +37,7 @@ def _found_in(transcript: Transcript) -> Found:
                 deltas.append(entry.text)
             else:
                 payloads.append(entry)
-                yield from _of_payload(entry.action, entry.text, entry.media, entry.note)
+                yield from _of_payload(entry)
             if entry.turn < latest:
                 yield "another turn that runs at the same time", ""
         elif entry.actor == "user":
@@ -43,46 +45,57 @@ def _found_in(transcript: Transcript) -> Found:
             yield from _of_the_user(entry)
         elif entry.status or entry.note:
             yield from _of_an_answer(entry)
+        elif entry.actor == "chat":
+            yield f"a call to `{entry.action}`", ""
     if deltas:
         yield "a streamed reply", ""
         if not any(entry.text == "".join(deltas) for entry in payloads):
             yield from traits_of_text("".join(deltas), "the stream")
     if len(payloads) > 1:
         yield from ((trait, "") for trait in _of_several(payloads))
+    if sum(len(entry.media) + entry.text.count("MEDIA:") for entry in payloads) > 1:
+        yield "several attachments", ""
     final = "".join(entry.text for entry in payloads if entry.action == "final")
     for entry in payloads:
         if entry.action in ("block", "message") and (words := _WORDS.search(entry.text)) and words[0] not in final:
             yield f"words that only {_CARRIERS[entry.action]} has", words[0]
 
 
+def _of_payload(entry: Entry) -> list[tuple[str, str]]:
+    carrier = _CARRIERS.get(entry.action) or f"a `{entry.action}` event"
+    found = [(carrier, ""), *traits_of_text(entry.text, carrier)]
+    if entry.media:
+        found += _of_media(entry.media, carrier, bool(entry.text.strip()))
+    if entry.note:
+        fields = filter(str.strip, entry.note.split(", "))
+        found += ((field if field.startswith("a ") else f"`{field.split()[0]}`", field) for field in fields)
+    return found
+
+
 @lru_cache(maxsize=4096)
-def _of_payload(kind: str, text: str, media: tuple[str, ...], note: str) -> tuple[tuple[str, str], ...]:
-    carrier = _CARRIERS.get(kind, f"a `{kind}` event")
-    found = [(carrier, ""), *traits_of_text(text, carrier)]
-    found += ((field if field.startswith("a ") else f"`{field.split()[0]}`", field) for field in _fields(note))
-    if media:
-        places = ["in a field", f"in {carrier}", "with text" if text.strip() else "with no text"]
-        places += ["among several"] * (len(media) > 1) + ["among ten or more"] * (len(media) >= _MANY_ATTACHMENTS)
-        found += ((f"an attachment {place}", "\n".join(media)) for place in places)
-        found += ((trait, reference) for reference in media for trait in traits_of_reference(reference))
-    return tuple(found)
+def _of_media(media: tuple[str, ...], carrier: str, has_text: bool) -> list[tuple[str, str]]:
+    places = ["in a field", f"in {carrier}", "with text" if has_text else "with no text"]
+    places += ["among several"] * (len(media) > 1) + ["among ten or more"] * (len(media) >= _MANY_ATTACHMENTS)
+    references = dict.fromkeys((f"an attachment {place}" for place in places), media)
+    for reference in media[:_MOST_REFERENCES]:
+        for trait in traits_of_reference(reference):
+            references[trait] = (*references.get(trait, ()), reference)
+    return [(trait, "\n".join(pieces)) for trait, pieces in references.items()]
 
 
-def _fields(note: str) -> Iterator[str]:
-    return filter(str.strip, note.split(", "))
-
-
-def _of_the_user(entry: Entry) -> Found:
+def _of_the_user(entry: Entry) -> _Found:
     if entry.turn:
         yield "a second turn", ""
     if entry.action != "message":
         yield f"a {entry.action} in place of the user", ""
-    yield from ((f"a question in the {label}", "") for label in entry.place if label)
+    if entry.chat or entry.thread:
+        yield "a question outside the direct chat", ""
+        yield from ((f"a question in the {label}", "") for label in entry.place if label)
     if "[" in entry.text or "MEDIA" in entry.text:
         yield "a directive in the user's message", entry.text
 
 
-def _of_an_answer(entry: Entry) -> Found:
+def _of_an_answer(entry: Entry) -> _Found:
     """What the platform or the web did to the target."""
     if entry.actor == "chat" and (entry.status >= 400 or not entry.status):
         failure = _FAILURES.get(

@@ -1,6 +1,7 @@
 """Finds what a set of failing scenarios share that the others lack. A set of scenarios is the bits of an integer."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from math import lgamma, log
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from replyproof.causes.traits import Traits
 _BITS_PER_TRAIT = 4
 _BITS_PER_EXCEPTION = 12
 _MOST_TRAITS = 2
+_ONE = ord("1")
 _ALIKE = 0.6
+_TELLING = 0.3
 
 
 class Trigger(NamedTuple):
@@ -24,12 +27,23 @@ class Trigger(NamedTuple):
     def precision(self, failing: int) -> float:
         return (self.scenarios & failing).bit_count() / self.scenarios.bit_count()
 
+    def is_telling(self, failing: int) -> bool:
+        return self.precision(failing) >= _TELLING
+
+
+def set_of(indexes: Iterable[int]) -> int:
+    listed = list(indexes)
+    digits = bytearray(b"0") * (max(listed, default=0) + 1)
+    for index in listed:
+        digits[~index] = _ONE
+    return int(digits, 2)
+
 
 def members(scenarios: int) -> Iterator[int]:
     return (index for index, bit in enumerate(reversed(f"{scenarios:b}")) if bit == "1")
 
 
-def bits_to_choose(total: int, count: int) -> float:
+def _bits_to_choose(total: int, count: int) -> float:
     return (lgamma(total + 1) - lgamma(count + 1) - lgamma(total - count + 1)) / log(2)
 
 
@@ -39,16 +53,13 @@ class TraitIndex:
     def __init__(self, traits: Sequence[Traits]) -> None:
         self.traits = traits
         self.everything = (1 << len(traits)) - 1
-        rows: dict[str, bytearray] = {}
+        rows: defaultdict[str, list[int]] = defaultdict(list)
         for index, found in enumerate(traits):
-            byte, bit = index >> 3, 1 << (index & 7)
             for trait in found:
-                if trait not in rows:
-                    rows[trait] = bytearray(len(traits) // 8 + 1)
-                rows[trait][byte] |= bit
+                rows[trait].append(index)
         # Of two traits that say as much, the one about a named directive wins, and then the shorter.
         order = sorted(rows, key=lambda trait: (trait.startswith("a directive"), len(trait), trait))
-        self.having = {trait: int.from_bytes(rows[trait], "little") for trait in order}
+        self.having = {trait: set_of(rows[trait]) for trait in order}
         self._rank = {trait: rank for rank, trait in enumerate(order)}
         self._triggers: dict[int, Trigger] = {}
 
@@ -64,14 +75,14 @@ class TraitIndex:
         ends = self.traits[failing.bit_length() - 1].keys() | self.traits[(failing & -failing).bit_length() - 1]
         shared = [trait for trait in ends if (self.having[trait] & failing).bit_count() >= least]
         shared.sort(key=self._rank.__getitem__)
-        best = Trigger((), self.everything, bits_to_choose(len(self.traits), count))
+        best = Trigger((), self.everything, _bits_to_choose(len(self.traits), count))
         for _ in range(_MOST_TRAITS):
             start = best
             for trait in shared:
                 scenarios = start.scenarios & self.having[trait]
                 if (inside := (scenarios & failing).bit_count()) < least:
                     continue
-                bits = bits_to_choose(scenarios.bit_count(), inside) + _BITS_PER_EXCEPTION * (count - inside)
+                bits = _bits_to_choose(scenarios.bit_count(), inside) + _BITS_PER_EXCEPTION * (count - inside)
                 traits = (*start.traits, trait)
                 bits += sum(_BITS_PER_TRAIT / (2 if one in preferred else 1) for one in traits)
                 if bits < best.bits:
