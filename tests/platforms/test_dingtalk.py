@@ -78,7 +78,7 @@ def test_a_group():
     bot.send("sampleText", content="Three")
     assert bot.send("sampleText", group=group, content="x" * 15_000)["code"] == "invalidParameter.msgParam.tooLong"
     assert [(sent.text, sent.chat) for sent in bot.seen.messages] == [("One", "group"), ("Two", "group"), ("Three", "")]
-    assert bot.seen.messages[0].notifies == ("everyone", "user:staff")
+    assert bot.seen.messages[0].notifies == ("everyone", "user:asker")
 
 
 def test_a_message_for_another_chat_is_seen(bot):

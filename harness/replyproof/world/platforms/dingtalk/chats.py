@@ -5,7 +5,8 @@ from replyproof.world.platforms.calls import ApiCall
 from replyproof.world.platforms.dingtalk.answers import named
 
 _CONVERSATION = "cid"
-USER_PREFIX, GROUP_PREFIX = "staff", _CONVERSATION + "group"
+# DingTalk makes staff ids of digits, and bots tell an id from a name by that.
+USER_PREFIX, GROUP_PREFIX = "014700", _CONVERSATION + "group"
 
 
 def conversation_id(chat: Conversation) -> str:

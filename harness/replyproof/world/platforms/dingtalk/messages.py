@@ -11,7 +11,7 @@ from replyproof.world.http import Response, Wait, json_response
 from replyproof.world.platforms.calls import ApiCall
 from replyproof.world.platforms.dingtalk import content
 from replyproof.world.platforms.dingtalk.answers import named, numbered, required
-from replyproof.world.platforms.dingtalk.chats import USER_PREFIX, enter_group, enter_user
+from replyproof.world.platforms.dingtalk.chats import enter_group, enter_user
 from replyproof.world.platforms.dingtalk.uploads import Uploads
 from replyproof.world.platforms.picture_markdown import Page
 
@@ -51,7 +51,7 @@ class Messages:
         notifies = ["everyone"] * bool(chat.is_group and at.is_at_all)
         if chat.is_group and chat.user_id in (at.at_user_ids or ()):
             # DingTalk wants the mention in the text too. It addresses the message, and is no part of what it says.
-            notifies.append(f"user:{USER_PREFIX}")
+            notifies.append("user:asker")
             for name in fields.keys() & {"content", "text"}:
                 fields[name] = str(fields[name]).replace(f"@{chat.user_id}", "")
         page = content.read(call, self._uploads, kind, fields, lambda name: numbered(40035, f"miss param: {name}"))
