@@ -1,1 +1,1 @@
-"""A bot for a chat service modelled on Matrix, and a fake of that service to test it against."""
+"""A bot for Matrix, and a fake of that service to test it against."""

@@ -33,7 +33,8 @@ class Room:
         content: dict[str, Any] = {"msgtype": "m.text", "body": message.text}
         for file in message.media:
             stored = await self.call("POST", "/media/v3/upload", params={"filename": file.name}, content=file.data)
-            content = {"msgtype": "m.file", "body": message.text or file.name, "url": stored["content_uri"]}
+            content = {"msgtype": "m.file", "body": message.text or file.name, "filename": file.name}
+            content["url"] = stored["content_uri"]
         if message.voice:
             content |= {"msgtype": "m.audio", "org.matrix.msc3245.voice": {}}
         quote = {"m.in_reply_to": {"event_id": message.reply_to}} if message.reply_to else {}
