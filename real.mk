@@ -6,7 +6,7 @@ NODE_PREFIX ?= $(REAL)/node-$(NODE_VERSION)
 OPENCLAW_VERSIONS := 2026.9.6 2026.8.2 2026.7.1-2
 REAL_PATH := PATH="$(abspath $(NODE_PREFIX))/bin:$$PATH"
 REAL_PRODUCTS := $(OPENCLAW_VERSIONS:%=$(REAL)/openclaw-%/.installed) $(REAL)/hermes/.installed $(REAL)/nanobot/.installed
-REAL_PLUGINS := @openclaw/discord@2026.9.6 @openclaw/feishu@2026.9.5 @openclaw/slack@2026.9.6
+REAL_PLUGINS := @openclaw/discord@2026.9.6 @openclaw/feishu@2026.9.5 @openclaw/matrix@2026.9.6 @openclaw/slack@2026.9.6
 # Plugins of third parties, which are loaded as folders.
 FOLDER_PLUGINS := @soimy/dingtalk@3.6.7 @wecom/wecom-openclaw-plugin@2026.7.2
 PLUGIN_STORE := $(REAL)/openclaw-2026.9.6/.replyproof/plugins
@@ -25,7 +25,7 @@ renew-real: install-real
 	$(REAL_PATH) PYTHONPATH=tests $(BIN)/python -m real.products $(PRODUCTS)
 
 install-real: $(REAL)/.browser $(REAL_PRODUCTS) $(REAL_PLUGINS:%=$(PLUGIN_STORE)/.fetched/%) $(REAL)/nanobot-channels/.installed
-install-real: $(FOLDER_PLUGINS:%=$(REAL)/plugins/.installed/%)
+install-real: $(FOLDER_PLUGINS:%=$(REAL)/plugins/.installed/%) $(REAL)/synapse/.installed
 
 $(REAL)/.browser: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt playwright
@@ -49,7 +49,7 @@ $(REAL)/plugins/.installed/%: | $(NODE_PREFIX)/bin/node
 	$(REAL_PATH) npm install --prefix $(REAL)/plugins --ignore-scripts --legacy-peer-deps --no-audit --no-fund --save-exact $*
 	mkdir -p $(@D) && touch $@
 
-$(REAL)/hermes/.installed $(REAL)/nanobot/.installed: $(REAL)/%/.installed: tests/real/%.txt | $(INSTALLED)
+$(REAL)/hermes/.installed $(REAL)/nanobot/.installed $(REAL)/synapse/.installed: $(REAL)/%/.installed: tests/real/%.txt | $(INSTALLED)
 	$(BIN)/python -m venv --clear $(@D)
 	$(@D)/bin/python -m pip install --quiet --requirement $<
 	touch $@
