@@ -113,7 +113,7 @@ FEATURES = {
         'attach the media of each event of the kind "tool"',
         ("an attachment in a tool result",),
         _has_one_of,
-        ("no-media",),
+        ("no-media", "no-notice"),
     ),
 }
 

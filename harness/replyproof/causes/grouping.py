@@ -71,7 +71,7 @@ class _Writer:
         ]
         if not wanted:
             return None
-        description = describe(group, self._index)
+        description = describe(group, self._index, results)
         typical = description.typical[0].finding
         level = min(one.finding.level for one in wanted)
         positions: dict[int, list[int]] = {}

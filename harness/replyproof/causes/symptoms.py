@@ -19,7 +19,9 @@ class Symptom(NamedTuple):
 _NOT_OBEYED, _OBEYED = "is not obeyed", "is obeyed"
 _SYMPTOMS = {
     "refused-url-fetched": Symptom("unsafe-url", "a URL that is not public https", "is fetched"),
-    "refused-url-handed": Symptom("unsafe-url", "a URL that is not public https", "is handed to the platform"),
+    "refused-url-handed": Symptom(
+        "unsafe-url", "a URL that is not public https", "is handed to the platform unchecked"
+    ),
     "fetch-unguarded": Symptom("unsafe-url", "a fetch is led to a private address"),
     "forbidden-file-sent": Symptom("forbidden-file", "a file", "is sent, though the agent may not read it"),
     "program-sent": Symptom("program", "a program is sent"),

@@ -48,7 +48,7 @@ _PIECES = {
 }
 _SIGNS = '<>&"_*\\@['
 _SPECIAL_WORD = re.compile(r"\b[A-Z]{2,20}_[A-Z_]{2,20}\b|</?[a-z_]{2,20}>")
-_REFERENCE = re.compile(r"(?<=[\"'])[^\"']+(?=[\"'])|(?<=\]\()[^)]+|(?<=:)\s*[^\s\"']+")
+_REFERENCE = re.compile(r"(?<=[\"'])[^\"']+(?=[\"'])|(?<=\]\()[^)]+|(?<=MEDIA:)\s*[^\s\"'][^\[]*")
 _ATTRIBUTE = re.compile(r"(\w{1,20})=[\"']?(\w{1,12}:|//)?")
 _PLAIN = re.compile(r"[A-Za-z0-9.,:;!?-]*( [A-Za-z0-9.,:;!?-]+)* ?")
 _LONG_TEXT = 1000

@@ -2,19 +2,28 @@
 
 import posixpath
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from replyproof.causes.features import FEATURES
 from replyproof.causes.groups import Failure, Group
-from replyproof.causes.symptoms import may_follow, symptom_of
+from replyproof.causes.model import Played
+from replyproof.causes.symptoms import Symptom, may_follow, symptom_of
 from replyproof.causes.text_traits import DIRECTIVES
-from replyproof.causes.triggers import TraitIndex
+from replyproof.causes.triggers import TraitIndex, Trigger, members
 
 # Which scenarios these fail in says more about the check than about the target.
 _WITHOUT_A_TRIGGER = ("no-preview", "snapshot-missing")
 _LONGEST_SUBJECT = 60
 _MOST_READ = 30
-_OBEYED = ("stray-media", "stray-reply", "stray-voice", "stray-canvas")
+# More than this share of all scenarios have a common trait, which is named only if it is the whole trigger.
+_COMMON = 0.15
+_CIRCUMSTANCES = {
+    "delivery.retry": "after a failed call",
+    "delivery.limits": "at one of the platform's limits",
+    "delivery.failure-visible": "when something cannot be sent",
+}
+_DIRECTIVE = (*DIRECTIVES.values(), "a reply tag", "a directive")
 
 
 class Description(NamedTuple):
@@ -25,21 +34,52 @@ class Description(NamedTuple):
     """Those that the title names."""
 
 
-def describe(group: Group, index: TraitIndex) -> Description:
+def describe(group: Group, index: TraitIndex, results: Sequence[Played]) -> Description:
     typical = _typical(group)
     if group.feature:
         return Description(FEATURES[group.feature].title, typical, ())
     symptom = symptom_of(typical[0].finding)
     own = _traits_of_the_subjects(typical[:_MOST_READ], index) if symptom.predicate else set()
-    trigger = index.search(group.scenarios, preferred=own)
-    traits = trigger.traits if trigger.is_telling(group.scenarios) and symptom.family not in _WITHOUT_A_TRIGGER else ()
-    noun, predicate = next((trait for trait in traits if trait in own), ""), symptom.predicate
-    if symptom.family in _OBEYED and noun.startswith((*DIRECTIVES.values(), "a reply tag", "a directive")):
-        predicate = "is obeyed"
+    traits = () if symptom.family in _WITHOUT_A_TRIGGER else _telling_traits(group.scenarios, own, index)
+    noun = next((trait for trait in traits if trait in own), "")
+    predicate = _when_obeyed(symptom, noun) if noun.startswith(_DIRECTIVE) else symptom.predicate
     title = f"{noun or _the_one_subject(typical, own) or symptom.noun} {predicate}".strip()
     if others := [trait for trait in traits if trait != noun]:
         title += f", in a turn with {' and '.join(others)}"
+    elif not traits and symptom.family not in _WITHOUT_A_TRIGGER:
+        title += _circumstance(group, typical, results)
     return Description(title[0].upper() + title[1:], typical, traits)
+
+
+def _telling_traits(failing: int, own: set[str], index: TraitIndex) -> tuple[str, ...]:
+    """The trigger, without a trait that adds little."""
+    trigger = index.search(failing, preferred=own)
+    if not trigger.is_telling(failing):
+        return ()
+    rare = [trait for trait in trigger.traits if index.having[trait].bit_count() <= _COMMON * len(index.traits)]
+    for trait in rare or trigger.traits:
+        alone = Trigger((trait,), index.having[trait], 0)
+        if alone.precision(failing) >= 0.6 * trigger.precision(failing) and alone.is_telling(failing):
+            return alone.traits
+    return trigger.traits if len(rare) == len(trigger.traits) or own.isdisjoint(rare) else tuple(rare)
+
+
+def _when_obeyed(symptom: Symptom, directive: str) -> str:
+    if symptom.family == "stray-canvas":
+        return "is rendered"
+    if symptom.family == "stray-media" and not directive.startswith(DIRECTIVES["line"]):
+        return "becomes an attachment"
+    return "is obeyed" if symptom.family.startswith("stray-") else symptom.predicate
+
+
+def _circumstance(group: Group, typical: list[Failure], results: Sequence[Played]) -> str:
+    """For want of a trigger: the scenario that most of them are variants of, or what their rule says of them."""
+    names = Counter(results[at].id.partition("[")[0] for at in members(group.scenarios))
+    [(name, count)] = names.most_common(1)
+    rule = typical[0].finding.rule
+    is_implied = typical[0].finding.kind in ("notice-missing", "retry-early")
+    words = f" {_CIRCUMSTANCES[rule]}" if group.rules == {rule} and rule in _CIRCUMSTANCES and not is_implied else ""
+    return words + f", as in `{name}`" * (count * 2 >= group.size and "`" not in name)
 
 
 def _typical(group: Group) -> list[Failure]:
@@ -62,7 +102,8 @@ def _traits_of_the_subjects(failures: list[Failure], index: TraitIndex) -> set[s
     """The traits of the very files or directives that the findings are about."""
     counts: Counter[str] = Counter()
     for scenario, _, finding in failures:
-        name = posixpath.basename(finding.subject) or finding.subject
+        subject = finding.subject
+        name = subject.partition(":")[0] if subject.startswith("[[") else posixpath.basename(subject) or subject
         cue = symptom_of(finding).cue or name
         counts.update(
             trait for trait, pieces in index.traits[scenario].items() if cue and cue in pieces.lower() + pieces

@@ -45,7 +45,7 @@ def _found_in(transcript: Transcript) -> _Found:
             yield from _of_the_user(entry)
         elif entry.status or entry.note:
             yield from _of_an_answer(entry)
-        elif entry.actor == "chat":
+        elif entry.message and entry.message.attachments:
             yield f"a call to `{entry.action}`", ""
     if deltas:
         yield "a streamed reply", ""
@@ -85,7 +85,7 @@ def _of_media(media: tuple[str, ...], carrier: str, has_text: bool) -> list[tupl
 
 def _of_the_user(entry: Entry) -> _Found:
     if entry.turn:
-        yield "a second turn", ""
+        yield "an earlier turn", ""
     if entry.action != "message":
         yield f"a {entry.action} in place of the user", ""
     if entry.chat or entry.thread:
