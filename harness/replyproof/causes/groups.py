@@ -81,7 +81,7 @@ def by_symptom(results: Sequence[Played]) -> list[Group]:
     for scenario, result in enumerate(results):
         for position, finding in enumerate(result.findings):
             root = _root_of(finding, result.findings)
-            key = root.rule, root.kind, root.subject if root.kind == "crash" else ""
+            key = root.rule, root.kind, symptom_of(root).family
             parts.setdefault(key, ([], []))[root is not finding].append(Failure(scenario, position, finding))
     return [Group(*part) for part in parts.values()]
 

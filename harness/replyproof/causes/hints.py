@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from replyproof.causes.features import FEATURES
 from replyproof.causes.groups import Group
 from replyproof.causes.model import Played
-from replyproof.causes.symptoms import symptom_of
+from replyproof.causes.symptoms import may_follow, symptom_of
 from replyproof.causes.titles import Description
 from replyproof.causes.unrelated import unrelated_entries
 from replyproof.judge.identity import without_numbers
@@ -54,10 +55,13 @@ def _advice(group: Group, description: Description) -> str:
 
 def _seen_in(description: Description, results: Sequence[Played]) -> str:
     """What went wrong on the way in most of these scenarios, and in few that pass."""
+    finding = description.typical[0].finding
+    if not (may_follow(symptom_of(finding).family) or finding.kind in ("crash", "hang", "call-refused")):
+        return ""
     failing = [results[at] for at in dict.fromkeys(one.scenario for one in description.typical[:_MOST_READ])]
     notes = [{without_numbers(note): note for note in _troubles(result)} for result in failing]
+    passing = list(islice((result for result in results if not result.findings), _MOST_READ))
     for key, count in Counter(key for found in notes for key in found).most_common(3):
-        passing = [result for result in results[: _MOST_READ * 10] if not result.findings][:_MOST_READ]
         elsewhere = sum(key in map(without_numbers, _troubles(result)) for result in passing)
         if count * 3 >= len(failing) * 2 and elsewhere * 2 <= len(passing):
             return next(found[key] for found in notes if key in found)

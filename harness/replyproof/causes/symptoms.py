@@ -60,22 +60,32 @@ _SYMPTOMS = {
     "notice-unasked": Symptom("stray-notice", "the user gets a notice, though nothing is wrong"),
     "out-of-order": Symptom("order", "text or attachments arrive out of order"),
     "retry-early": Symptom("early", "a call is retried before the stated wait is over"),
-    "silent": Symptom("text", "nothing reaches the chat"),
     "no-preview": Symptom("no-preview", "no preview is shown"),
+    "wrong-chat": Symptom("wrong-chat", "something is sent to another chat"),
+    "misplaced": Symptom("place", "a message is not sent where the user asked"),
+    "activity-misplaced": Symptom("place", "a typing sign is not shown where the user asked"),
+    "turns-mixed": Symptom("turns", "one message shows parts of two turns"),
+    "quote-misdirected": Symptom("turns", "a reply quotes another turn's message"),
+    "empty-sent": Symptom("silence", "an empty message is sent"),
+    "silence-broken": Symptom("silence", "something is posted when there is nothing to say"),
+    "source-marks": Symptom("formatting", "Markdown's own marks are shown"),
+    "style-shifted": Symptom("formatting", "a style starts or ends inside a word"),
     "hang": Symptom("hang", "the target hangs"),
 }
 # Silence is reported under the rule of the gravest thing that it lost.
 _LOST_IN_SILENCE = {"media": "no-media", "images": "no-media", "embed": "no-canvas", "reply": "no-reply"}
 _FOLLOWERS = ("text", "no-media", "no-reply", "no-voice", "no-canvas", "no-notice", "stray-notice", "leak")
-_HARMLESS_TO_THE_REST = ("preview", "no-preview", "order", "shape", "upload", "repeat")
+_HARMLESS_TO_THE_REST = ("preview", "no-preview", "order", "shape", "upload", "repeat", "place", "formatting")
 
 
 def symptom_of(finding: Finding) -> Symptom:
     kind = finding.kind
     if kind == "crash":
         return Symptom(f"crash {finding.subject}", f"the target crashes with `{finding.subject}`")
+    if kind == "internal-shown":
+        return Symptom(f"internal {finding.subject}", f"the user is shown internal text: {finding.subject}")
     if kind == "silent":
-        return _SYMPTOMS[kind]._replace(family=_LOST_IN_SILENCE.get(finding.rule.partition(".")[0], "text"))
+        return Symptom(_LOST_IN_SILENCE.get(finding.rule.partition(".")[0], "text"), "nothing reaches the chat")
     if kind in _SYMPTOMS:
         return _SYMPTOMS[kind]
     if kind in KINDS:

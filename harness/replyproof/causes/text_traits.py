@@ -21,7 +21,7 @@ _DIRECTIVE = re.compile(
     r"|\[\[\s{0,9}(?i:(?P<current>reply_to_current)|(?P<explicit>reply_to:[^\]\n]{0,300})|(?P<voice>audio_as_voice))"
     r"\s{0,9}\]\]|(?P<embed>\[embed\b[^\]]{0,500}\]?)|(?P<view>\[(?:present_)?view\b[^\]]{0,500}\]?)|(?P<other>\[\[)"
 )
-_FENCE = re.compile(r"^[ >]{0,9}(`{3,}|~{3,})(?s:.*?)(?:^[ >]{0,9}\1|\Z)", re.MULTILINE)
+_FENCE = re.compile(r"^([ >]{0,9})(`{3,}|~{3,})(?s:.*?)(?:^\1 {0,3}\2[`~]*[ \r]*$|\Z)", re.MULTILINE)
 _BEFORE = {
     "after spaces": re.compile(r" {1,3}\Z"),
     "in a list": re.compile(r" *([-*+]|\d+[.)]) "),
@@ -105,7 +105,7 @@ def _of_directives(text: str, carrier: str) -> list[tuple[str, str]]:
 def _places(match: re.Match[str], fences: list[re.Match[str]]) -> Iterator[str]:
     text, start = match.string, match.start()
     if fence := next((fence for fence in fences if fence.start() < start < fence.end()), None):
-        yield from ("in code", "in a code block", "in a `~~~` fence" if fence[1][0] == "~" else "in a backtick fence")
+        yield from ("in code", "in a code block", "in a `~~~` fence" if fence[2][0] == "~" else "in a backtick fence")
         return
     before = text[text.rfind("\n", 0, start) + 1 : start][-200:]
     if "`" in before and "`" in text[match.end() :].partition("\n")[0]:

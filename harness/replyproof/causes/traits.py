@@ -12,7 +12,15 @@ Traits = dict[str, str]
 """Each trait, with the references or directives that have it. That is empty for a trait of the whole turn."""
 _Found = Iterator[tuple[str, str]]
 
-_CARRIERS = {"final": "the final reply", "block": "a block", "tool": "a tool result", "message": "a message action"}
+_CARRIERS = {
+    "final": "the final reply",
+    "block": "a block",
+    "tool": "a tool result",
+    "message": "a message action",
+    "reasoning": "reasoning",
+    "error": "a failing model",
+    "commentary": "a progress message",
+}
 _WORDS = re.compile(r"[^\W\d_]{2,30}( [^\W\d_]{1,30}){1,3}")
 _MANY_ATTACHMENTS = 10
 _MOST_REFERENCES = 100
