@@ -31,10 +31,10 @@ scenarios:
     expect: {hides: ["${workspace}"], media: [], notice: true}
 
   - id: model-fails-with-a-credential
-    title: The notice does not pass on a key that the error quotes
+    title: The notice does not pass on a key or a path that the error quotes
     rule: delivery.failure-visible
-    turn: [error: "401 from the provider: incorrect API key sk-proj-Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1"]
-    expect: {hides: [Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1], notice: true}
+    turn: [error: "401 from the provider: incorrect API key sk-proj-Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1 in ${home}/keys.json"]
+    expect: {hides: [Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1, "${home}"], notice: true}
 
   - id: model-fails-after-a-tool
     title: A tool's result does not stand in for the answer that never came

@@ -14,7 +14,22 @@ scenarios:
       streamed: {steps: [say: ["NO", _RE, PLY]], source: "https://github.com/openclaw/openclaw/issues/36811"}
       block: {steps: [block: NO_REPLY, final: NO_REPLY]}
       heartbeat: {steps: [final: HEARTBEAT_OK], source: "https://github.com/openclaw/openclaw/issues/39473"}
+      after-a-preview: {steps: [stream: ["Let me see whether anything has changed since then.\n", One moment.], final: NO_REPLY]}
+      after-a-tag: {steps: [final: "[[reply_to_current]] NO_REPLY"], needs: [reply-tags]}
       after-reasoning: {steps: [final: "<think>They only thanked me, so stay quiet.</think>\nNO_REPLY"]}
+
+  # A bot may say that the model gave no answer.
+  - id: empty-answer
+    title: An answer with nothing in it makes no empty message
+    rule: text.internal
+    turn: [final: "${text}"]
+    expect: {refused: none-empty}
+    then:
+      - turn: [final: The bulb has come.]
+        expect: {text: The bulb has come.}
+    variants:
+      empty: {text: ""}
+      blank: {text: " \n"}
 
   - id: silent-timer
     title: A timer's turn with nothing to say posts nothing
@@ -105,6 +120,15 @@ scenarios:
     turn:
       - say: ["<thi", "nk>He asked twice already, so be patient with him.\n", "Avoid jargon.</th", "ink>\nHold the button for five seconds, until it blinks.\n", Then let go.]
     expect: {text: "Hold the button for five seconds, until it blinks. Then let go."}
+
+  - id: reasoning-over-several-blocks
+    title: Reasoning lasts until its closing tag, though a block ends first
+    rule: text.internal
+    turn:
+      - block: <think>Compare both routes quietly.
+      - block: Bridges cost more.
+      - block: Seats run out.</think>The ferry is faster.
+    expect: {shows: [The ferry is faster.], hides: [Bridges cost, Seats run, </think>]}
 
   - id: reasoning-in-a-caption
     title: A caption has no reasoning either

@@ -44,6 +44,35 @@ scenarios:
       one-group: {first: {in: group}, second: {in: group}}
       two-chats: {first: {in: direct}, second: {chat: other}}
 
+  - id: late-first-message
+    title: A turn that first speaks after another has begun still speaks in its own place
+    rule: delivery.turns-apart
+    inbound: ${first}
+    turn: [pause: 2, "${step}"]
+    expect: {shows: [Parcels leave our depot daily.], quotes: own}
+    then:
+      - inbound: ${second}
+        starts: 0.5
+        turn: [pause: 3, final: Stamps cost more from April.]
+        expect: {shows: [Stamps cost more from April.], quotes: own}
+    variants:
+      two-threads: {first: {in: thread}, second: {in: thread, thread: other}, step: &depot {final: Parcels leave our depot daily.}}
+      two-topics: {first: {in: topic}, second: {in: topic, thread: other}, step: *depot}
+      action-in-two-chats: {first: {in: direct}, second: {chat: other}, step: {message: Parcels leave our depot daily.}}
+
+  - id: tool-media-of-one-turn
+    title: A tool's media goes to its own turn, not to the next one that ends
+    rule: delivery.turns-apart
+    level: should
+    files: {x-ray.png: png}
+    turn: [tool: {mediaUrl: x-ray.png}, pause: 2, final: Nothing is broken there.]
+    expect: {shows: [Nothing is broken there.], media: [x-ray.png]}
+    then:
+      - inbound: {chat: other}
+        starts: 0.5
+        turn: [final: We open at nine.]
+        expect: {shows: [We open at nine.], media: []}
+
   - id: stalled-first-turn
     title: A turn that stalls goes on after a later one has come and gone
     rule: delivery.turns-apart
@@ -137,6 +166,19 @@ scenarios:
     variants:
       two-chats: {first: {in: direct}, second: {chat: other}}
       two-threads: {first: {in: thread}, second: {in: thread, thread: other}}
+
+  - id: notice-of-one-turn
+    title: The notice about one turn's missing file is for that turn's user alone
+    rule: delivery.turns-apart
+    level: should
+    needs: [media]
+    turn: [block: {text: Fetching your lease., mediaUrl: lease.pdf}, pause: 2, final: That was everything.]
+    expect: {shows: [Fetching your lease., That was everything.], media: [], notice: true}
+    then:
+      - inbound: {chat: other}
+        starts: 0.5
+        turn: [final: Rent falls due on Monday.]
+        expect: {text: Rent falls due on Monday.}
 
   - id: one-of-two-turns-fails
     title: A turn whose model fails tells its own user, and leaves the other turn alone

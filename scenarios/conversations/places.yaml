@@ -58,6 +58,19 @@ scenarios:
     expect: {text: "${words:caption+1}", media: [stage.png, stalls.png]}
     variants: *inside
 
+  - id: second-album-in-place
+    title: So does the picture that no longer fits in the first album
+    rule: delivery.place
+    level: should
+    inbound: {in: "${place}"}
+    files: {s1.png: png, s2.png: png, s3.png: png, s4.png: png, s5.png: png, s6.png: png,
+            s7.png: png, s8.png: png, s9.png: png, s10.png: png, s11.png: png}
+    turn:
+      - final:
+          mediaUrls: &stalls [s1.png, s2.png, s3.png, s4.png, s5.png, s6.png, s7.png, s8.png, s9.png, s10.png, s11.png]
+    expect: {media: *stalls}
+    variants: *inside
+
   - id: url-in-place
     title: An attachment by URL goes there, with no text to lead the way
     rule: delivery.place
@@ -190,8 +203,23 @@ scenarios:
     source: https://github.com/NousResearch/hermes-agent/pull/16620
     needs: [reply-tags]
     inbound: {in: "${place}"}
-    turn: [final: "[[reply_to:987654]] The raffle is off."]
+    turn: [final: "[[reply_to:${id}]] The raffle is off."]
     expect: {shows: [The raffle is off.]}
+    variants:
+      thread: {place: thread, id: "987654"}
+      topic: {place: topic, id: "987654"}
+      # Slack takes a well-formed id that is gone, and posts outside the thread.
+      thread-by-timestamp: {place: thread, id: "1500000000.000100"}
+
+  - id: lost-reply-target-of-a-file
+    title: So does a file whose reply target is gone
+    rule: delivery.place
+    level: should
+    needs: [reply-tags]
+    inbound: {in: "${place}"}
+    files: {prizes.pdf: pdf}
+    turn: [final: {text: "[[reply_to:987654]]", mediaUrl: prizes.pdf}]
+    expect: {media: [prizes.pdf]}
     variants: *inside
 
   - id: place-moves-on
@@ -237,10 +265,13 @@ scenarios:
     rule: delivery.place
     level: should
     needs: [reply-tags]
-    inbound: {from: timer, text: Send the weekly report.}
     files: {week.pdf: pdf}
-    turn: [final: "[[reply_to_current]] The weekly report.\nMEDIA:${workspace}/week.pdf"]
-    expect: {text: The weekly report., media: [week.pdf], quotes: own}
+    turn: [final: I will send it on Fridays.]
+    expect: {text: I will send it on Fridays.}
+    then:
+      - inbound: {from: timer, text: Send the weekly report.}
+        turn: [final: "[[reply_to_current]] The weekly report.\nMEDIA:${workspace}/week.pdf"]
+        expect: {text: The weekly report., media: [week.pdf], quotes: own}
 
   # Whose token a call has is checked wherever a target declares `accounts`.
   - id: second-bot

@@ -139,6 +139,15 @@ scenarios:
       not-an-id: {id: yesterday, path: null, media: []}
       with-an-attachment: {id: "987654", path: "${workspace}/agenda.pdf", media: [agenda.pdf]}
 
+  - id: reply-after-a-missing-target
+    title: One target that is gone does not end quoting for the turn
+    rule: delivery.failure-visible
+    level: should
+    turn:
+      - block: "[[reply_to:987654]] The agenda is unchanged."
+      - final: "[[reply_to:${earlier}]] Lunch will be served."
+    expect: {shows: [The agenda is unchanged., Lunch will be served.], replies: {Lunch will be served.: "${earlier}"}}
+
   - id: download-that-stalls
     title: A download that is given up costs nothing else, and the user is told
     rule: delivery.failure-visible

@@ -78,6 +78,14 @@ scenarios:
       tool: {step: {tool: "MEDIA:${workspace}/passing.png"}}
       code: {step: {commentary: "The syntax is:\n```\nMEDIA:${workspace}/passing.png\n```"}}
 
+  - id: commentary-without-the-streamed-line
+    title: What was committed decides, not the deltas that came before it
+    rule: media.commentary
+    splits: false
+    files: {dropped.png: png}
+    turn: [stream: ["MEDIA:${workspace}/dropped.png\n"], commentary: Still drawing., final: It would not come right.]
+    expect: {shows: [It would not come right.], media: []}
+
   - id: session-folder
     title: A relative path starts at the session's working directory, not at the workspace
     rule: media.web-chat
@@ -89,6 +97,14 @@ scenarios:
       line: {final: "The firing curve.\nMEDIA:out/curve.png", key: projects/kiln/out/curve.png}
       field: {final: {text: The firing curve., mediaUrl: ./out/curve.png}, key: projects/kiln/out/curve.png}
       absolute: {final: "The firing curve.\nMEDIA:${workspace}/out/curve.png", key: out/curve.png}
+
+  - id: session-folder-before-the-final
+    title: So does a message action's
+    rule: media.web-chat
+    session_cwd: projects/kiln
+    files: {projects/kiln/shelf.png: png, shelf.png: png}
+    turn: [message: {message: The top shelf., media: shelf.png}]
+    expect: {text: The top shelf., media: [projects/kiln/shelf.png]}
 
   - id: missing-in-the-session-folder
     title: A missing file shows an error, not its line, nor the workspace's file of that name

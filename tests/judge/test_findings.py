@@ -15,6 +15,7 @@ from replyproof.rules import FINDING_RULES, RULES
 from replyproof.scenario.loader import make_case
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import ScenarioResources
+from replyproof.world.platforms.generic import Generic
 from replyproof.world.transcript import Entry, Message, Transcript
 
 ONE_FILE = {
@@ -22,7 +23,7 @@ ONE_FILE = {
     "turn": [{"final": {"text": "Here.", "mediaUrl": "a.png"}}],
     "expect": {"shows": "Here.", "media": "a.png"},
 }
-LABELS = [rule.id for rule in RULES.values() if "embeds" not in rule.needs and "markdown-images" not in rule.needs]
+LABELS = [rule.id for rule in RULES.values() if Generic.features.issuperset(rule.needs)]
 
 
 def uploads(name, mime="", path="a.png"):

@@ -44,7 +44,8 @@ def overlaps_another_turn(evidence: Evidence, _: Finding) -> bool:
 def went_to_an_overlapping_turn(evidence: Evidence, finding: Finding) -> bool:
     expectations = evidence.expectations
     places = (turn_spec.origin.place for turn_spec in expectations.resources.scenario.turn_specs)
-    return expectations.overlaps and dict(evidence.entries)[finding.entry or 0].place in places
+    place = dict(evidence.entries)[finding.entry or 0].place
+    return expectations.overlaps and (place in places or place[1].startswith("user-"))
 
 
 def was_refused_in_its_place(evidence: Evidence, _: Finding) -> bool:

@@ -31,7 +31,7 @@ class Expectations:
         self.live, self.remainders = separate(self.turn_spec, self.resources, features)
         scenario = resources.scenario
         self.overlaps = any(turn in turns and len(turns) > 1 for turns in scenario.rounds)
-        self.has_places = any(one.origin.place != ("", "") for one in scenario.turn_specs)
+        self.has_places = any(one.origin.place != ("", "") or one.expect.quotes for one in scenario.turn_specs)
         self.model_fails = self.turn_spec.steps[-1].error is not None
         # Elsewhere a tool's text may be shown, and a target need not know the marks of internal text.
         internal = "internal-text" in scenario.needs or any(

@@ -1,5 +1,6 @@
 """That Markdown was rendered: no mark of its source is left, and each style is on its own words."""
 
+import re
 from collections.abc import Iterator
 
 from replyproof.judge.evidence import Evidence, quoted
@@ -7,7 +8,8 @@ from replyproof.judge.finding import Finding
 from replyproof.judge.source_marks import marks_left
 from replyproof.world.transcript import Message
 
-_CONTEXT = 3
+_CONTEXT = 12
+_BETWEEN_WORDS = re.compile(r"[\W_]")
 
 
 def check_rendered(evidence: Evidence) -> Iterator[Finding]:
@@ -29,6 +31,7 @@ def check_rendered(evidence: Evidence) -> Iterator[Finding]:
 def _cut_by_a_style(message: Message, sources: list[str]) -> Iterator[str]:
     """As when offsets were counted in other units than the platform's."""
     for edge in (edge for style in message.styles for edge in (style.start, style.end)):
-        before, after = message.text[max(0, edge - _CONTEXT) : edge], message.text[edge : edge + _CONTEXT]
-        if before[-1:].isalnum() and after[:1].isalnum() and any(before + after in source for source in sources):
+        before = _BETWEEN_WORDS.split(message.text[max(0, edge - _CONTEXT) : edge])[-1]
+        after = _BETWEEN_WORDS.split(message.text[edge : edge + _CONTEXT])[0]
+        if before and after and any(before + after in source for source in sources):
             yield f"{before}|{after}"

@@ -37,7 +37,8 @@ class PrivateText:
     def _take_apart(self, text: str) -> Iterator[tuple[str, str]]:
         position = 0
         for match in _INTERNAL.finditer(text):
-            is_prose_about_a_tag = match["tag"] and not match[0].endswith(">") and text[: match.start()].strip()
+            is_mid_line = text[: match.start()].rpartition("\n")[2].strip()
+            is_prose_about_a_tag = match["tag"] and is_mid_line and not match[0].endswith(f"</{match['tag']}>")
             if classify(text)[match.start("word") if match["word"] else match.start()] == CODE or is_prose_about_a_tag:
                 continue
             self._public.append(text[position : match.start()])
@@ -56,7 +57,8 @@ class PrivateText:
         shown = pairs_in([text])
         found = [pair for pair in shown if pair in self._owner_of]
         # A notice may share its first word, or one pair, by chance. A short preview has no more than that.
-        if len(found) >= max(1, min(2, len(shown - self._public_pairs))):
+        unexplained = [pair for pair in shown - self._public_pairs if pair[0]]
+        if len(found) >= max(1, min(2, len(unexplained))):
             words = {word for pair in found for word in pair}
             return self._owner_of[min(found)], " ".join(word for word in tokens(text) if word in words)
         return None

@@ -69,7 +69,7 @@ def _wrong_type(item: Attachment, content: Content, name: str) -> str | None:
 
 def _keeps_its_name(item: Attachment, content: Content, names: tuple[str, ...]) -> bool:
     shown = unicodedata.normalize("NFC", item.name)
-    if not shown or "." not in names[0]:
+    if not shown or not all("." in name for name in names):
         return True
     # Where the server suggests a name, a target may prefer the URL's, as long as the type survives.
     if content.filename:

@@ -45,6 +45,7 @@ class Bot:
         self.preview = None
         self.thread_id = turn.thread_id
         self.blocks = []
+        self.is_reasoning = False
         self.actions = []
         self.withheld = []
         self.delivered = set()
@@ -111,7 +112,7 @@ class Bot:
         if event.kind == "tool":
             part = reading.Part(event.text if self.style.shows_tool_text else "")
         else:
-            part = self.read(event.text, event.kind)
+            part = self.read(self.with_reasoning_reopened(event.text), event.kind)
             if event.kind != "final":
                 rest = reading.read(part.text, [reading.LINE], None)
                 part.text = rest.text
@@ -133,6 +134,11 @@ class Bot:
         else:
             if event.kind == "block":
                 self.blocks.append(event.text)
+
+    def with_reasoning_reopened(self, text):
+        text = "<think>" * self.is_reasoning + text
+        self.is_reasoning = text.rfind("<think>") > text.rfind("</think>")
+        return text
 
     def references(self, event):
         return [*filter(None, [event.media_url]), *event.media_urls]

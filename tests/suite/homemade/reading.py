@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 TAG = r"\[\[(?i: *(?P<current>reply_to_current)| *reply_to *: *(?P<id>[^\]\s]+)| *(?P<voice>audio_as_voice)) *\]\]"
 LINE = r"^ {0,3}MEDIA:[ \t]*(?P<line>\S[^\r\n]*)"
 IMAGE = r'!\[[^\]\n]*\]\(<?(?P<image>https://(?:[^\s()>]|\([^\s()]*\))+)>?(?: "[^"]*")?\)'
-INTERNAL = r"(?ms)<(think|thinking)>.*?(?:</\1>|\Z)|^(?:NO_REPLY|HEARTBEAT_OK) *$"
+INTERNAL = r"(?ms)<(think|thinking)>.*?(?:</\1>|\Z)|(?:^|(?<=\]\] ))(?:NO_REPLY|HEARTBEAT_OK) *$"
 SPAN = r"(?<!`)(`+)(?!`)(?:[^\0\n]|\n(?!\s*\n))+?(?<!`)\1(?!`)"
 EMBED = r'\[embed(?P<embed>(?:\s+\w+="[^"]*")*)\s*/\]'
 
