@@ -104,8 +104,8 @@ def filter_times(terminal: Terminal, count: int) -> list[float]:
 
 def cause_times(terminal: Terminal) -> list[float]:
     """Ends with the tree by area, at the first result."""
-    keys = [("j", "Cause of"), ("l", "✗ case-"), ("j", "A preview showed"), ("n", "end"), ("h", "Cause of")]
-    times = [terminal.press(key, answer) for key, answer in (*keys, ("v", "by area"))]
+    keys = [("l", "✗ case-"), ("j", "A preview showed"), ("n", "end"), ("h", "Cause of"), ("v", "by area")]
+    times = [terminal.press(key, answer) for key, answer in keys]
     terminal.press("g")
     terminal.press("j")
     terminal.press("j", "end1.")

@@ -1,5 +1,6 @@
 """The run on screen, as re-runs change it. Every verdict comes from `replyproof.results`."""
 
+import asyncio
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
@@ -87,10 +88,14 @@ class Workspace:
         differences = self.comparison.differences if self.comparison else ()
         self.differences: dict[str, Difference] = {difference.id: difference for difference in differences}
 
+    async def regroup(self) -> None:
+        """After a run. Grouping thousands of failures takes too long to hold the keys up for."""
+        if self.redone and not self.comparison:
+            self.run = await asyncio.to_thread(with_causes, self.run)
+        self._update_causes()
+
     def _update_causes(self) -> None:
         """A scenario that no longer fails stays under its cause until the next whole run, to be seen passing."""
-        if self.redone and not self.comparison:
-            self.run = with_causes(self.run)
         fresh = (self.comparison or self.run).causes
         failing = {name for cause in fresh for name in cause.scenarios}
         causes = {
@@ -147,7 +152,6 @@ class Workspace:
                 self._merge(run)
         finally:
             self.assess()
-            self._update_causes()
 
     def _merge(self, run: Run) -> None:
         for result in run.results:

@@ -82,6 +82,7 @@ class RunBar(Widget):
                 workspace.finish(run, everything=launch.ids is None)
         except (ReplyproofError, OSError) as error:
             problem = str(error)
+        await workspace.regroup()
         self.launch, self.display = None, False
         self.post_message(self.Finished(run, launch.cancelled, problem))
 
