@@ -102,3 +102,11 @@ def test_a_timeline_shows_places_turns_and_what_is_internal():
         "sendChatAction  (typing)  (in the forum)",
         'timer  "Two?"  (turn 2)',
     ]
+
+
+def test_the_message_that_shows_a_refused_url_is_marked():
+    url = "http://plain.example.com/a.png"
+    entries = [Entry(0, "web", "handed", url=url), sent(1, attachments=(Attachment(url=url, form="photo"),))]
+    found = [Finding("media.public-https", "must", "", 0, "not public", kind="refused-url-handed", subject=url)]
+    [bubble] = chat_view(entries, found)
+    assert (bubble.mark, bubble.files[0].shape) == ("not public", "image")

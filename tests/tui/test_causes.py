@@ -106,6 +106,6 @@ async def test_the_chat_shows_places_and_keeps_a_leak_in_a_long_text_in_sight(pr
     long = replace(LEAK, findings=(found,), transcript=chat_of(Message("#1", text=text)))
     placed = replace(RICH, transcript=chat_of(Message("#1", text="Here.", chat="forum", thread="topic")))
     async with exploring(workspace=Workspace(find_project(), run_of(long, placed))) as user:
-        assert "[[reply_to_" in user.sees("Chat")
+        assert all("[[reply_to_" in user.sees(pane) for pane in ("Chat", "Timeline"))
         await user.press("G")
         assert all(place in user.sees("Chat") for place in ("in the direct chat", "in the topic of the forum"))

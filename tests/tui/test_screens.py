@@ -66,7 +66,7 @@ def test_a_choice_has_a_cursor_without_colour(looks_as_before, monkeypatch):
 
 
 def test_two_runs(looks_as_before):
-    assert looks_as_before(Workspace(find_project(), RUN, old=OLDER), LARGE, "2")
+    assert looks_as_before(Workspace(find_project(), RUN, old=OLDER), LARGE, "v 2")
 
 
 def test_no_run_yet(looks_as_before, project):

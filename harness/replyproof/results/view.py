@@ -28,7 +28,7 @@ from replyproof.world.transcript import (
 )
 
 Shape = Literal["image", "video", "audio", "voice", "file", "broken"]
-_SHAPES: dict[str, Shape] = {"image": "image", "video": "video", "audio": "audio"}
+_SHAPES: dict[str, Shape] = {"image": "image", "video": "video", "audio": "audio", "photo": "image"}
 # These are about the chat's text as a whole, so their entry need not be the message that has the words.
 _ABOUT_WORDS = ("text-added", "text-changed", "text-repeated", "notice-unasked", "directive-shown")
 _MOST_WORDS = 50
@@ -162,6 +162,8 @@ def _message_at_fault(finding: Finding, entries: Sequence[Entry], shown: Sequenc
     if finding.entry is not None and not 0 <= finding.entry < len(entries):
         return None
     named = None if finding.entry is None else entries[finding.entry].message
+    if finding.kind == "refused-url-handed":
+        return next((one for one in shown if any(item.url == finding.subject for item in one.attachments)), None)
     if finding.kind not in _ABOUT_WORDS:
         return named
 
@@ -283,7 +285,8 @@ def _mark(message: Message | None, findings: Sequence[Finding]) -> str:
 
 
 def _file(item: Attachment, *, at_fault: bool) -> FileView:
-    shape = "broken" if item.broken else "voice" if item.voice else _SHAPES.get(item.mime.partition("/")[0], "file")
+    kind = item.mime.partition("/")[0] or item.form
+    shape = "broken" if item.broken else "voice" if item.voice else _SHAPES.get(kind, "file")
     facts = (
         "does not load" * item.broken,
         item.renaming,

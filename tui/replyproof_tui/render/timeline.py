@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from replyproof.judge.finding import Finding
 from replyproof.results.cause_text import counted
 from replyproof.results.describe import describe_entry
-from replyproof.world.transcript import Entry
+from replyproof.results.view import event_view
+from replyproof.results.visible import visible
+from replyproof.world.transcript import ENDINGS, Entry
 from replyproof_tui.render.text import (
     ACCENT,
     BAD,
@@ -21,20 +24,34 @@ from replyproof_tui.render.text import (
     stack,
 )
 
-_STYLES = {"user": INFO, "agent": ACCENT, "chat": GOOD, "web": WARNING, "file": WARNING, "guard": BAD, "target": BAD}
+_STYLES = {"user": INFO, "agent": ACCENT, "chat": GOOD, "web": WARNING, "file": WARNING, "guard": BAD, "target": QUIET}
 _WITH_CLOCK = 64
+_BEFORE_EVIDENCE = 6
 
 
-def timeline_row(entry: Entry, mark: str | None, width: int) -> Content:
-    action, _, rest = describe_entry(entry)[:1000].partition(" ")
-    name = Content.assemble((f"{entry.actor} ", _STYLES[entry.actor]), (action, "bold"))
-    flag = line("" if mark is None else f" ◀ {mark}", f"bold {BAD}").truncate(width // 3, ellipsis=True)
+def timeline_row(entry: Entry, findings: Sequence[Finding], width: int) -> Content:
+    """`findings` are those that point at this entry."""
+    event = event_view(entry, findings)
+    action, _, rest = describe_entry(entry, findings)[:1000].partition(" ")
+    if entry.actor == "target" and not rest:
+        rest = visible(entry.text[:300].strip())
+    name = Content.assemble(
+        (f"{entry.actor} ", BAD if entry.action in ENDINGS else _STYLES[entry.actor]), (action, "bold")
+    )
+    flag = line(event.mark and f" ◀ {event.mark}", f"bold {BAD}").truncate(width // 3, ellipsis=True)
     incoming = entry.actor in ("user", "agent")
     clock = Content.styled(f"{entry.at:5.1f}s  " if width >= _WITH_CLOCK else "", QUIET)
     # A row has one actor, so the agent's words may run on into the other lane.
     lead = clock if incoming else clock + Content.styled(f"{'└':>{max(width // 5 - 6, 2)}} ", FAINT)
     room = width - lead.cell_length - flag.cell_length
-    return lead + name.truncate(room) + fitted(Content(f" {rest.lstrip()}"), room - name.cell_length) + flag
+    said, left = (
+        line(f" {rest.lstrip()}", WARNING if entry.actor == "chat" and entry.status else ""),
+        room - name.cell_length,
+    )
+    if event.evidence and said.cell_length > left > 0:
+        start = said.plain.rfind(visible(event.evidence[0])) - _BEFORE_EVIDENCE
+        said = (line(" …") + said[start:] if start > 0 else said).truncate(left, ellipsis=True)
+    return lead + name.truncate(room) + fitted(said, left) + flag
 
 
 def unrelated_row(count: int) -> Content:

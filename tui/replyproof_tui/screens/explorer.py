@@ -16,7 +16,7 @@ from replyproof.results.cause_text import counted
 from replyproof.results.describe import replay_command
 from replyproof.results.verdict import verdict_of
 from replyproof.results.visible import visible, visible_lines
-from replyproof.targets.config import read_project
+from replyproof.targets.config import REFERENCES, read_project
 from replyproof_tui.render.pages import finding_line
 from replyproof_tui.render.text import BLANK, QUIET, line, lines, stack, with_code
 from replyproof_tui.screens.browsing import Browsing
@@ -110,9 +110,11 @@ class Explorer(Browsing):
         project = self.workspace.project
         with self._reporting():
             project = self.workspace.project = read_project(project.file) if project.file else project
+        # Making each target would import its platform's fake.
+        platforms = {name: platform for name, (platform, _) in REFERENCES.items()}
+        platforms |= {name: settings.platform for name, settings in project.settings.targets.items()}
         options = {
-            name: line(f"{'●' if name == self.workspace.target else ' '} {name:<28}")
-            + line(project.target(name).settings.platform, "italic")
+            name: line(f"{'●' if name == self.workspace.target else ' '} {name:<28}") + line(platforms[name], "italic")
             for name in project.target_names
         }
         if self._is_idle():

@@ -11,7 +11,7 @@ from textual.content import Content
 from replyproof.causes.unrelated import unrelated_entries
 from replyproof.judge.finding import Finding
 from replyproof.results.model import Result
-from replyproof.results.view import event_view, findings_by_entry
+from replyproof.results.view import findings_by_entry
 from replyproof.world.transcript import Entry
 from replyproof_tui.render.timeline import timeline_row, unrelated_row
 from replyproof_tui.widgets.lines import Rows
@@ -81,8 +81,7 @@ class Timeline(Rows):
         row = self._rows[index]
         if (index := row[0]) in self._unrelated:
             return unrelated_row(len(row))
-        mark = event_view(self.entries[index], self._marks[index]).mark if index in self._marks else None
-        return timeline_row(self.entries[index], mark, width)
+        return timeline_row(self.entries[index], self._marks.get(index, ()), width)
 
     def moved(self) -> None:
         self._show_frame()

@@ -75,7 +75,8 @@ class _Scene:
         entries, marks = self._transcript.entries, findings_by_entry(self._findings)
         unrelated = unrelated_entries(self._transcript, self._findings)
         listed = [index for index, entry in enumerate(entries) if not is_a_plain_start(entry)]
-        related = [index for index in listed if index not in unrelated]
+        notes = {index for index in listed if (entries[index].actor, entries[index].action) == ("target", "note")}
+        related = [index for index in listed if index not in unrelated and index not in notes]
         kept = {*related[:_EVENTS_AT_THE_START], *related[-_EVENTS_AT_THE_END:]}
         kept |= {index - before for index in list(marks)[:_MARKED_EVENTS] for before in range(3)} - unrelated
         events, left = [], _MOST_FOLDED_ITEMS
@@ -89,6 +90,8 @@ class _Scene:
             else:
                 left -= len(drawn)
                 what = "unrelated to the scenario" if unrelated.issuperset(indexes) else "more events"
+                if notes.issuperset(indexes):
+                    what = "notes" if len(indexes) > 1 else "note"
                 events.append(_fold(what, len(indexes), drawn))
         return events
 
