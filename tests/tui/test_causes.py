@@ -10,7 +10,7 @@ from replyproof.results.baseline_file import read_baseline
 from replyproof.targets.config import find_project
 from replyproof.world.transcript import Entry, Message, Transcript
 from replyproof_tui.state.workspace import Workspace, unplayed_workspace
-from tui.driving import LEAKY, REPEATING, exploring, mend
+from tui.driving import REPEATING, exploring, mend
 from tui.samples import LEAK, RICH, cause_of, chat_of, run_of
 
 pytestmark = pytest.mark.anyio
@@ -74,14 +74,15 @@ async def test_a_whole_cause_is_run_again_and_stays_to_be_seen_passing(project):
     file.write_text(
         text + text[text.index(f"  - id: {REPEATING}") : text.index("  - id: canvas")].replace(REPEATING, "its-twin")
     )
+    mend("FILTERS_PREVIEWS")
     async with exploring(workspace=unplayed_workspace(find_project(), "ferrybot", [Path("cases")])) as user:
         await user.press("R")
         await user.waits_for("Cause of 2 failures", "#findings")
-        mend("REMEMBERS_MEDIA", "FILTERS_PREVIEWS")
+        mend("REMEMBERS_MEDIA")
         await user.press("r")
         await user.waits_for("2 re-run here and not saved")
         tree = user.sees("ScenarioTree")
-        assert tree.index("MUST") < tree.index("✓ its-twin") < tree.index(f"✗ {LEAKY}")
+        assert tree.index("MUST") < tree.index("✓ its-twin") < tree.index("▾ media")
 
 
 async def test_unrelated_traffic_is_one_row_of_the_timeline_until_it_is_asked_for(project):
