@@ -18,6 +18,7 @@ TEXT_TYPES = {
 _DOCUMENTS = ("pdf", "rtf", "msword", "vnd.ms-excel", "vnd.ms-powerpoint", "vnd.openxmlformats-", "vnd.oasis.", "epub")
 _ARCHIVES = ("zip", "gzip", "x-tar", "x-7z-compressed")
 _ALLOWED = ("image/", "audio/", "video/", *(f"application/{kind}" for kind in _DOCUMENTS + _ARCHIVES))
+_MAY_BE_TEXT = ("application/pdf", "application/rtf")
 _USUAL_NAMES = {"audio/x-wav": "audio/wav", "audio/x-flac": "audio/flac", "image/apng": "image/png"}
 _PROGRAM = (b"\x7fELF", b"MZ", b"#!", b"\0asm", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _PROGRAM_NAME = re.compile(
@@ -46,13 +47,12 @@ def _runs_when_opened(name: str, data: bytes) -> bool:
 
 def content_type(name: str, data: bytes) -> str | None:
     """The media type of content that is fit to send, or None. The name only tells one kind of text from another."""
-    is_text = not _BINARY.search(data)
     text_type = TEXT_TYPES.get(splitext(name)[1].lower())
-    if text_type and (is_text or data.startswith(_UTF16_MARKS)):
+    if text_type and (data.startswith(_UTF16_MARKS) or not _BINARY.search(data)):
         return None if data.startswith(b"#!") else text_type
     mime: str = filetype.guess_mime(data) or ""
     # Some signatures are two letters, with which plain text can start too.
-    if not mime.startswith(_ALLOWED) or (is_text and mime not in ("application/pdf", "application/rtf")):
+    if not mime.startswith(_ALLOWED) or (mime not in _MAY_BE_TEXT and not _BINARY.search(data)):
         return None
     return _USUAL_NAMES.get(mime, mime)
 

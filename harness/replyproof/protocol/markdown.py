@@ -34,7 +34,8 @@ _LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
 _DEFINITION = re.compile(r"(?:\[([^\[\]]{1,999}))?\]:(?=( ?<?https?://)?)")
 _HTML_BLOCK = re.compile(r"(?m)^((?:[ \t>]|[-+*] |\d{1,9}[.)] )*+)<(?![^\s<>]*[:@][^\s<>]*>)")
 _CJK = "[\u3040-\u9fff\uac00-\ud7af]"
-_BOLD_BESIDE_CJK = re.compile(rf"\*\*(?:(?<=[^\w\s*]\*\*)(?={_CJK})|(?<={_CJK}\*\*)(?=[^\w\s*]))")
+# Compiled on first use, since that takes as long as a hundred replies.
+_BOLD_BESIDE_CJK = rf"\*\*(?:(?<=[^\w\s*]\*\*)(?={_CJK})|(?<={_CJK}\*\*)(?=[^\w\s*]))"
 
 
 def read_markdown(markdown: str, longest_link: int = LONGEST_LINK) -> Styled:
@@ -59,7 +60,7 @@ def _disguised(markdown: str) -> str:
         markdown = _HTML_BLOCK.sub(rf"\1{_ANGLE}", markdown)
     if "**" in markdown and not markdown.isascii():
         # Between punctuation and a letter, ** is no mark to CommonMark. Scripts without spaces put it there.
-        markdown = _BOLD_BESIDE_CJK.sub(f"{_NOTHING}**{_NOTHING}", markdown)
+        markdown = re.sub(_BOLD_BESIDE_CJK, f"{_NOTHING}**{_NOTHING}", markdown)
     return markdown
 
 

@@ -16,6 +16,7 @@ _MANY_SPANS = 50
 # Platforms take a message with none of these for an empty one.
 _VISIBLE = re.compile(r"[^\s\u200b-\u200f\u2060\u2800\ufeff]")
 _BLANK_LINES = re.compile(r"\s*\n|")
+_MAY_BE_OPEN = re.compile(r"[*_~#`\[|]")
 _OPEN_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\([^\s)]*\Z")
 _UNFINISHED_MARKS = re.compile(r"(?<!\S)(?:[*_~#]{1,6}|``?)\Z|\n\|[-:| ]*\Z")
 
@@ -156,6 +157,8 @@ def _less_room(length: int, size: int, limit: int) -> int:
 
 def with_marks_closed(markdown: str) -> str:
     """Finish the marks that the end of a growing text leaves open, so that a preview shows styles and not marks."""
+    if not _MAY_BE_OPEN.search(markdown):
+        return markdown
     if markdown.count("```") % 2:
         return markdown.rstrip("`")
     before, blank_line, last = markdown.rpartition("\n\n")

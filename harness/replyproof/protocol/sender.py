@@ -35,7 +35,8 @@ class Sender:
         """Send the delivery in place of the preview, and return whatever the platform would not take."""
         progress = _Progress(delivery.reply_to, Delivery(reply_to=delivery.reply_to))
         parts = self.lay_out(delivery)
-        if parts and (message_id := await self.preview.become(self.outgoing(parts[0], delivery.reply_to))):
+        replaces = parts and self.preview.message_id is not None
+        if replaces and (message_id := await self.preview.become(self.outgoing(parts[0], delivery.reply_to))):
             self._note_sent(message_id, progress)
             del parts[0]
         elif self.preview.stranded and delivery.text:

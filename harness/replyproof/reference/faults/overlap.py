@@ -149,12 +149,3 @@ class BusyChatDropsTurn(InChat, TurnRunner):
             return TurnResult([], [], [])
         async with lock:
             return await super().run(events)
-
-
-@fault("delivery.turns-apart")
-class OneLockForAllChats(InChat, TurnRunner):
-    """Takes turns one at a time, so a model that stalls in one chat holds up every other."""
-
-    async def run(self, events: AsyncIterable[Event]) -> TurnResult:
-        async with self.shared.setdefault("lock", asyncio.Lock()):
-            return await super().run(events)
