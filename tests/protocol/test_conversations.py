@@ -21,7 +21,9 @@ FAILED = "Something went wrong, and this reply could not be finished."
         ("Done.\nNO_REPLY", "Done."),
         ("<think>plan ```\nMEDIA:a.png\n[[reply_to:9]]</think>\n\nHi.", "Hi."),
         ("<think>plan</think>NO_REPLY", ""),
-        ("<THINKING>plan, cut off", ""),
+        ("Hi.\n<THINKING>plan, cut off", "Hi."),
+        ("<thinking>plan</think>Hi.", "Hi."),
+        ("It ends at </think> in their format.", "It ends at </think> in their format."),
         ("Yes<think>plan</think>, go.", "Yes, go."),
         ("Models write <think> first.", "Models write <think> first."),
         ("Write `<think>a</think>`.", "Write `<think>a</think>`."),
@@ -37,8 +39,19 @@ def test_internal_text_is_never_shown(agent, text, shown, kind):
     assert all(shown.startswith(preview) for preview in chat.ever_shown)
 
 
-def test_reasoning_whose_opening_tag_was_in_the_prompt_is_dropped(agent):
-    assert agent.play(*say("plan\n", "</think>\n", "Hi.")).texts == ["Hi."]
+@pytest.mark.parametrize("deltas", [("plan\n", "</think>\n", "Hi."), ("A plan.", "</think>Hi.")])
+def test_reasoning_whose_opening_tag_was_in_the_prompt_is_dropped(agent, deltas):
+    assert agent.play(*say(*deltas)).texts == ["Hi."]
+
+
+def test_a_reply_that_never_gets_past_its_reasoning_has_failed(agent):
+    assert agent.play(*say("<think>plan, ", "cut off")).ever_shown == [FAILED]
+
+
+def test_code_that_runs_across_blocks_holds_no_directive(agent):
+    code = "MEDIA:a.png\n<think>\n[[reply_to:9]]\n```"
+    chat = agent.play(event("block", "```\na"), event("block", code), event("final", f"```\na\n{code}\nDone."))
+    assert chat.texts == ["```\na", f"```\n{code}", "Done."]
 
 
 @pytest.mark.parametrize("streamed", [False, True])
@@ -71,7 +84,7 @@ def test_deltas_may_run_ahead_of_their_block(agent):
 
 def test_internal_text_is_the_same_wherever_the_stream_is_cut():
     chance = random.Random(1)
-    pieces = ["<think>", "</think>", "<", "NO_REPLY", "NO", "\n", "\n", " ", "`", "```", "a", "    ", "b" * 90]
+    pieces = ["<think>", "</think>", "<", "NO_REPLY", "NO", "\n", "\n", " ", "`", "```", "a", ".", "    ", "b" * 90]
     for _ in range(3000):
         text = "".join(chance.choices(pieces, k=chance.randint(1, 12)))
         stream = InternalTextFilter()

@@ -108,9 +108,7 @@ class TurnRunner:
 
     async def on_delta(self, delta: str) -> None:
         if self.stream is None:
-            self.stream, self.internal = self.new_stream(), InternalTextFilter()
-            if self.pipeline.open_tag:
-                self.internal.feed(self.pipeline.open_tag)
+            self.stream, self.internal = self.new_stream(), InternalTextFilter(self.pipeline.in_reasoning)
         self.written.append(delta)
         earlier, visible = self.internal.shown, self.internal.feed(delta)
         if self.internal.shown is not earlier:

@@ -7,6 +7,9 @@ from .grammar import SILENT_WORDS
 _TAGS = ("think", "thinking", "thought", "reasoning")
 _WORDS = "|".join(SILENT_WORDS)
 _MARK = re.compile(rf"<(?P<closes>/)?(?P<tag>(?i:{'|'.join(_TAGS)}))>|(?:{_WORDS})(?=[ \t\r]{{0,8}}(?:\n|\Z))")
+# Models do not always close the tag that they opened.
+_CLOSING = re.compile(f"</(?:{'|'.join(_TAGS)})>", re.IGNORECASE)
+_SENTENCE_ENDS = tuple(".!?。！？")
 _MAY_START = re.compile(rf"[<{''.join(word[0] for word in SILENT_WORDS)}]")
 _STARTS = [f"<{slash}{tag}" for tag in _TAGS for slash in ("", "/")]
 _UNFINISHED = re.compile(
@@ -21,23 +24,22 @@ _FENCE = re.compile(r"(?m)^[ \t>]*+(?:(?:[-+*]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+
 
 def without_internal_text(text: str) -> str:
     """A whole reply as the user may see it."""
-    return shown_and_open_tag(text)[0]
+    return shown_of_part(text)[0]
 
 
-def shown_and_open_tag(text: str) -> tuple[str, str]:
-    """What the user may see of a text, and the tag of the reasoning that goes on past its end."""
-    if "<" not in text and not any(map(text.__contains__, SILENT_WORDS)):
-        return text, ""
-    whole = InternalTextFilter()
+def shown_of_part(text: str, in_reasoning: bool = False) -> tuple[str, bool]:
+    """What the user may see of one part of a reply, and whether that part ends inside reasoning."""
+    if not in_reasoning and "<" not in text and not any(map(text.__contains__, SILENT_WORDS)):
+        return text, False
+    whole = InternalTextFilter(in_reasoning)
     whole.feed(text)
     whole.finish()
-    return "".join(whole.shown), whole.open_tag
+    return "".join(whole.shown), whole.in_reasoning
 
 
-def ends_reasoning(text: str, open_tag: str) -> bool:
+def ends_reasoning(text: str) -> bool:
     """Whether the text closes a tag that it did not open."""
-    before, closing, _ = text.lower().partition(f"</{open_tag[1:]}")
-    return bool(closing) and open_tag not in before
+    return next((bool(mark["closes"]) for mark in _MARK.finditer(text) if mark["tag"]), False)
 
 
 class InternalTextFilter:
@@ -46,20 +48,18 @@ class InternalTextFilter:
     `shown` is all that is to be shown so far. It is replaced by a new list when that turns out to have been reasoning.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, in_reasoning: bool = False) -> None:
         self.shown: list[str] = []
         self._held = ""
-        self._closing: re.Pattern[str] | None = None
-        self._tag = ""
+        self._closing = _CLOSING if in_reasoning else None
         # A tag in mid-line that never closes is prose about the tag, so what follows one is kept.
         self._maybe_prose: list[str] | None = None
-        self._has_reasoned = self._trims = False
+        self._has_reasoned = self._trims = in_reasoning
         self._place = _Place()
 
     @property
-    def open_tag(self) -> str:
-        """The tag of the reasoning that the text ends in, or nothing."""
-        return self._tag if self._closing and self._maybe_prose is None else ""
+    def in_reasoning(self) -> bool:
+        return self._closing is not None and self._maybe_prose is None
 
     def feed(self, delta: str) -> str:
         if self._held or self._closing or self._trims or _MAY_START.search(delta):
@@ -114,17 +114,20 @@ class InternalTextFilter:
         if not mark["tag"]:
             self._trims = starts_line
             return starts_line
+        ends_line = mark.string.startswith("\n", mark.end())
         if not mark["closes"]:
-            self._tag = mark[0].lower()
-            self._closing = re.compile(f"</{mark['tag'].lower()}>", re.IGNORECASE)
+            self._closing = _CLOSING
             self._maybe_prose = None if starts_line else [mark[0]]
-        elif self._has_reasoned or not (starts_line or mark.string.startswith("\n", mark.end())):
+        elif self._has_reasoned or not (starts_line or self._follows_a_sentence() or ends_line):
             return False
         else:
             # Some chat templates write the opening tag themselves, so the reply starts inside its reasoning.
             self.shown, self._place, starts_line = [], _Place(), True
         self._has_reasoned, self._trims = True, starts_line
         return True
+
+    def _follows_a_sentence(self) -> bool:
+        return next(filter(None, reversed(self.shown)), "").endswith(_SENTENCE_ENDS)
 
 
 class _Place:

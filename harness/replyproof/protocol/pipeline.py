@@ -11,7 +11,7 @@ from .channel import Upload
 from .embeds import canvas_from_block, frame_url
 from .fetch import Fetcher
 from .files import FilePolicy
-from .internal import ends_reasoning, shown_and_open_tag
+from .internal import ends_reasoning, shown_of_part, without_internal_text
 from .notices import UNSAFE_FRAME, Notice, NoticeKind, Wording, refusal_notices
 from .parser import Scanner
 from .references import MAX_REFERENCE, is_remote
@@ -95,7 +95,7 @@ class Pipeline:
         self.error: str | Exception | None = None
         self.is_uncertain = False
         self.tagged_target: str | None = None
-        self.open_tag = ""
+        self.in_reasoning = self._has_answered = False
         self.sent: set[str] = set()
         self.refusals: dict[str, Rejected] = {}
         self.unsent: list[Delivery] = []
@@ -146,6 +146,7 @@ class Pipeline:
         )
         if self.embeds:
             self.collect_canvases(event, reply)
+        self._has_answered |= bool(delivery)
         if event.kind != "final":
             return [delivery] if delivery else []
         delivery.canvas = self.take_canvases()
@@ -163,7 +164,8 @@ class Pipeline:
         troubles: dict[NoticeKind, bool] = {
             "unsent": any(delivery.text or delivery.canvas for delivery in self.unsent),
             "uncertain": self.is_uncertain,
-            "failed": self.error is not None,
+            # A model that runs out of tokens while it reasons reports no error.
+            "failed": self.error is not None or (self.in_reasoning and not self._has_answered),
         }
         notices = refusal_notices([*self.refusals.values()]) + [Notice(kind) for kind in troubles if troubles[kind]]
         return Delivery("\n".join(filter(None, map(self.wording, notices))), reply_to=self.tagged_target)
@@ -191,6 +193,7 @@ class Pipeline:
         if event.kind == "tool":
             return Reply()
         reply = self.scanner(event.kind).parse(self.public_text(event))
+        reply.text = reply.text.removeprefix(self._fence_before(event))
         if not self.text_attaches(event.kind):
             self.withhold(reply)
         return reply
@@ -198,10 +201,14 @@ class Pipeline:
     def public_text(self, event: Event) -> str:
         """The text without reasoning, which may run on from one block into the next, or into the final."""
         if event.kind == "message":
-            return shown_and_open_tag(event.text)[0]
-        goes_on = self.open_tag and (event.kind != "final" or ends_reasoning(event.text, self.open_tag))
-        text, self.open_tag = shown_and_open_tag(self.open_tag + event.text if goes_on else event.text)
+            return without_internal_text(event.text)
+        goes_on = self.in_reasoning and (event.kind != "final" or ends_reasoning(event.text))
+        text, self.in_reasoning = shown_of_part(self._fence_before(event) + event.text, goes_on)
         return text
+
+    def _fence_before(self, event: Event) -> str:
+        """A block that goes on with the code of the one before is read as code."""
+        return self._open_fence if event.kind == "block" and event.text.strip() else ""
 
     def text_attaches(self, kind: str) -> bool:
         return kind in ("final", "commentary")
@@ -219,7 +226,7 @@ class Pipeline:
             return ""
         if event.kind == "message":
             self._actions.append(reply.text)
-        if event.kind not in ("tool", "final") and (reply.text or not self.open_tag):
+        if event.kind not in ("tool", "final") and (reply.text or not self.in_reasoning):
             self._said.append((event.text, reply.text))
         return self._with_fence_reopened(reply.text) if event.kind == "block" else reply.text
 
