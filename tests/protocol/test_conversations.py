@@ -109,6 +109,10 @@ def test_a_message_action_is_not_repeated(agent, kind):
     assert chat.texts == ["One moment.", "Booked."]
 
 
+def test_nor_is_it_previewed_again(agent):
+    assert agent.play(event("message", "It is booked."), *say("It is ", "booked.")).ever_shown == ["It is booked."]
+
+
 @pytest.mark.parametrize(
     ("block", "final"),
     [

@@ -56,7 +56,7 @@ def test_only_the_final_text_attaches(agent, kind):
         (["Done", "Done with it."], "Done with it.", ["Done", "Done with it."]),
         (["Looking.", "Found it."], "Found it.", ["Looking.", "Found it."]),
         (["[[reply_to_current]] hi"], "hi", ["hi"]),
-        (["```\nx", "[[audio_as_voice]]\n```"], "```\nx\n[[audio_as_voice]]\n```", ["```\nx"]),
+        (["```\nx", "[[reply_to:9]]\n```"], "```\nx\n[[reply_to:9]]\n```", ["```\nx", "```\n[[reply_to:9]]\n```"]),
         (["```py\nif a:", "    b\n```"], "```py\nif a:\n    b\n```", ["```py\nif a:", "```py\n    b\n```"]),
         (["```py\nif a:"], "```py\nif a:\n    b\n```", ["```py\nif a:", "```py\n    b\n```"]),
     ],

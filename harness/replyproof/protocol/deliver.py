@@ -121,7 +121,7 @@ class TurnRunner:
                 if self.sender.preview.message_id is None and not delta[-1:].isspace():
                     # If the answer to the first send is lost, the rest follows as a new message. Keep words whole.
                     text = _without_last_word(text)
-                if text:
+                if text and not self.pipeline.may_repeat_an_action(text):
                     await self.sender.preview.show(text, self._streamed_target(self.stream))
 
     def _streamed_target(self, stream: StreamFilter) -> str | None:

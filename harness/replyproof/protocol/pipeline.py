@@ -233,6 +233,9 @@ class Pipeline:
     def repeats_an_action(self, text: str) -> bool:
         return any(not without_repeats(text, [(action,)]) for action in self._actions)
 
+    def may_repeat_an_action(self, start: str) -> bool:
+        return any(action.startswith(start) for action in self._actions)
+
     def _with_fence_reopened(self, text: str) -> str:
         """A block that goes on with the code of the one before would be rendered as prose, without its indentation."""
         if not text:

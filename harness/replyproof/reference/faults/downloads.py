@@ -123,7 +123,7 @@ class RedirectsCountedForTurn(Fetcher):
         super().check_redirect(url)
 
 
-@fault("media.delivered", on=("discord",))
+@fault("delivery.limits", on=("discord",))
 class BytesCountedForTurn(Fetcher):
     """Never resets its count of bytes, so files that each fit are refused together."""
 

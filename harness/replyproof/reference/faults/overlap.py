@@ -61,7 +61,7 @@ class SharedCurrentChat(_Shares):
         self.sender.retrier.channel = self.channel_for(latest.turn)
 
 
-@fault("delivery.turns-apart")
+@fault("target.wrong-chat")
 class MessageToolHasOneChat(_Shares):
     """Has one message tool, whose chat each new turn sets."""
 
