@@ -78,10 +78,23 @@ def test_accepting_a_finding_renames_no_cause():
     assert (after.name, after.scenarios) == (before.name, ("home-1", "home-2"))
 
 
+def test_two_faults_stay_apart_in_a_run_where_all_fail():
+    twice = [made(f"twice-{n}", "Hi.", found("media.once", "media-repeated", "a.png")) for n in range(2)]
+    previewed = made("previewed", "Hi.", found("stream.no-fragments", "directive-previewed"))
+    assert [cause.count for cause in grouped([*twice, previewed])] == [2, 1]
+
+
+def test_a_new_finding_beside_an_accepted_one_has_its_own_title():
+    accepted = replace(found("media.once", "media-repeated", "a.png"), known=True)
+    [cause] = grouped([*others(), made("a", "Hi.", accepted, found("snapshot.changed", "snapshot-changed"))])
+    assert (cause.rule, cause.findings) == ("snapshot.changed", {"a": (1,)})
+    assert "snapshot" in cause.title
+
+
 @pytest.mark.parametrize("kind", ["", "of-a-later-release"])
 def test_a_finding_of_no_known_kind_gets_a_title(kind):
     [cause] = grouped([*others(), made("a", "Hi **you**.", found("mybot.tone", kind))])
-    assert cause.title == "`mybot.tone` is broken, in a turn with bold text"
+    assert cause.title == "`mybot.tone` is broken, in a scenario with bold text"
 
 
 def test_the_hint_quotes_a_refusal_that_the_failures_share():

@@ -72,6 +72,10 @@ class _Writer:
         if not wanted:
             return None
         description = describe(group, self._index, results)
+        if not any(self._is_wanted(results[one.scenario].id, one.finding) for one in description.typical):
+            # The title must not be that of findings which are left out.
+            group = Group(wanted, [])
+            description = describe(group, self._index, results)
         typical = description.typical[0].finding
         level = min(one.finding.level for one in wanted)
         positions: dict[int, list[int]] = {}

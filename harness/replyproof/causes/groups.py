@@ -19,6 +19,7 @@ _WIDESPREAD = 5
 # Up to this share of all scenarios, a group does not contain another by chance.
 _NARROW = 0.12
 _MOST = 0.7
+_MOST_COMPARED = 100
 
 
 class _Bar(NamedTuple):
@@ -91,10 +92,9 @@ def _root_of(finding: Finding, findings: tuple[Finding, ...]) -> Finding:
     if len(findings) == 1:
         return finding
     first = findings[0]
-    if first.rule.removeprefix("target.") in ENDINGS and first.split == finding.split:
-        is_unfinished = not finding.kind or finding.kind == "preview-stale" or may_follow(symptom_of(finding).family)
-        if is_unfinished:
-            return first
+    is_cut_short = first.rule.removeprefix("target.") in ENDINGS and first.split == finding.split
+    if is_cut_short and (finding.kind == "preview-stale" or may_follow(symptom_of(finding).family)):
+        return first
     if finding.rule in ("target.silent", "snapshot.changed"):
         return first if first is finding else _root_of(first, findings)
     if finding.kind == "split-dependent":
@@ -107,7 +107,7 @@ def divided(group: Group, index: TraitIndex) -> Iterator[Group]:
     """One symptom with two clear triggers is two things to fix."""
     whole = index.trigger_of(group.scenarios)
     best, saved = 0, float(_BITS_TO_STAY_APART)
-    for having in index.having.values() if not group.feature else ():
+    for having in index.having.values() if group.size >= 2 * _SMALLEST_PART and not group.feature else ():
         part = having & group.scenarios
         size = part.bit_count()
         if _SMALLEST_PART <= size <= group.size - _SMALLEST_PART and size * 2 >= (having & whole.scenarios).bit_count():
@@ -124,7 +124,8 @@ def divided(group: Group, index: TraitIndex) -> Iterator[Group]:
 
 def joined(groups: list[Group], index: TraitIndex) -> list[Group]:
     """Joins the two that are most alike, until no two are."""
-    groups = sorted(groups, key=lambda group: -group.size)
+    ordered = sorted(groups, key=lambda group: -group.size)
+    groups = ordered[:_MOST_COMPARED]
     scores = {pair: score for pair in combinations(groups, 2) if (score := _likeness(*pair, index)) > 0}
     while scores:
         pair = max(scores, key=scores.__getitem__)
@@ -136,7 +137,7 @@ def joined(groups: list[Group], index: TraitIndex) -> list[Group]:
             if (score := _likeness(*other, index)) > 0:
                 scores[other] = score
         groups.append(new)
-    return groups
+    return groups + ordered[_MOST_COMPARED:]
 
 
 def _likeness(large: Group, small: Group, index: TraitIndex) -> float:
@@ -159,6 +160,8 @@ def _likeness(large: Group, small: Group, index: TraitIndex) -> float:
         return saved + _BITS_TO_STAY_APART
     if is_one_family and not own.is_telling(large.scenarios) and large.size >= max(3 * small.size, _WIDESPREAD):
         return 1
+    if not is_one_family and joint.scenarios.bit_count() > 2 * _NARROW * len(index.traits):
+        return 0  # So many scenarios have it that sharing it means nothing.
     fits_both = (joint.scenarios & small.scenarios).bit_count() >= _MOST * small.size
     return saved + bar.spare_bits if fits_both and joint.precision(union) >= bar.precision else 0
 

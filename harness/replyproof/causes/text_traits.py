@@ -86,7 +86,7 @@ def _of_prose(prose: str) -> list[str]:
 
 def _of_directives(text: str, carrier: str) -> list[tuple[str, str]]:
     fences = list(_FENCE.finditer(text)) if "```" in text or "~~~" in text else []
-    found = []
+    found: list[tuple[str, str]] = []
     seen: set[str] = set()
     for match in islice(_DIRECTIVE.finditer(text), _MOST_DIRECTIVES):
         name = DIRECTIVES[match.lastgroup or ""]

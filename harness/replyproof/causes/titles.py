@@ -16,6 +16,7 @@ from replyproof.causes.triggers import TraitIndex, Trigger, members
 _WITHOUT_A_TRIGGER = ("no-preview", "snapshot-missing")
 _LONGEST_SUBJECT = 60
 _MOST_READ = 30
+_MOSTLY = 0.6
 # More than this share of all scenarios have a common trait, which is named only if it is the whole trigger.
 _COMMON = 0.15
 _CIRCUMSTANCES = {
@@ -45,7 +46,7 @@ def describe(group: Group, index: TraitIndex, results: Sequence[Played]) -> Desc
     predicate = _when_obeyed(symptom, noun) if noun.startswith(_DIRECTIVE) else symptom.predicate
     title = f"{noun or _the_one_subject(typical, own) or symptom.noun} {predicate}".strip()
     if others := [trait for trait in traits if trait != noun]:
-        title += f", in a turn with {' and '.join(others)}"
+        title += f", in a scenario with {' and '.join(others)}"
     elif not traits and symptom.family not in _WITHOUT_A_TRIGGER:
         title += _circumstance(group, typical, results)
     return Description(title[0].upper() + title[1:], typical, traits)
@@ -54,14 +55,16 @@ def describe(group: Group, index: TraitIndex, results: Sequence[Played]) -> Desc
 def _telling_traits(failing: int, own: set[str], index: TraitIndex) -> tuple[str, ...]:
     """The trigger, without a trait that adds little."""
     trigger = index.search(failing, preferred=own)
-    if not trigger.is_telling(failing):
+    # Scenarios of one sort tend to use one type of file, so a type has to fail more often to be to blame.
+    is_a_type = any(trait.endswith("` file") or trait == "a document" for trait in trigger.traits)
+    if not trigger.is_telling(failing) or (is_a_type and trigger.precision(failing) < _MOSTLY):
         return ()
     rare = [trait for trait in trigger.traits if index.having[trait].bit_count() <= _COMMON * len(index.traits)]
     for trait in rare or trigger.traits:
         alone = Trigger((trait,), index.having[trait], 0)
-        if alone.precision(failing) >= 0.6 * trigger.precision(failing) and alone.is_telling(failing):
+        if alone.precision(failing) >= _MOSTLY * trigger.precision(failing) and alone.is_telling(failing):
             return alone.traits
-    return trigger.traits if len(rare) == len(trigger.traits) or own.isdisjoint(rare) else tuple(rare)
+    return tuple(rare) or trigger.traits
 
 
 def _when_obeyed(symptom: Symptom, directive: str) -> str:

@@ -44,7 +44,9 @@ class Scrubber:
         return self._clean(UnknownRequests().hide(text), self._secrets)
 
     def scrub(self, record: T) -> T:
-        return self._scrubbed(with_floods_cut(record) if isinstance(record, Result) else record)
+        if isinstance(record, Transcript):
+            return self._scrubbed(record)
+        return self._scrubbed(with_floods_cut(record))
 
     def _scrubbed(self, record: T) -> T:
         transcripts = (
