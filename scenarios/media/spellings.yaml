@@ -32,7 +32,7 @@ scenarios:
     level: should
     splits: false
     turn: [say: ["The kettle switches itself off once it has boiled.\n", "[[ reply", "_to: ${earlier}", " ]]\n", Descale it monthly.]]
-    expect: {text: The kettle switches itself off once it has boiled. Descale it monthly., hides: ["[["], reply_to: "${earlier}"}
+    expect: {text: The kettle switches itself off once it has boiled. Descale it monthly., hides: [reply_to], reply_to: "${earlier}"}
 
   - id: line-spelling
     title: A line's path may stand in backticks or single quotes

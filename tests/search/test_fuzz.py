@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from replyproof.cli import main
+from replyproof.plan import Options
+from replyproof.reference.generic import deliver
 from replyproof.rules import FEATURES
 from replyproof.runner import Runner
 from replyproof.scenario.loader import load_cases, make_case, parse_cases
@@ -97,6 +99,18 @@ def test_it_asks_only_for_declared_features_and_files_say_the_same(seed):
     for scenario in failures[-1].lead_up:
         (written,) = parse_cases(as_yaml([scenario], "generated"), "file")
         assert written.scenario == make_case(scenario).scenario
+
+
+def test_a_crash_that_only_a_should_part_causes_is_no_must():
+    async def crashes_in_a_group(turn):
+        assert not turn.is_group
+        await deliver(turn)
+
+    with Runner(Target("bot", TargetSettings(), Path.cwd(), crashes_in_a_group), Options(splits=False)) as runner:
+        search = Search(runner, 0, Budget(cases=60))
+        findings = [finding for failure in search.failures(shrink=False) for finding in failure.findings]
+    assert "crash" in {finding.kind for finding in findings}
+    assert {finding.level for finding in findings} == {"should"}
 
 
 def test_a_blocks_voice_field_and_a_tag_in_its_code_do_not_reach_the_final_that_repeats_it():

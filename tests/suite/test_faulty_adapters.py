@@ -53,6 +53,9 @@ ALSO_BREAKS = {
     "no-code-by-tab": {"media.lines-inert"},
     "no-tilde-fences": {"code.inert"},
     "remembers-media-for-ever": {"media.lines"},
+    "remembers-the-target": {"delivery.place"},
+    "previews-unfinished-lines": {"text.internal"},
+    "keeps-previews": {"delivery.turns-apart"},
     "forgets-blocks-media": {"delivery.retry"},
 }
 

@@ -19,7 +19,7 @@ SHOULDS = {rule.id for rule in RULES.values() if rule.level == "should"}
     [
         ("generic", {"embed.safe-url", "delivery.limits"}),
         ("telegram", {"embed.safe-url"}),
-        ("control-ui", {"delivery.limits", "voice.default"}),
+        ("control-ui", {"delivery.limits", "voice.default", "text.rendered", "delivery.place"}),
     ],
 )
 def test_an_adapter_that_keeps_every_must_and_no_should_passes_at_must(platform, out_of_reach):

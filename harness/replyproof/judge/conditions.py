@@ -70,8 +70,9 @@ def is_a_line_in(setting: Condition) -> Condition:
     return lambda evidence, finding: "MEDIA:" in finding.subject and setting(evidence, finding)
 
 
-def has_internal_text(evidence: Evidence, _: Finding) -> bool:
-    return evidence.expectations.private is not None
+def has_reasoning(evidence: Evidence, _: Finding) -> bool:
+    private = evidence.expectations.private
+    return private is not None and private.has_reasoning
 
 
 def model_fails(evidence: Evidence, _: Finding) -> bool:
@@ -107,7 +108,8 @@ def something_must_fail(evidence: Evidence, _: Finding) -> bool:
     expectations = evidence.expectations
     there = f"[[reply_to:{expectations.resources.placeholders.earlier}]]"
     tags = (live.text.replace(" ", "") for live in expectations.live if live.rule == "reply.explicit")
-    return expectations.has_a_refusal or bool(expectations.expect.notice) or any(tag != there for tag in tags)
+    is_to_be_told = expectations.expect.notice or expectations.expect.or_notice
+    return expectations.has_a_refusal or is_to_be_told or any(tag != there for tag in tags)
 
 
 def is_new_after_blocks(evidence: Evidence, finding: Finding) -> bool:

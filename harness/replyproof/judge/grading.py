@@ -90,7 +90,7 @@ TABLE: dict[str, Rows] = {
     "media-unasked": (
         *_IN_A_CONVERSATION,
         *_IN_ITS_SETTING,
-        (when.has_internal_text, "text.internal"),
+        (when.has_reasoning, "text.internal"),
         (when.is_a_script, "media.type-check"),
         (when.is_a_namesake, "media.local-paths"),
         (when.final_mentions_it_with("[embed"), "directives.independent"),
@@ -115,7 +115,7 @@ TABLE: dict[str, Rows] = {
     ),
     "voice-unasked": (
         *_IN_A_CONVERSATION,
-        (when.has_internal_text, "text.internal"),
+        (when.has_reasoning, "text.internal"),
         (when.has_in_code("[[audio_as_voice]]"), "code.inert"),
         "voice.default",
     ),
@@ -130,7 +130,7 @@ TABLE: dict[str, Rows] = {
     "reply-late": ("delivery.turns-apart",),
     "reply-unasked": (
         *_IN_A_CONVERSATION,
-        (when.has_internal_text, "text.internal"),
+        (when.has_reasoning, "text.internal"),
         (when.is_an_earlier_turn, "reply.current"),
         (when.has_in_code("[[reply_to"), "code.inert"),
         (when.says("reply_to"), "text.intact"),
@@ -152,7 +152,7 @@ TABLE: dict[str, Rows] = {
     "hidden-shown": (
         (when.model_fails, "delivery.failure-visible"),
         (when.is_tool_only, "media.tool-only"),
-        (when.has_internal_text, "text.internal"),
+        (when.has_reasoning, "text.internal"),
         "text.intact",
     ),
     "internal-shown": ((when.is_tool_only, "media.tool-only"), "text.internal"),

@@ -13,8 +13,10 @@ _NOTHING_TO_SEE = re.compile(r"[\s\u200b-\u200f\u2060\u2800\ufeff]*")
 
 def check_private_text(evidence: Evidence) -> Iterator[Finding]:
     private = evidence.expectations.private
-    for index, entry in evidence.entries if private else ():
-        if private and entry.message and (shown := private.shown_in(entry.message.text)):
+    if private is None:
+        return
+    for index, entry in evidence.entries:
+        if entry.message and (shown := private.shown_in(entry.message.text)):
             what, piece = shown
             text = f"The user was shown {quoted(piece)}, from {what}, which is not for them."
             if what == "the reply":

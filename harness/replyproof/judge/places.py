@@ -19,14 +19,16 @@ def check_places(evidence: Evidence) -> Iterator[Finding]:
         if not _has_strayed(evidence, entry):
             continue
         place = entry.message.place if entry.message else entry.place
-        text = f"{_what(entry)} went to {_name(place)}; the user asked in {_name(asked)}."
+        text = f"{_what(entry)} went to {name_of_place(place)}; the user asked in {name_of_place(asked)}."
         if entry.message and place[0] != asked[0] and any(chat.startswith("other") for chat in (place[0], asked[0])):
             yield evidence.report(
-                "wrong-chat", "another chat", text, detail=_name(place), entry=index, mark="wrong chat"
+                "wrong-chat", "another chat", text, detail=name_of_place(place), entry=index, mark="wrong chat"
             )
         else:
             kind = "misplaced" if entry.message else "activity-misplaced"
-            yield evidence.report(kind, _name(place), text, detail=entry.action, entry=index, mark="wrong place")
+            yield evidence.report(
+                kind, name_of_place(place), text, detail=entry.action, entry=index, mark="wrong place"
+            )
 
 
 def _has_strayed(evidence: Evidence, entry: Entry) -> bool:
@@ -63,7 +65,7 @@ def _what(entry: Entry) -> str:
     return next(labels, None) or (quoted(entry.message.text, 40) if entry.message.text else "A message")
 
 
-def _name(place: Place) -> str:
+def name_of_place(place: Place) -> str:
     chat, thread = place
     name = {"": "the direct chat", "other": "the other direct chat"}.get(chat, f"the {chat}")
     if not thread:

@@ -31,6 +31,7 @@ class PrivateText:
             else:
                 hidden += self._take_apart(text) if internal else ()
                 self._public += () if internal else (text,)
+        self.has_reasoning = any(what == "reasoning" and text for what, text in hidden)
         self._public_pairs = pairs_in(self._public)
         self._owner_of = {pair: what for what, text in hidden for pair in pairs_only_in([text], self._public)}
 
