@@ -22,7 +22,7 @@ def test_a_timeline_shows_links_and_alerts():
 
 def test_a_marked_message_is_never_left_out():
     entries = [sent(number, f"part {number}") for number in range(50)]
-    found = [Finding("text.once", "should", "", entry=25, mark="repeat", subject="part 25")]
+    found = [Finding("text.once", "should", "", entry=25, mark="repeat", kind="text-repeated", subject="part 25")]
     shown = abridged(chat_view(entries, found), 4)
     assert [len(one) if isinstance(one, list) else one.label for one in shown] == [
         "#0",

@@ -180,9 +180,9 @@ def _evidence(message: Message, findings: Sequence[Finding]) -> tuple[str, ...]:
         if finding.attachment is not None or is_an_absence(finding):
             continue
         lines = [line for line in finding.detail.split("\n") if not line.isdigit()]
-        words = " ".join(lines).split()[:_MOST_WORDS] if finding.kind in _ABOUT_WORDS else []
-        # With words to go by, the subject is the text that was expected.
-        for candidates in (lines, words or [finding.subject]):
+        # Where the detail is a count, the subject is the text that was repeated.
+        words = " ".join(lines).split()[:_MOST_WORDS] or [finding.subject]
+        for candidates in (lines, words if finding.kind in _ABOUT_WORDS else []):
             if found := [shown for piece in candidates if (shown := _as_shown(piece, message.text))]:
                 pieces += found
                 break

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from textual.content import Content
 
 from replyproof.causes.model import Cause
+from replyproof.causes.unrelated import unrelated_entries
 from replyproof.judge.finding import Finding
 from replyproof.results.gate import Difference, chats_of
 from replyproof.results.model import Result
@@ -78,7 +79,9 @@ def findings_page(result: Result, status: str, change: str | None, first: Sequen
     for entry in result.transcript.entries:
         if entry.actor == "target" and entry.action in ("crash", "hang") and entry.text:
             parts.append(lines(entry.text, QUIET, most=4000))
-    notes = dict.fromkeys(entry.note for entry in result.transcript.entries if entry.actor == "guard")
+    unrelated = unrelated_entries(result.transcript)
+    related = (entry for index, entry in enumerate(result.transcript.entries) if index not in unrelated)
+    notes = dict.fromkeys(entry.note for entry in related if entry.actor == "guard")
     return stack(*parts, *(line(f"note: {note}", WARNING) for note in list(notes)[:5]))
 
 

@@ -69,7 +69,7 @@ class Detail(Vertical):
         title, page = "Findings", line("No scenario matches.", QUIET)
         subtitle = line(f"{result.file}:{result.line}" if result and result.file else "")
         if result and cause and as_example and explained:
-            title = f"Cause of {counted(len(cause.findings), 'failure')}, such as {result.id}"
+            title = f"Cause of {counted(len(cause.findings), 'failure')} · example: {result.id}"
             page, subtitle = cause_page(cause, change, explained), keys(("r", "re-run them"), ("m", "mark them known"))
         elif result:
             title = result.id
