@@ -200,7 +200,7 @@ def test_a_late_send_to_an_earlier_user_is_charged_to_nobody(bot):
 
 def test_side_by_side_the_scenario_that_names_the_earlier_message_gets_the_reply(bot):
     earlier_id = bot.platform.earlier_id
-    asker = bot.open(turn=[{"final": f"[[reply_to:{earlier_id}]] Yes."}], web={})
+    asker = bot.open(turn=[{"final": f"[[reply_to:{earlier_id}]] Yes."}], web={}, files={})
     begin(bot, NEW)
     assert bot.reply(earlier_id)["chat_id"] == asker.chat_id
     alone = asker.scenario_world
