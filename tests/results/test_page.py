@@ -341,9 +341,9 @@ def test_places_and_timers_are_drawn(visit):
     answer = Entry(0, "chat", "send", message=Message("#1", text="Noon."))
     entries = (Entry(0, "user", "timer", text="Remind them.", chat="group", thread="thread"), answer)
     page = visit([run(result("a", transcript=Transcript(entries)))])
-    assert page.locator(".where").all_inner_texts() == ["in the thread of the group", "in the direct chat"]
+    assert page.locator(".where").all_inner_texts() == ["in the group's thread", "in the direct chat"]
     assert "timer" in page.inner_text(".bubble.user")
-    assert "in the thread of the group" in page.inner_text(".events")
+    assert "in the group's thread" in page.inner_text(".events")
 
 
 @pytest.fixture

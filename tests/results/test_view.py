@@ -86,10 +86,10 @@ OVERLAPPING = (
 
 def test_turns_that_overlap_show_in_the_order_of_time_each_in_its_place():
     assert [(one.label, one.where) for one in chat_view(OVERLAPPING)] == [
-        ("user-1", "in the topic of the forum, for the second bot"),
+        ("user-1", "in the forum's topic, for the second bot"),
         ("timer", "in the direct chat"),
-        ("#1", "in a thread on user-1, in the direct chat"),
-        ("#2", "in the topic of the forum"),
+        ("#1", "in a thread on user-1 in the direct chat"),
+        ("#2", "in the forum's topic"),
         ("#3", "in the direct chat"),
     ]
     assert not chat_view(OVERLAPPING[-1:])[0].where
@@ -97,9 +97,9 @@ def test_turns_that_overlap_show_in_the_order_of_time_each_in_its_place():
 
 def test_a_timeline_shows_places_turns_and_what_is_internal():
     assert list(map(describe_entry, OVERLAPPING[:4])) == [
-        'message  "One?"  (in the topic of the forum)  for the second bot',
+        """message  "One?"  (in the forum's topic)  for the second bot""",
         'reasoning  "Hm."  (not for the user)',
-        "sendChatAction  (typing)  (in the forum)",
+        "sendChatAction  (typing)  (in the forum's General topic)",
         'timer  "Two?"  (turn 2)',
     ]
 

@@ -109,4 +109,4 @@ async def test_the_chat_shows_places_and_keeps_a_leak_in_a_long_text_in_sight(pr
     async with exploring(workspace=Workspace(find_project(), run_of(long, placed))) as user:
         assert all("[[reply_to_" in user.sees(pane) for pane in ("Chat", "Timeline"))
         await user.press("G")
-        assert all(place in user.sees("Chat") for place in ("in the direct chat", "in the topic of the forum"))
+        assert all(place in user.sees("Chat") for place in ("in the direct chat", "in the forum's topic"))

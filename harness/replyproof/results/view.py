@@ -15,7 +15,6 @@ from replyproof.results.severity import is_an_absence
 from replyproof.world.transcript import (
     DRAFT,
     EARLIER,
-    NEW_THREAD,
     Actor,
     Attachment,
     Entry,
@@ -129,7 +128,7 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
     for message in (*past, *messages):
         bubble = bubble_of(message, quotes, blamed.get(id(message), ()))
         if has_places:
-            bubble = replace(bubble, where=_where(*message.place))
+            bubble = replace(bubble, where=_where(message.place))
         if message is not current.get(message.id):
             bubble = replace(bubble, fate="later edited" if message.id in current else "later removed")
         bubbles.append((positions[id(message)], bubble))
@@ -138,7 +137,7 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
 
 def _asking(entry: Entry, has_places: bool) -> Bubble:
     label = "timer" if entry.action == "timer" else user_label(entry.turn)
-    where = ", ".join(filter(None, (_where(*entry.place) if has_places else "", entry.note)))
+    where = ", ".join(filter(None, (_where(entry.place) if has_places else "", entry.note)))
     return Bubble("user", label, entry.text, where=where)
 
 
@@ -149,13 +148,10 @@ def _positions(entries: Sequence[Entry]) -> dict[int, int]:
     return {id(form): index if form.id == DRAFT else first.setdefault(form.id, index) for index, form in forms}
 
 
-def _where(chat: str, thread: str) -> str:
-    within = "the other chat" if chat == "other" else f"the {chat or 'direct chat'}"
-    if thread == NEW_THREAD:
-        return f"in a new thread of {within}"
-    if thread.endswith(("thread", "topic")):
-        return f"in the {thread} of {within}"
-    return f"in a thread on {thread}, in {within}" if thread else f"in {within}"
+def _where(place: tuple[str, str]) -> str:
+    from replyproof.judge.places import name_of_place  # It brings the scenario model, which most views can do without.
+
+    return f"in {name_of_place(place)}"
 
 
 def _message_at_fault(finding: Finding, entries: Sequence[Entry], shown: Sequence[Message]) -> Message | None:
@@ -245,9 +241,9 @@ def _circumstances(entry: Entry) -> Iterator[str]:
         yield "not for the user"
     if entry.actor in ("user", "agent") and entry.turn:
         yield f"turn {entry.turn + 1}"
-    chat, thread = (entry.message or entry).place
-    if entry.actor in ("user", "chat") and (chat or thread):
-        yield _where(chat, thread)
+    place = (entry.message or entry).place
+    if entry.actor in ("user", "chat") and any(place):
+        yield _where(place)
 
 
 def is_a_plain_start(entry: Entry) -> bool:
