@@ -22,6 +22,7 @@ from replyproof.world.transcript import (
     Style,
     StyleKind,
     chat_after,
+    name_of_place,
     preview_of,
     user_label,
 )
@@ -128,7 +129,7 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
     for message in (*past, *messages):
         bubble = bubble_of(message, quotes, blamed.get(id(message), ()))
         if has_places:
-            bubble = replace(bubble, where=_where(message.place))
+            bubble = replace(bubble, where=f"in {name_of_place(message.place)}")
         if message is not current.get(message.id):
             bubble = replace(bubble, fate="later edited" if message.id in current else "later removed")
         bubbles.append((positions[id(message)], bubble))
@@ -137,7 +138,7 @@ def chat_view(entries: Sequence[Entry], findings: Sequence[Finding] = (), *, wit
 
 def _asking(entry: Entry, has_places: bool) -> Bubble:
     label = "timer" if entry.action == "timer" else user_label(entry.turn)
-    where = ", ".join(filter(None, (_where(entry.place) if has_places else "", entry.note)))
+    where = ", ".join(filter(None, (f"in {name_of_place(entry.place)}" if has_places else "", entry.note)))
     return Bubble("user", label, entry.text, where=where)
 
 
@@ -146,12 +147,6 @@ def _positions(entries: Sequence[Entry]) -> dict[int, int]:
     first: dict[str, int] = {}
     forms = ((index, entry.message) for index, entry in enumerate(entries) if entry.message)
     return {id(form): index if form.id == DRAFT else first.setdefault(form.id, index) for index, form in forms}
-
-
-def _where(place: tuple[str, str]) -> str:
-    from replyproof.judge.places import name_of_place  # It brings the scenario model, which most views can do without.
-
-    return f"in {name_of_place(place)}"
 
 
 def _message_at_fault(finding: Finding, entries: Sequence[Entry], shown: Sequence[Message]) -> Message | None:
@@ -243,7 +238,7 @@ def _circumstances(entry: Entry) -> Iterator[str]:
         yield f"turn {entry.turn + 1}"
     place = (entry.message or entry).place
     if entry.actor in ("user", "chat") and any(place):
-        yield _where(place)
+        yield f"in {name_of_place(place)}"
 
 
 def is_a_plain_start(entry: Entry) -> bool:

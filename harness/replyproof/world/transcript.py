@@ -20,6 +20,14 @@ def user_label(turn: int) -> str:
     return f"user-{turn + 1}"
 
 
+def name_of_place(place: tuple[str, str]) -> str:
+    chat, thread = place
+    name = {"": "the direct chat", "other": "the other direct chat"}.get(chat, f"the {chat}")
+    if not thread:
+        return f"{name}'s General topic" if chat.endswith("forum") else name
+    return f"{name}'s {thread}" if thread.endswith(("thread", "topic")) else f"a thread on {thread} in {name}"
+
+
 class Attachment(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str = ""
     """Empty where the platform shows no name, as for a photo."""
