@@ -113,8 +113,9 @@ class Matrix(ApiPlatform):
             chat.state[uri] = file
         # An upload names no room, and its bytes have left the bot even if no message ever shows them.
         for chat in self.world.direct_chats():
-            chat.upload(file)
-            chat.log("upload")
+            known = chat.upload(file)
+            if known.source or known.altered_from:
+                chat.log("upload")
         too_large = len(file.data) > MAX_UPLOAD
         return self.error(Rejection("M_TOO_LARGE", 413)) if too_large else json_response({"content_uri": uri})
 
