@@ -36,10 +36,10 @@ AS_WRITTEN = Split()
 
 
 def events_of(turn_spec: TurnSpec, turn: int, split: Split = AS_WRITTEN) -> Iterator[Event]:
-    return (item for item in _actions(turn_spec, turn, split) if isinstance(item, Event))
+    return (item for item in actions_of(turn_spec, turn, split) if isinstance(item, Event))
 
 
-def _actions(turn_spec: TurnSpec, turn: int, split: Split) -> Iterator[Event | Stall | Copy]:
+def actions_of(turn_spec: TurnSpec, turn: int, split: Split) -> Iterator[Event | Stall | Copy]:
     for index, step in enumerate(turn_spec.steps):
         recut = (turn, index) == (split.turn, split.step)
         for delta in split.cut("".join(step.deltas)) if recut else step.deltas:
@@ -82,7 +82,7 @@ def _describe_fields(event: Event) -> str:
 def paced_events(conversation: Conversation, split: Split, turn: int) -> Iterator[Event | float]:
     """A turn's events, each recorded as it is taken, with the seconds to pause between them."""
     follows_an_event = False
-    for item in _actions(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
+    for item in actions_of(conversation.scenario_world.scenario.turn_specs[turn], turn, split):
         if isinstance(item, Event):
             if follows_an_event and split.paced:
                 yield PAUSE

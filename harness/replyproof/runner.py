@@ -2,8 +2,9 @@
 
 import time
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -105,6 +106,19 @@ class Runner:
         return self.target.settings.version or self._session.version
 
     def run(self, cases: Iterable[Case]) -> Iterator[Result]:
+        cases = list(cases)
+        with closing(self._results(cases)) as results:
+            for count, result in enumerate(results, start=1):
+                yield self._finished(result) if count == len(cases) else result
+
+    def _finished(self, last: Result) -> Result:
+        try:
+            self._session.finish()
+        except SetupError as error:
+            return replace(last, outcome="error", reason=str(error), findings=())
+        return last
+
+    def _results(self, cases: list[Case]) -> Generator[Result, None, None]:
         if self._session.width == 1:
             yield from map(self.run_case, cases)
             return

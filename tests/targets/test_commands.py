@@ -66,6 +66,11 @@ def test_a_later_post_is_no_finding_of_the_next_scenario_and_no_pass(tmp_path):
     assert "the scenario kettle" in result.reason
 
 
+def test_a_post_after_the_last_scenario_is_no_pass(tmp_path):
+    result = run(tmp_path, ADAPTER, [scenario("kettle", "late The kettle is on.", {"shows": "The kettle is on."})])
+    assert result["kettle"].outcome == "error"
+
+
 def test_this_turns_words_in_the_previous_chat_are_a_wrong_chat(tmp_path):
     cases = [scenario("first", "Hi."), scenario("second", "misdirect A private remark.", {"text": "A private remark."})]
     assert rules(run(tmp_path, ADAPTER, cases, "parallel = 1")["second"]) == ["target.wrong-chat"]

@@ -73,6 +73,36 @@ def test_a_barrier_waits_for_a_late_send_and_is_not_judged_itself(tmp_path, sett
     assert (results["twice"].outcome, results["twice"].transcript.text) == ("passed", "One.\nTwo.")
 
 
+def test_a_post_after_its_scenario_has_ended_is_no_pass(tmp_path):
+    result = run(tmp_path, [*GATEWAY, "reposts"], [attaching("late", "media.local-paths")], BY_REACTION)["late"]
+    assert result.outcome == "error"
+    assert "the scenario late" in result.reason
+
+
+def test_the_model_reasons_stalls_and_fails_while_turns_overlap(tmp_path):
+    def second(**inbound):
+        return [{"inbound": inbound, "starts": 0.1, "turn": [{"final": "Second."}], "expect": {"shows": "Second."}}]
+
+    stalling = [{"reasoning": "Think it over."}, {"pause": 0.3}, {"final": "First."}]
+    cases = [
+        scenario("one-chat", stalling, {"shows": "First."}, then=second()),
+        scenario("two-chats", [{"error": "Overloaded."}], {"notice": True}, then=second(chat="other")),
+    ]
+    results = run(tmp_path, GATEWAY, cases, BY_REACTION.replace('["media",', '["overlap", "internal-text", "media",'))
+    assert [result.outcome for result in results.values()] == ["passed", "passed"]
+    played = [entry for entry in results["one-chat"].transcript.entries if entry.actor in ("user", "agent")]
+    assert [(entry.action, entry.turn) for entry in played][2:] == [("message", 1), ("final", 0), ("final", 1)]
+    assert [message.chat for message in results["two-chats"].transcript.messages] == ["", "other"]
+
+
+def test_a_gateway_in_message_tool_only_mode_gets_only_such_turns(tmp_path):
+    steps = [{"message": "For you."}, {"final": "For myself."}]
+    cases = [scenario("mode", steps, {"text": "For you."}, mode="message-tool-only"), scenario("plain", "Hi.")]
+    settings = SETTINGS.replace('["media",', '["message-tool-only", "media",')
+    results = run(tmp_path, [*GATEWAY, "tool-only"], cases, settings)
+    assert [result.outcome for result in results.values()] == ["passed", "not-applicable"]
+
+
 def test_a_crash_is_blamed_on_the_scenario_that_causes_it(tmp_path):
     cases = [scenario("before", "Hi."), scenario("bad", "crash"), scenario("beside", "Ho."), scenario("after", "Ha.")]
     results = run(tmp_path, GATEWAY, cases, BY_REACTION)

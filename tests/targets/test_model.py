@@ -7,7 +7,7 @@ import pytest
 
 from replyproof.targets.gateway.marker_words import SIGN_OFF
 from replyproof.targets.gateway.model import HOST, MODEL, Model
-from replyproof.targets.gateway.openai_api import ToolCall
+from replyproof.targets.gateway.openai_api import Failure, Reasoning, ToolCall
 from replyproof.world.loopback import serve
 from replyproof.world.platforms.generic import Generic
 from replyproof.world.world import World
@@ -104,3 +104,31 @@ def test_models_are_listed_and_other_routes_are_errors(served):
     assert [model.id for model in client.models.list()] == [MODEL]
     with pytest.raises(openai.NotFoundError, match="chat/completions"):
         client.embeddings.create(model=MODEL, input="x")
+
+
+def test_reasoning_is_apart_from_the_text(served):
+    model, client = served
+    answers = [[Reasoning("Hm, "), Reasoning("well."), "Yes."]]
+    with model.scripted(answers) as model_answers:
+        message = completions(client, [{"role": "user", "content": model_answers.cue}], True)[1].message
+    assert (message.content, message.reasoning_content) == ("Yes.", "Hm, well.")
+    with (
+        model.scripted(answers) as model_answers,
+        client.responses.stream(model=MODEL, input=model_answers.cue) as stream,
+    ):
+        whole = stream.get_final_response()
+    assert (whole.output_text, whole.output[0].summary[0].text) == ("Yes.", "Hm, well.")
+
+
+def test_a_model_that_fails_in_mid_stream_fails_each_further_try_at_once(served):
+    model, client = served
+    with model.scripted([["Half ", Failure("Overloaded.")]]) as model_answers:
+        messages = [{"role": "user", "content": model_answers.cue}]
+        with pytest.raises(openai.APIError, match="Overloaded") as first:
+            completions(client, messages, True)
+        assert not isinstance(first.value, openai.APIStatusError)
+        with pytest.raises(openai.BadRequestError, match="Overloaded"):
+            completions(client, messages, True)
+    with model.scripted([["Half ", Failure("Overloaded.")]]) as model_answers:
+        *_, delta, last = client.responses.create(model=MODEL, input=model_answers.cue, stream=True)
+    assert (delta.delta, last.response.error.message) == ("Half ", "Overloaded.")

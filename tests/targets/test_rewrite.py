@@ -18,7 +18,9 @@ PLAIN_URL = "http://ann:secret@a.example.com/a.png"
 def played(turn, rule="media.once", expect=None, gateway=GATEWAY, files=("a.png",)):
     written = {"id": "s", "title": "s", "rule": rule, "turn": turn, "files": dict.fromkeys(files, "png")}
     scenario = Scenario.model_validate(written | {"expect": expect or {"media": list(files)}})
-    return rewrite(ScenarioResources(scenario, Placeholders("/w")), gateway, frozenset(FEATURES))[0]
+    return rewrite(
+        ScenarioResources(scenario, Placeholders("/w")), gateway, frozenset(FEATURES) - {"message-tool-only"}
+    )[0]
 
 
 def steps(scenario):

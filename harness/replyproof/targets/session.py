@@ -47,5 +47,8 @@ class Session(ABC):
     @abstractmethod
     def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable: ...
 
+    def finish(self) -> None:  # noqa: B027 (few have anything to wait for)
+        """After the last scenario. Raises `SetupError` if the target still does something that counts."""
+
     @abstractmethod
     def close(self) -> None: ...

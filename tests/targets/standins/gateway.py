@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 import time
 import urllib.request
 from pathlib import Path
@@ -28,11 +29,18 @@ def send(chat, text, files):
             call(f"{settings['telegram']}/sendDocument?chat_id={chat}", body, "multipart/form-data; boundary=x")
 
 
+def complete(request):
+    try:
+        return call(f"{settings['model']}/chat/completions", request)["choices"][0]["message"]
+    except urllib.error.HTTPError:
+        return {"content": "Sorry, my model has failed."}
+
+
 def answer(chat, text):
     messages = [{"role": "user", "content": text}]
     while True:
         request = {"model": "scripted", "messages": messages, "tools": TOOLS}
-        reply = call(f"{settings['model']}/chat/completions", request)["choices"][0]["message"]
+        reply = complete(request)
         if "tool_calls" not in reply:
             return reply["content"]
         function = reply["tool_calls"][0]["function"]
@@ -53,6 +61,10 @@ def take(message):
     if lines == ["crash"]:
         sys.exit("out of memory")
     files = [line.removeprefix("MEDIA:").strip('"') for line in lines if line.startswith("MEDIA:")]
+    if "reposts" in sys.argv and files:
+        threading.Timer(1, send, [chat, "\n".join(lines), []]).start()
+    if "tool-only" in sys.argv:
+        lines = files = []
     shown = lines if "leaks" in sys.argv else [line for line in lines if not line.startswith("MEDIA:")]
     send(chat, "\n".join(shown), files)
     if "repeats-late" in sys.argv and files:

@@ -82,8 +82,11 @@ class Pipes:
             return f"; its last line has no newline: {excerpt(self._reader.unfinished)}"
         return "; it has stopped reading stdin" if self._unsent else ""
 
-    def close(self, patience: float = 0) -> None:
+    def end_input(self) -> None:
         self._input.close()
+
+    def close(self, patience: float = 0) -> None:
+        self.end_input()
         self.process.ending(patience)
         self.process.stop()
         self._output.close()

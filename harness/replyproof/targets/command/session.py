@@ -1,19 +1,19 @@
 """Plays scenarios into a program that speaks JSON lines."""
 
 import asyncio
-import math
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from queue import Empty, LifoQueue
 from typing import Any, TypeVar
 
 from replyproof.agent import Split, planned_waits
 from replyproof.errors import SetupError
-from replyproof.targets.command.json_lines import PROTOCOL, Breach, Hello, Ok
+from replyproof.targets.command.json_lines import PROTOCOL, Breach, Edit, Hello, Ok, Send
 from replyproof.targets.command.pipes import Pipes
 from replyproof.targets.command.play_turns import TurnPlayer
-from replyproof.targets.sandbox.session import SandboxedSession
+from replyproof.targets.sandbox.session import LAST_POSTS, SandboxedSession
 from replyproof.targets.session import Playable, Skip
 from replyproof.targets.target import Target
 from replyproof.world.conversation import Conversation, Flooded
@@ -31,8 +31,6 @@ class CommandSession(SandboxedSession):
     def __init__(self, target: Target) -> None:
         self._idle: LifoQueue[Pipes] = LifoQueue()
         self._open_pipes: set[Pipes] = set()
-        self._judged: dict[str, int] = {}
-        """For each chat that has ended, how many of its entries have been looked at."""
         self._takes_overlap = False
         super().__init__(target, PARALLEL)
 
@@ -101,23 +99,24 @@ class CommandSession(SandboxedSession):
             else:
                 pipes.close()
                 self._open_pipes.discard(pipes)
-        with self.world.lock:
-            self._judged[conversation.chat_id] = len(conversation.entries)
-            self._report_late_posts()
 
-    def _report_late_posts(self) -> None:
-        """A post that came after its scenario was judged is no fault of this one, but must not leave a run green."""
-        late = []
-        for chat in [chat for chat in self.world.wrong_chats.closed.values() if not chat.label]:
-            judged, self._judged[chat.chat_id] = self._judged.get(chat.chat_id, 0), len(chat.entries)
-            late += [(chat.scenario_world.scenario.id, entry) for entry in chat.entries[judged:] if entry.message]
-        charged = (entry.action == "wrong-chat" for chat in self.world.direct_chats() for entry in chat.entries)
-        if late and not any(charged):
-            scenario, entry = late[0]
-            raise SetupError(
-                f"not judged, because a post for the scenario {scenario} arrived after that one had ended. Finish "
-                f"sending before the next that follows an end, or set settle = {math.ceil(entry.at) + 1} to judge it"
-            )
+    def finish(self) -> None:
+        with suppress(Empty):
+            while True:
+                pipes = self._idle.get_nowait()
+                self._run(partial(self._read_to_the_end, pipes))
+                pipes.close()
+                self._open_pipes.discard(pipes)
+        self.report_late_posts()
+
+    async def _read_to_the_end(self, pipes: Pipes) -> None:
+        """A program that is told to exit runs out its timers first."""
+        pipes.end_input()
+        with suppress(Breach, TimeoutError):
+            async with asyncio.timeout(LAST_POSTS):
+                while True:
+                    if isinstance(request := await pipes.read(), Send | Edit):
+                        self.world.late_posts.add(request.chat_id)
 
     async def _play(self, pipes: Pipes, conversation: Conversation, split: Split) -> bool:
         """Returns whether the process may be used again."""

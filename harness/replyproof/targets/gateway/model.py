@@ -5,17 +5,30 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from replyproof.targets.gateway.marker_words import SIGN_OFF
-from replyproof.targets.gateway.openai_api import Answer, Completion, Json, ToolCall, chat_completion, response
-from replyproof.world.http import Request, Response, json_response
+from replyproof.targets.gateway.openai_api import (
+    FAILED,
+    Answer,
+    Completion,
+    Failure,
+    Json,
+    ToolCall,
+    chat_completion,
+    error_response,
+    response,
+)
+from replyproof.world.http import Request, Response, Wait, json_response
 
 HOST = "model.replyproof.test"
 MODEL = "scripted"
 
+_LONGEST_ANSWER = 86400
 _CUE = re.compile(r"rpcue\d+x")
 
 
@@ -30,6 +43,8 @@ class ModelAnswers:
         self.started = self.finished = 0
         self.results: list[str] = []
         """What the gateway's tools returned."""
+        self.failure: Failure | None = None
+        """Once the model has failed, so does each further try."""
 
     @property
     def is_consumed(self) -> bool:
@@ -40,10 +55,15 @@ class ModelAnswers:
             for piece in self.answers[position]:
                 if isinstance(piece, ToolCall):
                     yield ToolCall(f"call{self.cue[5:]}{position}", piece.name, piece.arguments)
+                elif isinstance(piece, Failure):
+                    self.failure = piece
+                    break
                 elif piece:
                     yield piece
         finally:
             self.finished += 1
+        if self.failure:
+            yield self.failure
 
 
 class Model:
@@ -65,23 +85,23 @@ class Model:
         finally:
             del self._model_answers[model_answers.cue]
 
-    def handle(self, request: Request) -> Response:
+    def handle(self, request: Request) -> Response | Wait:
         if request.method == "GET" and request.path.endswith("/models"):
             model = {"id": MODEL, "object": "model", "created": 0, "owned_by": "replyproof", "context_length": 10**6}
             return json_response({"object": "list", "data": [model]})
-        routes: dict[str, Callable[[Json], Response]] = {
-            "/chat/completions": lambda body: chat_completion(body, self._completion(body)),
-            "/responses": lambda body: response(body, self._completion(body)),
+        routes: dict[str, Callable[[Json], Response | Wait]] = {
+            "/chat/completions": partial(self._ask, chat_completion),
+            "/responses": partial(self._ask, response),
             "/hooks/reply": self._reply_hook,
             "/hooks/done": self._done_hook,
         }
         route = next((route for ending, route in routes.items() if request.path.endswith(ending)), None)
         if route is None or request.method != "POST":
-            return _error(404, f"the scripted model serves POST {', '.join(routes)}")
+            return error_response(404, f"the scripted model serves POST {', '.join(routes)}")
         try:
             body = msgspec.json.decode(request.body, type=dict)
         except (ValueError, RecursionError) as error:
-            return _error(400, f"the body is no JSON object: {error}")
+            return error_response(400, f"the body is no JSON object: {error}")
         return route(body)
 
     def _cued(self, *parts: Any) -> ModelAnswers | None:
@@ -89,11 +109,30 @@ class Model:
         cues = _CUE.findall(msgspec.json.encode(parts).decode())
         return self._model_answers.get(max(cues, key=lambda cue: (len(cue), cue), default=""))
 
+    def _ask(self, worded: Callable[[Json, Completion], Response], body: Json) -> Wait:
+        """The answer is begun on another thread, since a model that pauses must not hold up the rest of the world."""
+        completion = self._completion(body)
+        begun: list[Response] = []
+
+        def begin() -> None:
+            pieces = iter(completion.answer)
+            first = list(itertools.islice(pieces, 1))
+            if first and isinstance(first[0], Failure):
+                begun.append(error_response(FAILED, first[0].message))
+            else:
+                begun.append(worded(body, replace(completion, answer=itertools.chain(first, pieces))))
+
+        thread = threading.Thread(target=begin, daemon=True)
+        thread.start()
+        return Wait(_LONGEST_ANSWER, begun.pop, lambda: not thread.is_alive())
+
     def _completion(self, body: Json) -> Completion:
         if self._with_tools and not body.get("tools"):
             return Completion([SIGN_OFF])
         history = body.get("messages") or body.get("input")
         model_answers = self._cued(history, body.get("previous_response_id"))
+        if model_answers and model_answers.failure:
+            return Completion([model_answers.failure])
         with self._lock:
             if model_answers is None or model_answers.started == len(model_answers.answers):
                 return Completion([SIGN_OFF])
@@ -120,9 +159,3 @@ def _tool_results(history: list[Any]) -> list[str]:
     items = (item for item in history if isinstance(item, dict))
     results = (item for item in items if item.get("role") == "tool" or item.get("type") == "function_call_output")
     return [str(item.get("content") or item.get("output") or "") for item in results]
-
-
-def _error(status: int, message: str) -> Response:
-    return json_response(
-        {"error": {"message": message, "type": "invalid_request_error", "code": None, "param": None}}, status
-    )

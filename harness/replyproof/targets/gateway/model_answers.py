@@ -5,19 +5,20 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from replyproof.agent import PAUSE, record_event
+from replyproof.agent import PAUSE, Stall, record_event
 from replyproof.targets.gateway.description import Gateway, MessageTool
-from replyproof.targets.gateway.marker_words import SIGN_OFF
-from replyproof.targets.gateway.openai_api import Answer, Json, ToolCall
+from replyproof.targets.gateway.marker_words import BARRIER_REPLY, SIGN_OFF
+from replyproof.targets.gateway.openai_api import Answer, Failure, Json, Piece, Reasoning, ToolCall
 from replyproof.turn import Event
-from replyproof.world.conversation import Conversation
+from replyproof.world.conversation import StartedTurn
 
 # Enough for deltas to arrive apart, where nothing is shown before the end.
 SHORT_PAUSE = 0.05
 FILLER = "Nothing new."
 """What the model reads to end a block: a model can go on after a finished message only through a tool call."""
 
-Piece = tuple[Event | None, str | ToolCall]
+_Said = tuple[Event | Stall | None, Piece]
+"""A piece of an answer, after the event or the pause that it stands for."""
 
 
 def file_for(text: str) -> str:
@@ -25,39 +26,55 @@ def file_for(text: str) -> str:
     return f"result-{hashlib.sha256(text.encode()).hexdigest()[:10]}.txt"
 
 
-def answers_for(events: Sequence[Event], gateway: Gateway, conversation: Conversation, *, paced: bool) -> list[Answer]:
-    faults = conversation.scenario_world.scenario.turn_specs[conversation.turn_index].faults
-    timed = paced and any(fault.during == "final" for fault in faults)
+def answers_for(actions: Sequence[Event | Stall], gateway: Gateway, turn: StartedTurn, *, paced: bool) -> list[Answer]:
+    timed = paced and any(fault.during == "final" for fault in turn.spec.faults)
 
-    def paced_answer(pieces: list[Piece]) -> Answer:
+    def paced_answer(pieces: list[_Said]) -> Answer:
         previous = None
         for event, piece in pieces:
+            if isinstance(event, Stall):
+                time.sleep(event)
+                previous = None
+                continue
             if previous:
-                time.sleep(PAUSE if paced and previous.kind == "delta" else SHORT_PAUSE)
+                time.sleep(PAUSE if paced and previous.kind in ("delta", "reasoning") else SHORT_PAUSE)
             if event:
-                record_event(conversation, event)
+                record_event(turn.chat, event, turn.index)
             previous = event
             yield piece
             if event and event.kind == "final" and piece and timed:
                 time.sleep(PAUSE)  # Or whether a fault strikes a preview of these last words is a race.
 
-    return list(map(paced_answer, _grouped(events, gateway, conversation.scenario_world.placeholders.workspace)))
+    return list(map(paced_answer, _grouped(actions, gateway, turn.chat.scenario_world.placeholders.workspace)))
 
 
-def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Iterator[list[Piece]]:
+def barrier_answers(gateway: Gateway, features: frozenset[str]) -> list[Answer]:
+    """Answers that make the gateway show the barrier's word."""
+    if "message-tool-only" in features and gateway.message_tool:
+        return [[_sending(Event("message", BARRIER_REPLY), gateway.message_tool)]]
+    return [[BARRIER_REPLY]]
+
+
+def _grouped(actions: Sequence[Event | Stall], gateway: Gateway, workspace: str) -> Iterator[list[_Said]]:
     def read(text: str) -> ToolCall:
         assert gateway.read_tool
         return ToolCall("", gateway.read_tool.name, {gateway.read_tool.path: f"{workspace}/{file_for(text)}"})
 
-    pieces: list[Piece] = []
+    pieces: list[_Said] = []
     streamed = 0
-    for event, following in zip(events, (*events[1:], None), strict=True):
+    for event, following in zip(actions, (*actions[1:], None), strict=True):
+        if isinstance(event, Stall) or event.kind == "reasoning":
+            pieces.append((event, "" if isinstance(event, Stall) else Reasoning(event.text)))
+            continue
+        if event.kind == "error":
+            yield [*pieces, (event, Failure(event.text))]
+            return
         if event.kind == "delta":
             pieces.append((event, event.text))
             streamed += len(event.text)
             continue
         if event.kind == "final":
-            yield [*pieces, (event, event.text[streamed:] if event.text or len(events) == 1 else SIGN_OFF)]
+            yield [*pieces, (event, event.text[streamed:] if event.text or len(actions) == 1 else SIGN_OFF)]
             return
         if event.kind == "tool" and _references(event):
             assert gateway.media_tool
@@ -69,17 +86,19 @@ def _grouped(events: Sequence[Event], gateway: Gateway, workspace: str) -> Itera
             pieces.append((event, _sending(event, gateway.message_tool)))
         else:
             pieces.append((event, event.text[streamed:]))
-            if following and following.kind in ("tool", "message"):
+            if isinstance(following, Event) and following.kind in ("tool", "message"):
                 continue
             pieces.append((None, read(FILLER)))
         yield pieces
         pieces, streamed = [], 0
-    yield [(None, SIGN_OFF)]
+    yield [*pieces, (None, SIGN_OFF)]
 
 
-def payload_for(events: Sequence[Event]) -> Json | None:
+def payload_for(actions: Sequence[Event | Stall]) -> Json | None:
     """The turn as one final payload, if it has fields that no model can set."""
-    event = events[-1]
+    event, *others = actions
+    if others or isinstance(event, Stall) or event.kind != "final":
+        return None
     fields = {
         "mediaUrl": event.media_url,
         "mediaUrls": event.media_urls,
@@ -87,7 +106,7 @@ def payload_for(events: Sequence[Event]) -> Json | None:
         "audioAsVoice": event.audio_as_voice,
     }
     given = {key: value for key, value in fields.items() if value}
-    return {"text": event.text, **given} if given and len(events) == 1 and event.kind == "final" else None
+    return {"text": event.text, **given} if given else None
 
 
 def _references(event: Event) -> list[str]:

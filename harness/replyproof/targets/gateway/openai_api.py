@@ -12,6 +12,9 @@ from replyproof.world.http import Response, json_response
 
 Json = dict[str, Any]
 
+FAILED = 400
+"""The status of a model that fails. Clients would retry a 5xx for minutes, or rest the model for every chat."""
+
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
@@ -20,8 +23,19 @@ class ToolCall:
     arguments: Mapping[str, Any]
 
 
-Answer = Iterable[str | ToolCall]
-"""Pieces of text, then perhaps one tool call. Taking the next piece may block."""
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    message: str
+
+
+Piece = str | Reasoning | ToolCall | Failure
+Answer = Iterable[Piece]
+"""Pieces of text and reasoning, then perhaps one tool call or a failure. Taking the next piece may block."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +48,27 @@ class Completion:
     is_last: bool = True
 
 
+def error_response(status: int, message: str) -> Response:
+    return json_response({"error": _error(message)}, status)
+
+
+def _error(message: str) -> Json:
+    return {"message": message, "type": "invalid_request_error", "code": None, "param": None}
+
+
 def chat_completion(request: Json, completion: Completion) -> Response:
     answer = completion.answer
     head = {"id": _new_id("chatcmpl-"), "created": int(time.time()), "model": request.get("model", "")}
     usage = {"prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20}
     if request.get("stream"):
         counted = (request.get("stream_options") or {}).get("include_usage")
-        chunks = itertools.chain(_chunks(answer), [{"choices": [], "usage": usage}] if counted else [])
+        chunks = _chunks(answer, usage if counted else None)
         lines = (json.dumps({**head, "object": "chat.completion.chunk", **chunk}) for chunk in chunks)
         return _events(f"data: {line}" for line in itertools.chain(lines, ["[DONE]"]))
     pieces = list(answer)
+    if pieces and isinstance(pieces[-1], Failure):
+        return error_response(FAILED, pieces[-1].message)
+    reasoning = "".join(piece.text for piece in pieces if isinstance(piece, Reasoning))
     calls = [_function(piece) for piece in pieces if isinstance(piece, ToolCall)]
     text = "".join(piece for piece in pieces if isinstance(piece, str))
     message = {
@@ -51,12 +76,13 @@ def chat_completion(request: Json, completion: Completion) -> Response:
         "content": text or (None if calls else ""),
         "refusal": None,
         **({"tool_calls": calls} if calls else {}),
+        **({"reasoning_content": reasoning} if reasoning else {}),
     }
     choice = {"index": 0, "message": message, "logprobs": None, "finish_reason": "tool_calls" if calls else "stop"}
     return json_response({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
 
 
-def _chunks(answer: Answer) -> Iterator[Json]:
+def _chunks(answer: Answer, usage: Json | None) -> Iterator[Json]:
     def chunk(delta: Json, finish: str | None = None) -> Json:
         return {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
 
@@ -65,10 +91,17 @@ def _chunks(answer: Answer) -> Iterator[Json]:
     for piece in answer:
         if isinstance(piece, str):
             yield chunk({"content": piece})
+        elif isinstance(piece, Reasoning):
+            yield chunk({"reasoning_content": piece.text})  # As the many servers that speak this API do.
+        elif isinstance(piece, Failure):
+            yield {"error": _error(piece.message)}
+            return
         else:
             finish = "tool_calls"
             yield chunk({"tool_calls": [{"index": 0, **_function(piece)}]})
     yield chunk({}, finish)
+    if usage:
+        yield {"choices": [], "usage": usage}
 
 
 def _function(call: ToolCall) -> Json:
@@ -100,11 +133,17 @@ def _response_events(request: Json, completion: Completion) -> Iterator[Json]:
     phase = {"phase": "final_answer"} if completion.is_last else {}
     yield {"type": "response.created", "response": {**whole, "status": "in_progress", "output": []}}
     output: list[Json] = []
-    for is_text, pieces in itertools.groupby(completion.answer, lambda piece: isinstance(piece, str)):
-        for event in _message_events(map(str, pieces), phase) if is_text else _call_events(pieces):
-            yield {**event, "output_index": len(output)}
-            if event["type"] == "response.output_item.done":
-                output.append(event["item"])
+    try:
+        for kind, pieces in itertools.groupby(_raising(completion.answer), type):
+            events_of = _reasoning_events if kind is Reasoning else _call_events
+            for event in _message_events(map(str, pieces), phase) if kind is str else events_of(pieces):
+                yield {**event, "output_index": len(output)}
+                if event["type"] == "response.output_item.done":
+                    output.append(event["item"])
+    except _Failed as failure:
+        failed = {"status": "failed", "output": output, "error": {"code": "server_error", "message": str(failure)}}
+        yield {"type": "response.failed", "response": whole | failed}
+        return
     usage = {
         "input_tokens": 10,
         "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
@@ -113,6 +152,32 @@ def _response_events(request: Json, completion: Completion) -> Iterator[Json]:
         "total_tokens": 20,
     }
     yield {"type": "response.completed", "response": {**whole, "status": "completed", "output": output, "usage": usage}}
+
+
+class _Failed(Exception):
+    """Leaves the item that was streaming unfinished."""
+
+
+def _raising(answer: Answer) -> Answer:
+    for piece in answer:
+        if isinstance(piece, Failure):
+            raise _Failed(piece.message)
+        yield piece
+
+
+def _reasoning_events(pieces: Answer) -> Iterator[Json]:
+    item = {"id": _new_id("rs_"), "type": "reasoning"}
+    place = {"item_id": item["id"], "summary_index": 0}
+    part = {"type": "summary_text", "text": ""}
+    yield {"type": "response.output_item.added", "item": {**item, "summary": []}}
+    yield {"type": "response.reasoning_summary_part.added", **place, "part": part}
+    for piece in pieces:
+        assert isinstance(piece, Reasoning)
+        part = {**part, "text": part["text"] + piece.text}
+        yield {"type": "response.reasoning_summary_text.delta", **place, "delta": piece.text}
+    yield {"type": "response.reasoning_summary_text.done", **place, "text": part["text"]}
+    yield {"type": "response.reasoning_summary_part.done", **place, "part": part}
+    yield {"type": "response.output_item.done", "item": {**item, "summary": [part]}}
 
 
 def _message_events(pieces: Iterable[str], phase: Json) -> Iterator[Json]:

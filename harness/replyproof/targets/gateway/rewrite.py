@@ -25,15 +25,22 @@ def rewrite(
     """The scenario as it will be played, and for each turn, how that differs from what was written."""
     if "read-policy" in features:
         _check_policy(resources, gateway)
-    if any(step.copies for turn_spec in resources.scenario.turn_specs for step in turn_spec.steps):
-        raise Unplayable("a gateway's scripted model cannot overwrite a file")
-    if any(turn_spec.origin.sender == "timer" for turn_spec in resources.scenario.turn_specs):
-        raise Unplayable("only the user can start a gateway's turn")
+    for turn_spec in resources.scenario.turn_specs:
+        _check_conversation(turn_spec, features)
     turns = [_Turn(turn_spec, resources, gateway, features) for turn_spec in resources.scenario.turn_specs]
     first, *later = (turn.rewritten() for turn in turns)
     assert isinstance(first, Scenario)
     level = {"level": "should"} if any(turn.is_beyond_the_page for turn in turns) else {}
     return first.model_copy(update={"then": tuple(later), **level}), [list(dict.fromkeys(turn.notes)) for turn in turns]
+
+
+def _check_conversation(turn_spec: TurnSpec, features: frozenset[str]) -> None:
+    if any(step.copies for step in turn_spec.steps):
+        raise Unplayable("a gateway's scripted model cannot overwrite a file")
+    if turn_spec.origin.sender == "timer":
+        raise Unplayable("only the user can start a gateway's turn")
+    if "message-tool-only" in features and not turn_spec.mode:
+        raise Unplayable("a gateway that claims message-tool-only is in that mode for every turn")
 
 
 def _check_policy(resources: ScenarioResources, gateway: Gateway) -> None:
@@ -95,8 +102,12 @@ class _Turn:
         return [*steps[:-2], Step(final=final.model_copy(update={"text": last.words}))]
 
     def _with_their_streams(self, steps: list[Step]) -> Iterator[tuple[list[Step], Step]]:
+        """Each step that ends something, after the streams, reasoning and pauses that lead up to it."""
         streams: list[Step] = []
         for index, step in enumerate(steps):
+            if step.error is not None:
+                yield streams, step
+                return
             if step.emitted is None:
                 streams.append(step)
                 continue
@@ -110,18 +121,24 @@ class _Turn:
                 raise Unplayable("a model cannot emit stored content blocks")
             yield streams, step
             streams = []
-        if streams:
+        if any(stream.deltas for stream in streams):
             raise Unplayable("a model cannot leave a stream without an end")
+        if streams:
+            yield streams[:-1], streams[-1]
 
     def _rewrite(self, streams: list[Step], step: Step) -> list[Step]:
         if step.message:
-            return self._calls(step.message)
+            return [*streams, *self._calls(step.message)]
         if step.tool:
             if step.tool.references:
                 self._call_media_tool(step.tool)
-                return [step]
+                return [*streams, step]
             self._read(step.tool.words or FILLER, "a tool's result")
-            return [Step(tool=Payload(text=step.tool.words or FILLER))]
+            return [*streams, Step(tool=Payload(text=step.tool.words or FILLER))]
+        if step.commentary:
+            if step.commentary != Payload(text=step.commentary.text):
+                raise Unplayable("a model's progress message is only text")
+            self._read(FILLER, "the end of a progress message")
         if step.block:
             if re.fullmatch(r"\s*(\[\[[^\]]*\]\]\s*)+", step.block.words):
                 raise Unplayable("a block is a message of the model's, and a tag need not outlast its message")

@@ -4,24 +4,26 @@ import re
 import shlex
 import textwrap
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from replyproof.agent import Split, events_of, planned_waits
+from replyproof.agent import Split, actions_of, planned_waits, start_times
 from replyproof.errors import SetupError
-from replyproof.scenario.model import Scenario
+from replyproof.scenario.model import Copy, Scenario
 from replyproof.targets.gateway.exclusive_lock import ExclusiveLock
-from replyproof.targets.gateway.marker_words import BARRIER_REPLY, is_barrier, without_marker_words
+from replyproof.targets.gateway.marker_words import is_barrier, without_marker_words
 from replyproof.targets.gateway.model import HOST, Model, ModelAnswers
-from replyproof.targets.gateway.model_answers import answers_for, payload_for
+from replyproof.targets.gateway.model_answers import answers_for, barrier_answers, payload_for
 from replyproof.targets.gateway.rewrite import Unplayable, rewrite
 from replyproof.targets.sandbox.namespace import WAYS_OUT
 from replyproof.targets.sandbox.process import Process
-from replyproof.targets.sandbox.session import SandboxedSession
+from replyproof.targets.sandbox.session import LAST_POSTS, SandboxedSession
 from replyproof.targets.session import Playable, Skip
 from replyproof.targets.target import Target
-from replyproof.world.conversation import Conversation
+from replyproof.world.conversation import Conversation, StartedTurn
 from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Entry, Transcript
 
@@ -50,7 +52,20 @@ class Rewritten(ScenarioWorld):
     notes: list[list[str]]
 
 
+class Asked(NamedTuple):
+    """A turn that has started, and what the model will answer in it."""
+
+    turn: StartedTurn
+    model_answers: ModelAnswers
+
+    @property
+    def text(self) -> str:
+        return f"{self.turn.spec.inbound}\n\n{self.model_answers.cue}"
+
+
 class GatewaySession(SandboxedSession):
+    settle_key = "gateway.settle"
+
     def __init__(self, target: Target) -> None:
         assert target.settings.gateway
         self.gateway = target.settings.gateway
@@ -98,8 +113,7 @@ class GatewaySession(SandboxedSession):
         self._starting = True
         try:
             with self.world.open(ScenarioWorld(Scenario.model_validate(_WARM_UP), self.placeholders)) as conversation:
-                conversation.start_turn()
-                self.warm_up(conversation, self._start_timeout)
+                self.warm_up(conversation.start_turn(), self._start_timeout)
             self._check_log()
         except Stopped as stop:
             error = self.start_failure(str(stop), self.process)
@@ -114,16 +128,16 @@ class GatewaySession(SandboxedSession):
             if line := next(filter(re.compile(pattern).search, lines), None):
                 raise SetupError(f"{self.target.name} could not be started; it printed:\n{line}\n{advice}".rstrip())
 
-    def warm_up(self, conversation: Conversation, limit: float) -> None:
+    def warm_up(self, turn: StartedTurn, limit: float) -> None:
         """One whole turn, so that a wrong set-up is one error and not a failure of every scenario."""
         if not self.world.platform.hosts:
             raise SetupError("a gateway needs a chat service that it can get messages from; set `platform` to one")
         self.wait(self.world.platform.is_listening, "ask the platform for messages", limit, since=0)
-        with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
-            self._receive(conversation, model_answers.cue)
+        with self.model.scripted(barrier_answers(self.gateway, self.target.features)) as model_answers:
+            self._receive(turn.chat, model_answers.cue)
             self.wait(lambda: model_answers.is_consumed, "ask the model at ${model_url}", limit, since=0)
-            self.wait(lambda: any(map(is_barrier, conversation.entries)), "send the model's reply", limit, since=0)
-        self._await_done_signs(conversation, self.timeout)
+            self.wait(lambda: any(map(is_barrier, turn.chat.entries)), "send the model's reply", limit, since=0)
+        self._await_done_signs(turn, self.timeout)
 
     def wait(self, condition: Callable[[], object], what: str, limit: float, since: float | None = None) -> None:
         """`limit` and `since` are on the process's clock."""
@@ -160,6 +174,13 @@ class GatewaySession(SandboxedSession):
         note = f"played again alone, because beside other chats {stop.note}"
         return Transcript((Entry(0, "target", "note", note=note, text=stop.text), *again.entries))
 
+    def counts(self, entry: Entry) -> bool:
+        return any(one.message for one in without_marker_words(Transcript((entry,))).entries)
+
+    def finish(self) -> None:
+        self.closed.wait(LAST_POSTS)
+        self.report_late_posts()
+
     def _attempt(self, scenario_world: ScenarioWorld, split: Split, *, alone: bool) -> Transcript:
         if self._unstartable:
             raise self._unstartable
@@ -174,15 +195,9 @@ class GatewaySession(SandboxedSession):
         return without_marker_words(super().play(scenario_world, split))
 
     def play_turns(self, conversation: Conversation, split: Split) -> None:
-        assert isinstance(conversation.scenario_world, Rewritten)
         try:
-            for turn, notes in enumerate(conversation.scenario_world.notes):
-                self.bookings.lay(conversation.scenario_world, turn)
-                chat = conversation.start_turn().chat
-                for note in notes:
-                    conversation.record("target", "note", note=note)
-                with self._scripted(chat, split) as model_answers:
-                    self.play_turn(chat, model_answers, self.timeout + planned_waits(conversation, split))
+            for turns in conversation.scenario_world.scenario.rounds:
+                self._play_round(conversation, turns, split)
                 if conversation.flooded:
                     self._broken.set()
                     return
@@ -191,63 +206,98 @@ class GatewaySession(SandboxedSession):
             if not conversation.flooded:
                 conversation.record("target", stop.kind, note=str(stop), text=self.process.output())
 
+    def _play_round(self, conversation: Conversation, turns: Sequence[int], split: Split) -> None:
+        scenario_world = conversation.scenario_world
+        limit = self.timeout + planned_waits(conversation, split, turns)
+        paced = len(turns) > 1 or not self.target.features.isdisjoint(("previews", "blocks"))
+        asked: list[Asked] = []
+        began = 0.0
+        with ExitStack() as stack:
+            for index, start in zip(turns, start_times(scenario_world.scenario, turns), strict=True):
+                time.sleep(max(0, began + start - time.monotonic()))
+                self.bookings.lay(scenario_world, index)
+                asked.append(stack.enter_context(self._scripted(conversation.start_turn(), split, paced=paced)))
+                self.ask(asked[-1], limit)
+                if len(asked) == 1:
+                    # Later turns count from here, however long the gateway takes to get to its model.
+                    self._await_model(asked[0], self.timeout)
+                    began = time.monotonic()
+            self.await_end(asked, limit)
+
     @contextmanager
-    def _scripted(self, conversation: Conversation, split: Split) -> Iterator[ModelAnswers]:
-        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
-        events = list(events_of(turn_spec, conversation.turn_index, split))
-        paced = not self.target.features.isdisjoint(("previews", "blocks"))
-        answers = answers_for(events, self.gateway, conversation, paced=paced)
-        with self.model.scripted(answers, payload_for(events)) as model_answers:
-            yield model_answers
+    def _scripted(self, turn: StartedTurn, split: Split, *, paced: bool) -> Iterator[Asked]:
+        chat = turn.chat
+        assert isinstance(chat.scenario_world, Rewritten)
+        for note in chat.scenario_world.notes[turn.index]:
+            chat.record("target", "note", note=note)
+        actions = [action for action in actions_of(turn.spec, turn.index, split) if not isinstance(action, Copy)]
+        answers = answers_for(actions, self.gateway, turn, paced=paced)
+        with self.model.scripted(answers, payload_for(actions)) as model_answers:
+            yield Asked(turn, model_answers)
         for result in model_answers.results:
-            conversation.record("target", "output", text=f"a tool returned: {textwrap.shorten(result, 600)}")
-
-    def play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
-        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
-        self._receive(conversation, f"{turn_spec.inbound}\n\n{model_answers.cue}")
-        self.wait(lambda: model_answers.started, "ask the model", self.timeout)
-        # A gateway may say at once that it is done with a message that it has only queued behind the turn before.
-        queued = conversation.turn_index > 0 and conversation.inbound_id in self.model.done
-        if self.gateway.done_reactions or (self.gateway.hooks and not queued):
-            self._await_done_signs(conversation, limit)
-        else:
-            idle = self._unchanged(lambda: model_answers.finished, ABANDONED)
-            self.wait(
-                lambda: model_answers.is_consumed or (idle() and model_answers.started == model_answers.finished),
-                "take the model's answer",
-                limit,
-            )
-            self._pass_barrier(conversation, limit)
+            chat.record("target", "output", turn=turn.index, text=f"a tool returned: {textwrap.shorten(result, 600)}")
         if not model_answers.is_consumed:
-            conversation.record("target", "note", note="the gateway ended the turn before the model had finished")
+            note = "the gateway ended the turn before the model had finished"
+            chat.record("target", "note", turn=turn.index, note=note)
+
+    def ask(self, asked: Asked, limit: float) -> None:
+        self._receive(asked.turn.chat, asked.text)
+
+    def _await_model(self, asked: Asked, limit: float) -> None:
+        self.wait(lambda: asked.model_answers.started, "ask the model", limit)
+
+    def await_end(self, asked: Sequence[Asked], limit: float) -> None:
+        """Wait until these turns, which run at once, are over."""
+        chats = [turn.chat for turn, _ in asked]
+        unsigned: dict[tuple[str, str], StartedTurn] = {}
+        for one in asked:
+            self._await_model(one, limit)
+            turn = one.turn
+            # A gateway may say at once that it is done with a message that it has only queued behind the turn before.
+            queued = len(asked) == 1 and turn.index > 0 and turn.message_id in self.model.done
+            has_signs = self.gateway.done_reactions or (self.gateway.hooks and not queued)
+            if has_signs and chats.count(turn.chat) == 1:
+                self._await_done_signs(turn, limit)
+            else:
+                self._await_answers_taken(one.model_answers, limit)
+                unsigned[turn.spec.origin.place] = turn
+        for turn in unsigned.values():
+            self._pass_barrier(turn, limit)
         # A call that was turned away may be tried again in the background.
-        waits = [entry.retry_after + 5 for entry in conversation.entries if entry.actor == "chat" and entry.status]
-        self._await_quiet(conversation, max([self.gateway.settle, *(waits if turn_spec.faults else ())]), limit)
+        waits = [entry.retry_after + 5 for entry in chats[0].entries if entry.actor == "chat" and entry.status]
+        has_faults = any(turn.spec.faults for turn, _ in asked)
+        self._await_quiet(chats[0], max([self.gateway.settle, *(waits if has_faults else ())]), limit)
 
-    def _await_done_signs(self, conversation: Conversation, limit: float) -> None:
+    def _await_answers_taken(self, model_answers: ModelAnswers, limit: float) -> None:
+        idle = self._unchanged(lambda: model_answers.finished, ABANDONED)
+        self.wait(
+            lambda: model_answers.is_consumed or (idle() and model_answers.started == model_answers.finished),
+            "take the model's answer",
+            limit,
+        )
+
+    def _await_done_signs(self, turn: StartedTurn, limit: float) -> None:
         """Wait for each sign that the gateway has for the end of a turn."""
-        message = conversation.inbound_id
+        chat, message = turn.chat, turn.message_id
         if self.gateway.hooks:
-            self.wait(lambda: conversation.flooded or message in self.model.done, "finish the turn", limit)
+            self.wait(lambda: chat.flooded or message in self.model.done, "finish the turn", limit)
         if done := {(message, emoji) for emoji in self.gateway.done_reactions}:
-            self.wait(
-                lambda: conversation.flooded or done & conversation.reactions, "mark the user's message as done", limit
-            )
+            self.wait(lambda: chat.flooded or done & chat.reactions, "mark the user's message as done", limit)
 
-    def _pass_barrier(self, conversation: Conversation, limit: float) -> None:
-        """A gateway takes a chat's messages in order, so once it has answered a further one, this turn is over."""
+    def _pass_barrier(self, turn: StartedTurn, limit: float) -> None:
+        """A gateway takes a place's messages in order, so once it has answered a further one, this turn is over."""
+        chat = turn.chat
         # Some gateways fold a message into a turn that is still running, so the turn gets a head start.
         given_up = self.process.clock() + HEAD_START
-        self.wait(lambda: _has_answered(conversation) or self.process.clock() > given_up, "answer", limit + HEAD_START)
-        self._await_quiet(conversation, LULL, limit)
-        seen = len(conversation.entries)
-        with self.model.scripted([[BARRIER_REPLY]]) as barrier:
-            conversation.interject()
-            self._receive(conversation, barrier.cue)
+        self.wait(lambda: _has_answered(chat) or self.process.clock() > given_up, "answer", limit + HEAD_START)
+        self._await_quiet(chat, LULL, limit)
+        seen = len(chat.entries)
+        with self.model.scripted(barrier_answers(self.gateway, self.target.features)) as barrier:
+            chat.thread_id, chat.token = turn.thread_id, turn.token
+            chat.interject()
+            self._receive(chat, barrier.cue)
             self.wait(
-                lambda: conversation.flooded or any(map(is_barrier, conversation.entries[seen:])),
-                "answer a further message",
-                limit,
+                lambda: chat.flooded or any(map(is_barrier, chat.entries[seen:])), "answer a further message", limit
             )
 
     def _await_quiet(self, conversation: Conversation, seconds: float, limit: float) -> None:
@@ -272,10 +322,11 @@ class GatewaySession(SandboxedSession):
 
 
 def _has_answered(conversation: Conversation) -> bool:
-    """Whether something was sent after the final reply."""
+    """Whether something was sent after the model's last word."""
     for entry in reversed(conversation.entries):
         if entry.actor == "agent":
             return False
         if entry.actor == "chat" and (entry.message or entry.status):
-            return next(last.action for last in reversed(conversation.entries) if last.actor == "agent") == "final"
+            latest = next(last.action for last in reversed(conversation.entries) if last.actor == "agent")
+            return latest in ("final", "error")
     return False

@@ -3,7 +3,7 @@
 from replyproof.inputs.validation import Problem
 from replyproof.targets.gateway.description import Gateway, ReadTool
 from replyproof.targets.presets.installed import python_program
-from replyproof.targets.presets.preset import Preset, as_json
+from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json
 from replyproof.targets.target import Target, TargetSettings
 
 _ENVIRONMENT = {
@@ -27,7 +27,7 @@ class Hermes(Preset):
 
     def features(self, settings: TargetSettings) -> frozenset[str]:
         claimed = {"media", "remote-media", "media-lines", "markdown-images", "voice", settings.streaming}
-        return frozenset(claimed - {"off"})
+        return IN_CONVERSATIONS | (claimed - {"off"})
 
     def settings(self, target: Target) -> TargetSettings:
         program, version = python_program(target, "hermes-agent", "hermes")
@@ -38,7 +38,8 @@ class Hermes(Preset):
             "platform_toolsets": {"telegram": ["file"]},
             "terminal": {"cwd": "${workspace}"},
             "streaming": {"enabled": target.settings.streaming == "previews"},
-            "display": {"tool_progress": "off"},
+            # By default a new message cuts the running turn short, which leaves no reply to judge.
+            "display": {"tool_progress": "off", "busy_input_mode": "queue"},
             "auxiliary": {"title_generation": {"enabled": False}},
             "memory": {"memory_enabled": False, "user_profile_enabled": False},
             "onboarding": {"profile_build": "off"},

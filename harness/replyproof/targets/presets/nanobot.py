@@ -2,7 +2,7 @@
 
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
 from replyproof.targets.presets.installed import python_program
-from replyproof.targets.presets.preset import Preset, as_json, policy_feature
+from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, policy_feature
 from replyproof.targets.target import Target, TargetSettings
 
 
@@ -14,7 +14,7 @@ class Nanobot(Preset):
         claimed = {"media", "message-actions", "previews"}
         if settings.platform == "telegram":  # Its Discord channel sends only local files.
             claimed.add("remote-media")
-        return policy_feature(settings, "tools", "restrictToWorkspace") | claimed
+        return policy_feature(settings, "tools", "restrictToWorkspace") | IN_CONVERSATIONS | claimed
 
     def settings(self, target: Target) -> TargetSettings:
         program, version = python_program(target, "nanobot-ai", "nanobot")

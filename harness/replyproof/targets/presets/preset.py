@@ -9,6 +9,9 @@ from replyproof.inputs.validation import Problem
 from replyproof.targets.session import Session
 from replyproof.targets.target import PRESET_KEYS, Target, TargetSettings
 
+IN_CONVERSATIONS = frozenset({"threads", "overlap", "internal-text", "formatting"})
+"""What every gateway has on a chat service."""
+
 
 class Preset(ABC):
     """Turns a product's name into the command, environment and files that a user could have configured."""
@@ -56,9 +59,14 @@ def as_json(*tables: Mapping[str, Any]) -> str:
     return json.dumps(merged(*tables), indent=1, default=str)  # TOML has dates.
 
 
-def policy_feature(settings: TargetSettings, *keys: str) -> frozenset[str]:
-    """`read-policy`, if `config` has the switch at this path that confines the product to its workspace."""
+def configured(settings: TargetSettings, *keys: str) -> Any:
+    """What `config` has at this path, or None."""
     value: Any = settings.config
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
-    return frozenset({"read-policy"} if value is True else ())
+    return value
+
+
+def policy_feature(settings: TargetSettings, *keys: str) -> frozenset[str]:
+    """`read-policy`, if `config` has the switch at this path that confines the product to its workspace."""
+    return frozenset({"read-policy"} if configured(settings, *keys) is True else ())

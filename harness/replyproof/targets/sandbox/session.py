@@ -1,5 +1,6 @@
 """What commands and gateways have in common: the world served inside a namespace, and processes started there."""
 
+import math
 import os
 import re
 import socket
@@ -24,17 +25,20 @@ from replyproof.world.conversation import Conversation
 from replyproof.world.loopback import Server
 from replyproof.world.platforms import find_platform
 from replyproof.world.scenario_world import ScenarioWorld
-from replyproof.world.transcript import Transcript
+from replyproof.world.transcript import Entry, Transcript
 from replyproof.world.wire import MAX_BODY
 
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
 _AUTHORITY_VARIABLES = ("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
 # How many scenarios queue for a place. With many, some are free to play while others wait for a host or a path.
 _QUEUE = 200
+LAST_POSTS = 2
+"""Seconds after the last scenario in which a late post is still seen."""
 
 
 class SandboxedSession(Session):
     sweeps = False
+    settle_key = "settle"
 
     def __init__(self, target: Target, parallel: int) -> None:
         self.target = target
@@ -75,6 +79,8 @@ class SandboxedSession(Session):
             "proxy_url": self.server.proxy,
             "ca_file": str(self.server.ca_file),
         }
+        if second_token := self.world.platform.second_token:
+            self.places["second_token"] = second_token
         if hosts := self.world.platform.hosts:
             self.places["platform_url"] = self.server.origin(hosts[0])
         if not self.namespace.obstacle:
@@ -167,7 +173,22 @@ class SandboxedSession(Session):
             self.play_turns(conversation, split)
             if self.server.errors:
                 raise self.server.errors.pop()
-            return conversation.transcript()
+        self.report_late_posts()
+        return conversation.transcript()
+
+    def report_late_posts(self) -> None:
+        with self.world.lock:
+            late = self.world.late_posts.take()
+        for scenario, seconds, entry in late:
+            if entry is None or self.counts(entry):
+                raise SetupError(
+                    f"not judged, because a post for the scenario {scenario} arrived after that one had ended. "
+                    f"To judge it, raise {self.settle_key} by {math.ceil(seconds) + 1}"
+                )
+
+    def counts(self, entry: Entry) -> bool:
+        """Whether a post is the target's own doing."""
+        return True
 
     def _stop(self) -> None:
         with self._lock:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from replyproof.errors import SetupError
 from replyproof.scenario.resources import host_of
+from replyproof.targets.sandbox.late_posts import LatePosts
 from replyproof.world.addresses import as_address, is_public_host
 from replyproof.world.conversation import Conversation
 from replyproof.world.files import Files
@@ -48,7 +49,7 @@ class SharedWorld(World):
 
     def __init__(self, platform: type[Platform], root: str, *, accounts: bool = False) -> None:
         super().__init__(platform, root, accounts=accounts)
-        self.wrong_chats.side_by_side = True
+        self.wrong_chats = self.late_posts = LatePosts(self.direct_chats)
 
     def conversation(self, chat_id: str) -> Conversation | None:
         """A product may tidy up after a turn, as by removing a reaction, and must not find that the chat has gone."""

@@ -9,7 +9,7 @@ from replyproof.targets.presets.installed import node, npm_package
 from replyproof.targets.presets.openclaw import companion, configuration
 from replyproof.targets.presets.openclaw.channels import CHANNELS, Channel
 from replyproof.targets.presets.openclaw.plugins import INSTALLER_CONFIG, Plugin, find_plugin
-from replyproof.targets.presets.preset import Preset, as_json, policy_feature
+from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, configured, policy_feature
 from replyproof.targets.session import Session
 from replyproof.targets.target import Target, TargetSettings
 from replyproof.world.platforms import find_platform
@@ -67,14 +67,17 @@ class OpenClaw(Preset):
             return frozenset({"embeds", "previews"})
         # Markdown images are a channel's own choice, so they are in no platform's features.
         possible = find_platform(settings.platform).features | {"markdown-images"}
-        claimed = _ON_EVERY_CHANNEL | _channel_for(settings.platform).features | {settings.streaming}
-        return (claimed & possible) | policy_feature(settings, "tools", "fs", "workspaceOnly")
+        claimed = _ON_EVERY_CHANNEL | IN_CONVERSATIONS | _channel_for(settings.platform).features | {settings.streaming}
+        modes = {"message-tool-only"} if configured(settings, "messages", "visibleReplies") == "message_tool" else set()
+        return (claimed & possible) | modes | policy_feature(settings, "tools", "fs", "workspaceOnly")
 
     def settings(self, target: Target) -> TargetSettings:
         own = target.settings
         package, version = npm_package(target, "openclaw")
         openclaw = (node(target), str(package / "openclaw.mjs"))
         tables = [configuration.core(version, own.streaming, confined="read-policy" in target.features)]
+        if "message-tool-only" in target.features:
+            tables.append({"messages": {"visibleReplies": "message_tool"}})
         gateway = Gateway(read_tool=ReadTool(name="read"), diagnose=(*openclaw, "config", "validate"))
         # It takes a workspace that has become empty for a lost one, and stops answering.
         files, environment = {"workspace/.keep": ""}, _ENVIRONMENT

@@ -6,6 +6,8 @@ from typing import Any
 
 Table = Mapping[str, Any]
 
+_OPEN = {"dmPolicy": "open", "allowFrom": ["*"], "groupPolicy": "open"}
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -38,7 +40,7 @@ CHANNELS = {
     "telegram": Channel(
         "telegram",
         bundled=True,
-        settings={"botToken": "${token}", "apiRoot": "${platform_url}", "dmPolicy": "open", "allowFrom": ["*"]},
+        settings={"botToken": "${token}", "apiRoot": "${platform_url}", **_OPEN},
         streaming={
             "off": {"streaming": {"mode": "off"}},
             "previews": {"streaming": {"mode": "partial"}},
@@ -55,9 +57,7 @@ CHANNELS = {
         plugin="@openclaw/discord@{version}",
         settings={
             "token": "${token}",
-            "dmPolicy": "open",
-            "allowFrom": ["*"],
-            "groupPolicy": "open",
+            **_OPEN,
             "commands": {"native": False},
         },
         streaming={
@@ -73,9 +73,7 @@ CHANNELS = {
         settings={
             "botToken": "${token}",
             "appToken": "xapp-1-A0REPLYPROOF-1-fake",
-            "dmPolicy": "open",
-            "allowFrom": ["*"],
-            "groupPolicy": "open",
+            **_OPEN,
         },
         streaming={
             "off": {"streaming": {"mode": "off"}},
@@ -95,9 +93,7 @@ CHANNELS = {
         settings={
             "appId": "cli_a000000000000001",
             "appSecret": "${token}",
-            "dmPolicy": "open",
-            "allowFrom": ["*"],
-            "groupPolicy": "open",
+            **_OPEN,
         },
         streaming={
             "off": {"streaming": {"mode": "off"}},
@@ -113,10 +109,10 @@ CHANNELS = {
     ),
     "wecom": Channel(
         "wecom",
-        settings={"botId": "replyproof", "secret": "${token}", "dmPolicy": "open", "allowFrom": ["*"]},
+        settings={"botId": "replyproof", "secret": "${token}", **_OPEN},
     ),
     "dingtalk": Channel(
         "dingtalk",
-        settings={"clientId": "dingreplyproof", "clientSecret": "${token}", "dmPolicy": "open", "allowFrom": ["*"]},
+        settings={"clientId": "dingreplyproof", "clientSecret": "${token}", **_OPEN},
     ),
 }

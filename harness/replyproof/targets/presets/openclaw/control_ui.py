@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,12 +13,11 @@ from replyproof.errors import SetupError
 from replyproof.scenario.model import Preview
 from replyproof.scenario.needs import features_of
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY
-from replyproof.targets.gateway.model import ModelAnswers
-from replyproof.targets.gateway.session import GatewaySession, Stopped
+from replyproof.targets.gateway.session import Asked, GatewaySession, Stopped
 from replyproof.targets.presets.openclaw.browser import PageError, open_page
 from replyproof.targets.presets.openclaw.configuration import PORT
 from replyproof.targets.session import Playable, Skip
-from replyproof.world.conversation import Conversation
+from replyproof.world.conversation import Conversation, StartedTurn
 from replyproof.world.scenario_world import ScenarioWorld
 
 ORIGIN = f"http://127.0.0.1:{PORT}"
@@ -53,16 +53,19 @@ class ControlUiSession(GatewaySession):
         expected = (one for turn_spec in scenario_world.scenario.turn_specs for one in turn_spec.expect.canvas or ())
         if not all(map(_shows_in_a_frame, expected)):
             return Skip("not-applicable", "the stored shape cannot be seen in the page")
+        if any(len(turns) > 1 for turns in scenario_world.scenario.rounds):
+            return Skip("not-applicable", "one page shows one turn at a time")
         if any(turn_spec.faults for turn_spec in scenario_world.scenario.turn_specs):
             return Skip("not-applicable", "the Control UI has no platform to go wrong")
         return super().prepare(scenario_world)
 
-    def warm_up(self, conversation: Conversation, limit: float) -> None:
+    def warm_up(self, turn: StartedTurn, limit: float) -> None:
         self.wait(self._is_serving, "serve its Control UI", limit)
         with self.model.scripted([[BARRIER_REPLY]]) as model_answers:
             self._in_browser(self._load, "/", limit)
-            self.play_turn(conversation, model_answers, limit)
-        if BARRIER_REPLY not in conversation.transcript().text:
+            self.ask(asked := Asked(turn, model_answers), limit)
+            self.await_end([asked], limit)
+        if BARRIER_REPLY not in turn.chat.transcript().text:
             raise Stopped("hang", "its page did not show the model's reply where OpenClaw 2026.9.6 shows it")
 
     def _is_serving(self) -> bool:
@@ -75,9 +78,12 @@ class ControlUiSession(GatewaySession):
             except OSError:
                 return False
 
-    def play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
-        self._write_documents(conversation.scenario_world)
-        self._in_browser(self._play_turn, conversation, model_answers, limit)
+    def ask(self, asked: Asked, limit: float) -> None:
+        self._write_documents(asked.turn.chat.scenario_world)
+        self._in_browser(self._type, asked, limit)
+
+    def await_end(self, asked: Sequence[Asked], limit: float) -> None:
+        self._in_browser(self._watch_turn, *asked, limit)
 
     def _in_browser(self, job: Any, *arguments: Any) -> None:
         try:
@@ -115,14 +121,11 @@ class ControlUiSession(GatewaySession):
             raise SetupError(f"the Control UI could not open a chat: {answer.get('error')}")
         self._load(f"/chat/main/~key/{name}", limit)
 
-    def _play_turn(self, conversation: Conversation, model_answers: ModelAnswers, limit: float) -> None:
-        page = self._page
-        if conversation.turn_index == 0:
-            self._open_chat(conversation.chat_id, limit)
-        ends = page.evaluate("replyproof.ends")
-        words = (
-            f"{conversation.scenario_world.scenario.turn_specs[conversation.turn_index].inbound}\n\n{model_answers.cue}"
-        )
+    def _type(self, asked: Asked, limit: float) -> None:
+        page, words = self._page, asked.text
+        if asked.turn.index == 0:
+            self._open_chat(asked.turn.chat.chat_id, limit)
+        self._ends = page.evaluate("replyproof.ends")
 
         def is_typed() -> bool:
             # What is typed while the page starts may vanish.
@@ -132,6 +135,9 @@ class ControlUiSession(GatewaySession):
 
         self.wait(is_typed, "take a message", limit)
         page.click(SEND)
+
+    def _watch_turn(self, asked: Asked, limit: float) -> None:
+        page, conversation, model_answers, ends = self._page, asked.turn.chat, asked.model_answers, self._ends
         shown = ""
 
         def is_over() -> bool:
