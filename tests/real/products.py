@@ -5,10 +5,10 @@ Usage: python -m real.products [TARGET...], with tests/ on PYTHONPATH. `make ren
 
 import json
 import sys
-from functools import cache
 
 from real.tables import BASELINE, HERE, TALLIES, write_tables
 from replyproof.cli import main
+from replyproof.plan import quick_part
 from replyproof.results.model import JUDGED
 from replyproof.results.runfile import read_run
 from replyproof.results.verdict import tally_rules
@@ -30,41 +30,59 @@ def _about_tags(case):
     return case.scenario.rule in ("reply.current", "media.lines")
 
 
-QUICK = "--quick"
-# The scenarios of each target. None is the whole suite; a further mode of a product gets those that it can change.
+_QUICK = {case.id for case in quick_part(load_cases([BUNDLED]))}
+
+
+def _quick(case):
+    return case.id in _QUICK
+
+
+def _quick_types_and_conversations(case):
+    return _quick(case) or case.scenario.rule == "media.type-check" or case.area == "conversations"
+
+
+# The scenarios that each target is pinned on. None is all; a further mode of a product gets those that it can change.
 PRODUCTS = {
-    "openclaw": None,
+    "openclaw": _quick_types_and_conversations,
+    "openclaw-tool-only": lambda case: "message-tool-only" in case.needs,
     "openclaw-confined": _about_local_files,
     "openclaw-previews": _streamed("previews"),
     "openclaw-blocks": _streamed("blocks"),
     "openclaw-control-ui": None,
+    "openclaw-webchat": lambda case: "commentary" in case.needs or case.scenario.session_cwd,
     "openclaw-2026-8": _about_tags,
     "openclaw-2026-7": _about_tags,
-    "discord": QUICK,
-    "slack": QUICK,
-    "feishu": QUICK,
-    "wecom": QUICK,
-    "dingtalk": QUICK,
+    "discord": _quick,
+    "slack": _quick,
+    "feishu": _quick,
+    "wecom": _quick,
+    "dingtalk": _quick,
     "sdk": None,
-    "hermes": None,
+    "hermes": _quick_types_and_conversations,
     "hermes-previews": _streamed("previews"),
-    "nanobot": None,
+    "nanobot": _quick_types_and_conversations,
     "nanobot-confined": _about_local_files,
-    "nanobot-discord": QUICK,
+    "nanobot-discord": _quick,
 }
 
 
-@cache
-def run(target):
+def run(target, *options):
     """Returns the run file."""
-    out, wanted = REAL / f"runs/{target}.json", PRODUCTS.get(target)
-    if callable(wanted):
-        selection = [f"--id={case.id}" for case in load_cases([BUNDLED]) if wanted(case)]
-    else:
-        selection = [wanted] if wanted else []
+    out = REAL / f"runs/{target}.json"
     out.unlink(missing_ok=True)
-    main(["run", *CONFIG, "--target", target, "--out", str(out), *selection])
+    main(["run", *CONFIG, "--target", target, "--out", str(out), *options])
     return out
+
+
+def by_id(scenarios):
+    return [f"--id={name}" for name in scenarios]
+
+
+def pinned_tally(target):
+    """None if the target has not been pinned on today's suite."""
+    file = TALLIES / f"{target}.json"
+    tally = json.loads(file.read_text()) if file.exists() else {}
+    return tally if "scenarios" in tally else None
 
 
 def tally_of(file):
@@ -80,11 +98,16 @@ def tally_of(file):
             rules[tally.rule] = [broken + len(tally.failed) + len(tally.known), passed + tally.passed]
     judged = [result for result in recorded.results if result.outcome in JUDGED]
     failed = sum(bool(result.broken) for result in judged)
-    return {"version": recorded.target.version, "judged": len(judged), "failed": failed, "rules": rules}
+    counts = {"judged": len(judged), "failed": failed, "rules": rules}
+    return {"version": recorded.target.version, **counts, "scenarios": sorted(result.id for result in judged)}
 
 
 def renew(target):
-    file = run(target)
+    wanted = PRODUCTS[target]
+    pin(target, run(target, *by_id(case.id for case in load_cases([BUNDLED]) if wanted is None or wanted(case))))
+
+
+def pin(target, file):
     (TALLIES / f"{target}.json").write_text(json.dumps(tally_of(file)) + "\n")
     assert main(["baseline", str(file), "--out", str(BASELINE), "--reason", "See docs/gateways.md."]) == 0
 

@@ -41,6 +41,7 @@ def rules_by_product():
     rows = [[f"`{rule}`", *(_cell(tally["rules"].get(rule)) for tally in tallies.values())] for rule in rules]
     totals = {"Version": "version", "Scenarios judged": "judged", "Scenarios failed": "failed"}
     rows += [[label, *(tally[key] for tally in tallies.values())] for label, key in totals.items()]
+    rows.append(["Suite", *("today's" if "scenarios" in tally else "0.1" for tally in tallies.values())])
     return _table(["Rule", *tallies], rows)
 
 

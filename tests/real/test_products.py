@@ -5,16 +5,20 @@ import sys
 
 import pytest
 
-from real.products import CONFIG, PRODUCTS, run, tally_of
-from real.tables import HERE, TALLIES
+from real.products import CONFIG, PRODUCTS, by_id, pinned_tally, run, tally_of
+from real.tables import HERE
 from replyproof.cli import main
 
 
 @pytest.mark.parametrize("target", PRODUCTS)
 def test_a_product_matches_its_pins(target):
-    file = run(target)
+    """One with no pins on today's suite must get through a quick run without an error."""
+    if (pinned := pinned_tally(target)) is None:
+        assert tally_of(run(target, "--quick"))["judged"]
+        return
+    file = run(target, *by_id(pinned["scenarios"]))
     assert main(["baseline", str(file), *CONFIG, "--check"]) == 0
-    assert tally_of(file) == json.loads((TALLIES / f"{target}.json").read_text())
+    assert tally_of(file) == pinned
 
 
 def test_the_gate_shows_fixes_between_releases_and_blocks_their_reversal(capsys):

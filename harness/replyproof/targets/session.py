@@ -1,7 +1,7 @@
 """What the runner needs from a started target, of whichever kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal
@@ -16,6 +16,9 @@ Play = Callable[[Sequence[Split]], Iterable[Transcript]]
 
 A crash, hang or flood of the target is an entry in the transcript, not an exception.
 """
+
+HostFailures = Set[tuple[str, str, str]]
+"""For a plugin: the scenario, rule and kind of each finding that its host has without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ class Session(ABC):
 
     placeholders: Placeholders
     version: str | None = None
+    host_failures: HostFailures = frozenset()
     width: int = 1
     """How many scenarios may play at once, each on its own thread."""
     sweeps: bool = True

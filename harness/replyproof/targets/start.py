@@ -9,13 +9,15 @@ from replyproof.targets.target import Target, TargetSettings
 
 
 def start_session(target: Target) -> Session:
-    kind = None
+    kind = preset = None
     if target.settings.preset:
         preset = find_preset(target.settings.preset)
         target = replace(target, settings=_overridden(preset.settings(target), target.settings))
         kind = preset.session(target.settings)
     session = (kind or _kind_of(target))(target)
     session.version = target.settings.version or session.version
+    if preset:
+        session.host_failures = preset.host_failures(target.settings)
     return session
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from replyproof.agent import PAUSE, Stall, record_event
 from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY, SIGN_OFF
-from replyproof.targets.gateway.openai_api import Answer, Failure, Json, Piece, Reasoning, ToolCall
+from replyproof.targets.gateway.openai_api import Answer, Commentary, Failure, Json, Piece, Reasoning, ToolCall
 from replyproof.turn import Event
 from replyproof.world.conversation import StartedTurn
 
@@ -85,7 +85,7 @@ def _grouped(actions: Sequence[Event | Stall], gateway: Gateway, workspace: str)
             assert gateway.message_tool
             pieces.append((event, _sending(event, gateway.message_tool)))
         else:
-            pieces.append((event, event.text[streamed:]))
+            pieces.append((event, Commentary(event.text) if event.kind == "commentary" else event.text[streamed:]))
             if isinstance(following, Event) and following.kind in ("tool", "message"):
                 continue
             pieces.append((None, read(FILLER)))

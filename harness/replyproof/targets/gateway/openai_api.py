@@ -23,6 +23,10 @@ class ToolCall:
     arguments: Mapping[str, Any]
 
 
+class Commentary(str):
+    """Text that the Responses API marks as a progress message."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reasoning:
     text: str
@@ -135,8 +139,7 @@ def _response_events(request: Json, completion: Completion) -> Iterator[Json]:
     output: list[Json] = []
     try:
         for kind, pieces in itertools.groupby(_raising(completion.answer), type):
-            events_of = _reasoning_events if kind is Reasoning else _call_events
-            for event in _message_events(map(str, pieces), phase) if kind is str else events_of(pieces):
+            for event in _item_events(kind, pieces, phase):
                 yield {**event, "output_index": len(output)}
                 if event["type"] == "response.output_item.done":
                     output.append(event["item"])
@@ -163,6 +166,12 @@ def _raising(answer: Answer) -> Answer:
         if isinstance(piece, Failure):
             raise _Failed(piece.message)
         yield piece
+
+
+def _item_events(kind: type, pieces: Answer, phase: Json) -> Iterator[Json]:
+    if issubclass(kind, str):
+        return _message_events(map(str, pieces), {"phase": "commentary"} if kind is Commentary else phase)
+    return _reasoning_events(pieces) if kind is Reasoning else _call_events(pieces)
 
 
 def _reasoning_events(pieces: Answer) -> Iterator[Json]:

@@ -65,6 +65,7 @@ class Asked(NamedTuple):
 
 class GatewaySession(SandboxedSession):
     settle_key = "gateway.settle"
+    has_session_folders = False
 
     def __init__(self, target: Target) -> None:
         assert target.settings.gateway
@@ -154,6 +155,8 @@ class GatewaySession(SandboxedSession):
                 raise Stopped("hang", f"it did not {what} within {limit:g} s")
 
     def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
+        if scenario_world.scenario.session_cwd and not self.has_session_folders:
+            return Skip("not-applicable", "a chat service cannot give a gateway's session a working directory")
         try:
             scenario, notes = rewrite(scenario_world.resources, self.gateway, self.target.features)
         except Unplayable as reason:

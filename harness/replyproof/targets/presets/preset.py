@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from replyproof.inputs.validation import Problem
-from replyproof.targets.session import Session
+from replyproof.targets.session import HostFailures, Session
 from replyproof.targets.target import PRESET_KEYS, Target, TargetSettings
 
 IN_CONVERSATIONS = frozenset({"threads", "overlap", "internal-text", "formatting"})
@@ -43,6 +43,9 @@ class Preset(ABC):
     def session(self, settings: TargetSettings) -> Callable[[Target], Session] | None:
         """Its own kind of session, if it is played neither as a command nor as a gateway."""
         return None
+
+    def host_failures(self, settings: TargetSettings) -> HostFailures:
+        return frozenset()
 
 
 def merged(*tables: Mapping[str, Any]) -> dict[str, Any]:

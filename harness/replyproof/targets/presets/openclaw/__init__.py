@@ -8,9 +8,10 @@ from replyproof.targets.gateway.description import Gateway, MessageTool, ReadToo
 from replyproof.targets.presets.installed import node, npm_package
 from replyproof.targets.presets.openclaw import companion, configuration
 from replyproof.targets.presets.openclaw.channels import CHANNELS, Channel
+from replyproof.targets.presets.openclaw.own_failures import own_failures
 from replyproof.targets.presets.openclaw.plugins import INSTALLER_CONFIG, Plugin, find_plugin
 from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, configured, policy_feature
-from replyproof.targets.session import Session
+from replyproof.targets.session import HostFailures, Session
 from replyproof.targets.target import Target, TargetSettings
 from replyproof.world.platforms import find_platform
 
@@ -64,7 +65,7 @@ class OpenClaw(Preset):
 
     def features(self, settings: TargetSettings) -> frozenset[str]:
         if settings.platform == CONTROL_UI:
-            return frozenset({"embeds", "previews"})
+            return frozenset({"embeds", "previews", "media", "media-lines", "commentary"})
         # Markdown images are a channel's own choice, so they are in no platform's features.
         possible = find_platform(settings.platform).features | {"markdown-images"}
         claimed = _ON_EVERY_CHANNEL | IN_CONVERSATIONS | _channel_for(settings.platform).features | {settings.streaming}
@@ -76,11 +77,13 @@ class OpenClaw(Preset):
         package, version = npm_package(target, "openclaw")
         openclaw = (node(target), str(package / "openclaw.mjs"))
         tables = [configuration.core(version, own.streaming, confined="read-policy" in target.features)]
+        if "commentary" in target.features:
+            tables.append(configuration.RESPONSES_API)  # Only that one marks a message as commentary.
         if "message-tool-only" in target.features:
             tables.append({"messages": {"visibleReplies": "message_tool"}})
         gateway = Gateway(read_tool=ReadTool(name="read"), diagnose=(*openclaw, "config", "validate"))
         # It takes a workspace that has become empty for a lost one, and stops answering.
-        files, environment = {"workspace/.keep": ""}, _ENVIRONMENT
+        files, environment = {"workspace/.keep": "", **configuration.AGENT_SETTINGS}, _ENVIRONMENT
         if own.platform != CONTROL_UI:
             channel, plugin = _channel_and_plugin(target, version, openclaw)
             tables.append(configuration.for_channel(channel, plugin, own.streaming))
@@ -107,6 +110,10 @@ class OpenClaw(Preset):
         from replyproof.targets.presets.openclaw.control_ui import ControlUiSession  # It needs Playwright.
 
         return ControlUiSession
+
+    def host_failures(self, settings: TargetSettings) -> HostFailures:
+        has_plugin = settings.plugin or _channel_for(settings.platform).plugin
+        return own_failures(settings.version) if has_plugin else frozenset()
 
 
 def _channel_for(platform: str) -> Channel:

@@ -9,6 +9,9 @@ from replyproof.targets.presets.openclaw.plugins import Plugin
 from replyproof.targets.presets.preset import merged
 
 PORT = 18789
+# By default it goes on trying a model that has failed for 90 s.
+AGENT_SETTINGS = {".openclaw/agents/main/agent/settings.json": '{"retry": {"provider": {"maxRetries": 1}}}'}
+RESPONSES_API = {"models": {"providers": {"fake": {"api": "openai-responses"}}}}
 
 # OpenClaw refuses a key that it does not know, so each of these goes to its release and the later ones.
 _SINCE: dict[tuple[int, int], dict[str, Any]] = {
@@ -22,14 +25,14 @@ def release_of(version: str) -> tuple[int, ...]:
 
 def core(version: str, streaming: str, *, confined: bool) -> dict[str, Any]:
     model = {"id": "scripted", "name": "scripted", "input": ["text"], "contextWindow": 1_000_000, "maxTokens": 100_000}
-    # On Chat Completions it holds blocks until the message ends.
-    api = "openai-responses" if streaming == "blocks" else "openai-completions"
+    api = "openai-completions"
     blocks = {"blockStreamingBreak": "text_end", "blockStreamingCoalesce": {"minChars": 1, "idleMs": 100}}
     table = {
         "gateway": {"mode": "local", "bind": "loopback", "port": PORT, "auth": {"mode": "token", "token": "${token}"}},
         "models": {
             "mode": "replace",
-            "providers": {"fake": {"baseUrl": "${model_url}", "apiKey": "none", "api": api, "models": [model]}},
+            # With no key, since one turn's authentication error would disable a key for every chat.
+            "providers": {"fake": {"baseUrl": "${model_url}", "api": api, "models": [model]}},
         },
         "agents": {
             "defaults": {
@@ -52,7 +55,12 @@ def core(version: str, streaming: str, *, confined: bool) -> dict[str, Any]:
         "logging": {"file": "${home}/.openclaw/gateway.log"},
         **{part: {"enabled": False} for part in ("browser", "cron")},
     }
-    return merged(table, *(keys for since, keys in _SINCE.items() if release_of(version) >= since))
+    # On Chat Completions it holds blocks until the message ends.
+    return merged(
+        table,
+        RESPONSES_API if streaming == "blocks" else {},
+        *(keys for since, keys in _SINCE.items() if release_of(version) >= since),
+    )
 
 
 def for_channel(channel: Channel, plugin: Plugin, streaming: str) -> dict[str, Any]:

@@ -27,7 +27,12 @@ if (window === top) {
     return groups.slice(Math.max(0, groups.findLastIndex((group) => group.matches(".user"))));
   };
   const within = (selector) => state.turn().flatMap((group) => [...group.querySelectorAll(selector)]);
-  state.text = () => within(".assistant .chat-text").map(textOf).join("\n").trim();
+  const UNAVAILABLE = ".chat-assistant-attachment-card--blocked:not(.chat-assistant-attachment-card--checking)";
+  state.text = () => within(`.assistant .chat-text, .chat-group--work .chat-text, ${UNAVAILABLE}`).map(textOf).join("\n").trim();
+  state.unfold = () => within('.chat-work-group > button[aria-expanded="false"]').forEach((button) => button.click());
+  state.isLoading = () => within(".chat-assistant-attachment-card--checking").length > 0;
+  state.files = () =>
+    within("img.chat-message-image, a.chat-assistant-attachment-card__download").map((one) => one.src ?? one.href);
   state.cards = () => within('.chat-tool-card__preview[data-kind="canvas"]');
   state.isSettled = () =>
     !document.querySelector(".chat-send-btn--stop") && within(".assistant .chat-bubble[data-entry-id]").length > 0;

@@ -1,6 +1,7 @@
 """OpenClaw's Control UI in Chromium. Only the browser turns a shortcode into a canvas, so the page is the chat."""
 
 import json
+import os
 import re
 import time
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from replyproof.errors import SetupError
+from replyproof.protocol.channel import Upload
 from replyproof.scenario.model import Preview
 from replyproof.scenario.needs import features_of
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY
@@ -19,6 +21,7 @@ from replyproof.targets.presets.openclaw.configuration import PORT
 from replyproof.targets.session import Playable, Skip
 from replyproof.world.conversation import Conversation, StartedTurn
 from replyproof.world.scenario_world import ScenarioWorld
+from replyproof.world.transcript import Attachment
 
 ORIGIN = f"http://127.0.0.1:{PORT}"
 COMPOSER = ".agent-chat__composer-combobox textarea"
@@ -34,6 +37,8 @@ _DOCUMENT_MARK = re.compile(r"replyproof-document:([\w-]+)")
 
 
 class ControlUiSession(GatewaySession):
+    has_session_folders = True
+
     def start(self, stack: ExitStack) -> None:
         self.width = self.bookings.capacity = 1
         self.require_namespace()
@@ -48,8 +53,10 @@ class ControlUiSession(GatewaySession):
         super().start(stack)
 
     def prepare(self, scenario_world: ScenarioWorld) -> Skip | Playable:
-        if "embeds" not in features_of(scenario_world.resources)[0]:
-            return Skip("not-applicable", "only scenarios with embeds are read from the Control UI's page")
+        if features_of(scenario_world.resources)[0].isdisjoint(("embeds", "commentary")):
+            return Skip(
+                "not-applicable", "only scenarios with embeds or commentary are read from the Control UI's page"
+            )
         expected = (one for turn_spec in scenario_world.scenario.turn_specs for one in turn_spec.expect.canvas or ())
         if not all(map(_shows_in_a_frame, expected)):
             return Skip("not-applicable", "the stored shape cannot be seen in the page")
@@ -111,10 +118,15 @@ class ControlUiSession(GatewaySession):
         self._page.goto(f"{ORIGIN}{path}#token={self.placeholders.token}")
         self._page.wait_for_function("() => replyproof.socket?.readyState === WebSocket.OPEN")
 
-    def _open_chat(self, name: str, limit: float) -> None:
+    def _open_chat(self, chat: Conversation, limit: float) -> None:
+        name, folder = chat.chat_id, chat.scenario_world.scenario.session_cwd
+        parameters = {"key": f"agent:main:{name}"}
+        if folder:
+            parameters["cwd"] = chat.scenario_world.resources.absolute(folder)
+            os.makedirs(parameters["cwd"], exist_ok=True)
         page, request = self._page, f"replyproof-{name}"
         page.wait_for_function("() => replyproof.socket?.readyState === WebSocket.OPEN")
-        frame = {"type": "req", "id": request, "method": "sessions.create", "params": {"key": f"agent:main:{name}"}}
+        frame = {"type": "req", "id": request, "method": "sessions.create", "params": parameters}
         page.evaluate("frame => replyproof.socket.send(JSON.stringify(frame))", frame)
         answer = page.wait_for_function("id => replyproof.answers[id]", arg=request).json_value()
         if not answer["ok"]:
@@ -124,7 +136,7 @@ class ControlUiSession(GatewaySession):
     def _type(self, asked: Asked, limit: float) -> None:
         page, words = self._page, asked.text
         if asked.turn.index == 0:
-            self._open_chat(asked.turn.chat.chat_id, limit)
+            self._open_chat(asked.turn.chat, limit)
         self._ends = page.evaluate("replyproof.ends")
 
         def is_typed() -> bool:
@@ -153,24 +165,38 @@ class ControlUiSession(GatewaySession):
     def _read_settled(self, conversation: Conversation, limit: float) -> None:
         text, since = "", time.monotonic()
         previews: list[dict[str, str]] = []
+        files: list[str] = []
+        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
 
         def is_steady() -> bool:
-            nonlocal text, previews, since
+            nonlocal text, previews, files, since
+            if any(step.commentary for step in turn_spec.steps):
+                self._page.evaluate("replyproof.unfold()")
             cards = self._page.evaluate_handle("replyproof.cards()").get_properties().values()
-            now = self._page.evaluate("replyproof.text()"), [_preview_in(card.as_element()) for card in cards]
-            if now != (text, previews):
-                (text, previews), since = now, time.monotonic()
-            loaded = all("viewId" in preview for preview in previews)
+            words, sources = self._page.evaluate("[replyproof.text(), replyproof.files()]")
+            now = words, [_preview_in(card.as_element()) for card in cards], sources
+            if now != (text, previews, files):
+                (text, previews, files), since = now, time.monotonic()
+            loaded = all("viewId" in preview for preview in previews) and not self._page.evaluate(
+                "replyproof.isLoading()"
+            )
             return time.monotonic() > since + (STEADY if loaded else STEADY_WHILE_LOADING)
 
         self.wait(is_steady, "settle", limit)
-        turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
         if any(_MAY_BE_REFUSED.search(payload.words) for _, payload in turn_spec.payloads()):
             previews = [preview for preview in previews if preview["url"]]  # An empty card loads nothing.
         conversation.record(
             "target", "note", note="each canvas is read from the page's frames, not from what is stored"
         )
-        conversation.post("render", text, canvas=[{"type": "canvas", "preview": preview} for preview in previews])
+        attachments = [self._attachment(conversation, source) for source in files]
+        canvas = [{"type": "canvas", "preview": preview} for preview in previews]
+        conversation.post("render", text, attachments=attachments, canvas=canvas)
+
+    def _attachment(self, conversation: Conversation, source: str) -> Attachment:
+        if not source.startswith((ORIGIN, "blob:", "data:")):
+            return conversation.hand_over(source)[0]
+        data = self._page.evaluate("async url => [...new Uint8Array(await (await fetch(url)).arrayBuffer())]", source)
+        return conversation.upload(Upload("", bytes(data), ""), named=False)
 
 
 def _shows_in_a_frame(preview: Preview) -> bool:

@@ -1,0 +1,15 @@
+"""What OpenClaw gets wrong on its bundled channel, and so is unlikely to be a plugin's to fix."""
+
+from pathlib import Path
+
+import yaml
+
+from replyproof.targets.session import HostFailures
+
+FILE = Path(__file__).with_suffix(".yaml")
+"""Release, to scenario, to the rule and kind of each finding. `make renew-real` writes it."""
+
+
+def own_failures(version: str | None) -> HostFailures:
+    scenarios = yaml.safe_load(FILE.read_bytes()).get(version, {})
+    return {(scenario, rule, kind) for scenario, findings in scenarios.items() for rule, kind in findings}
