@@ -40,7 +40,7 @@ class ModelAnswers:
         self.answers = answers
         self.payload = payload
         """The only answer as a payload with fields, if the reply hook is to give it."""
-        self.started = self.finished = 0
+        self.started = self.finished = self.retries = 0
         self.results: list[str] = []
         """What the gateway's tools returned."""
         self.failure: Failure | None = None
@@ -132,6 +132,7 @@ class Model:
         history = body.get("messages") or body.get("input")
         model_answers = self._cued(history, body.get("previous_response_id"))
         if model_answers and model_answers.failure:
+            model_answers.retries += 1
             return Completion([model_answers.failure])
         with self._lock:
             if model_answers is None or model_answers.started == len(model_answers.answers):

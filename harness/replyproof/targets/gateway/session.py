@@ -32,7 +32,7 @@ START_TIMEOUT = 180
 TURN_TIMEOUT = 60
 # A gateway that does not bring a tool's result back for this long has ended the turn by itself.
 ABANDONED = 20
-HEAD_START, LULL = 4, 0.3
+HEAD_START, LULL, BETWEEN_RETRIES = 4, 0.3, 6
 
 _POLL = 0.03
 _WARM_UP = {"id": "warm-up", "title": "", "rule": "text.intact", "turn": [{"final": "Ready."}], "expect": {}}
@@ -278,6 +278,9 @@ class GatewaySession(SandboxedSession):
             "take the model's answer",
             limit,
         )
+        if model_answers.failure:
+            # A further message could be folded into a retry, which would then succeed.
+            self.wait(self._unchanged(lambda: model_answers.retries, BETWEEN_RETRIES), "give up on the model", limit)
 
     def _await_done_signs(self, turn: StartedTurn, limit: float) -> None:
         """Wait for each sign that the gateway has for the end of a turn."""
