@@ -45,6 +45,13 @@ def test_a_picture_in_a_stream_is_on_record_and_not_shown(bot):
     assert (shown(bot), bot.seen.entries[-1].media) == ([("One", [])], ("a.png",))
 
 
+@pytest.mark.parametrize(("first", "left"), [("One", []), ("<think></think>", [("", [])])])
+def test_a_preview_that_is_emptied_counts_as_taken_back_and_a_mere_placeholder_does_not(bot, first, left):
+    bot.stream(first)
+    bot.stream("<think></think>", finish=True)
+    assert shown(bot) == left
+
+
 def test_a_stream_expires(bot):
     bot.stream("One")
     bot.now += 601

@@ -55,6 +55,7 @@ class _Streamed:
     message_id: str
     started: float
     is_finished: bool = False
+    had_text: bool = False
 
 
 @dataclass(slots=True)
@@ -159,13 +160,18 @@ class Messages:
 
         def store() -> Response:
             streamed = streams.get(stream.id)
+            if streamed and streamed.is_finished:
+                return ok()  # A later frame has overtaken this slow one.
             if streamed is None:
                 streamed = streams[stream.id] = _Streamed(call.post(**page.seen), now)
             elif content.strip():
                 call.edit(streamed.message_id, **page.seen)
             else:
                 call.log("ignored: blank content replaces nothing")
-            streamed.is_finished = stream.finish
+            shown = call.chat.messages[streamed.message_id]
+            if stream.finish and streamed.had_text and not (shown.text or shown.attachments):
+                call.chat.delete(call.action, streamed.message_id)  # WeCom has no other way to take a preview back.
+            streamed.is_finished, streamed.had_text = stream.finish, streamed.had_text or bool(shown.text)
             return ok()
 
         return call.commit("edit" if earlier else "send", store)
