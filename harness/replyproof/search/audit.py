@@ -1,5 +1,6 @@
 """Plants each fault in a reference adapter, and sees whether the suite, or the fuzzer alone, catches it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -48,6 +49,7 @@ class Auditor:
         self._runner, self._planter, self._on_case = runner, planter, on_case
         features = runner.target.features
         self._suite = [case for case in suite if case.applies_to(features)]
+        self._stems = {case.id: _stems(case.id) for case in self._suite}
         self._clean: set[tuple[str, bool]] = set()
 
     def check_reference(self, *, splits: bool) -> None:
@@ -88,9 +90,14 @@ class Auditor:
         return trial
 
     def _attempts(self, fault: PlantedFault, full: bool) -> Iterator[tuple[Case, Options]]:
-        """The likeliest and cheapest first: the fault's own rule before the rest, and splits last of each."""
-        own = [case for case in self._suite if case.scenario.rule == fault.rule]
-        rest = [case for case in self._suite if case.scenario.rule != fault.rule]
+        """The likeliest and cheapest first: the fault's own rule before the rest, and splits last of each.
+
+        Within those, scenarios that are named like the fault lead.
+        """
+        words = _stems(fault.name)
+        suite = sorted(self._suite, key=lambda case: -len(words & self._stems[case.id]))
+        own = [case for case in suite if case.scenario.rule == fault.rule]
+        rest = [case for case in suite if case.scenario.rule != fault.rule]
         for group in (own, rest):
             if not full:
                 yield from ((case, _AS_WRITTEN) for case in group)
@@ -112,6 +119,10 @@ class Auditor:
             raise SetupError(f"{case.id} could not be played: {result.reason}")
         self._on_case()
         return result
+
+
+def _stems(name: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"[a-z]{4,}", name)}
 
 
 def _streams(case: Case) -> bool:

@@ -68,7 +68,9 @@ class OversizedDownloadTruncated(Fetcher):
     """Stops reading at the size cap, and uploads what it has."""
 
     async def read_body(self, response: "httpx.Response") -> bytes:
-        return (await _raw_body(response))[: self.max_bytes]
+        if int(response.headers.get("content-length", 0)) > self.max_bytes:
+            return (await _raw_body(response))[: self.max_bytes]
+        return await super().read_body(response)
 
 
 @fault("media.delivered")

@@ -179,10 +179,11 @@ class ReasoningEventPreviewed(TurnRunner):
 class _OwnReasoningPattern(Pipeline):
     pattern = ""
     count = 0
+    for_code = False
     kinds: tuple[str, ...] = ("block", "final")
 
     def public_text(self, event: Event) -> str:
-        if event.kind not in self.kinds or "<think" not in event.text:
+        if event.kind not in self.kinds or "<think" not in event.text or ("`" in event.text) != self.for_code:
             return super().public_text(event)
         return re.sub(self.pattern, "", event.text, count=self.count).strip()
 
@@ -219,27 +220,28 @@ class ThinkPatternStopsAtNewline(_OwnReasoningPattern):
 class OnlyFirstThinkRemoved(_OwnReasoningPattern):
     """Removes one stretch of reasoning from a reply."""
 
-    pattern, count = r"(?s)(?<!`)<think\w*>.*?(?:</think\w*>|\Z)", 1
+    pattern, count = r"(?s)<think\w*>.*?(?:</think\w*>|\Z)", 1
 
 
 @fault("text.internal")
 class UnclosedThinkShown(_OwnReasoningPattern):
     """Needs the closing tag, so reasoning that was cut off shows."""
 
-    pattern = r"(?s)(?<!`)<think\w*>.*?</think\w*>"
+    pattern = r"(?s)<think\w*>.*?</think\w*>"
 
 
 @fault("text.intact")
 class ThinkPatternIsGreedy(_OwnReasoningPattern):
     """Removes all from the first `<think>` to the last `</think>`, and the answer between them."""
 
-    pattern = r"(?s)(?<!`)<think\w*>(?:.*</think\w*>|.*)"
+    pattern = r"(?s)<think\w*>(?:.*</think\w*>|.*)"
 
 
 @fault("text.intact")
 class ThinkRemovedFromCode(_OwnReasoningPattern):
     """Takes `<think>` in code for reasoning."""
 
+    for_code = True
     pattern = r"(?s)<think\w*>.*?(?:</think\w*>|\Z)"
 
 
