@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from replyproof.protocol import Delivery, Pipeline, Reply, TurnResult, TurnRunner
 from replyproof.protocol.pipeline import Event
-from replyproof.reference.faults.registry import WITH_API, WITH_PLACES, InChat, fault
+from replyproof.reference.faults.registry import WITH_API, WITH_PLACES, WITH_VOICE, InChat, fault
 
 
 class _Shares(InChat, TurnRunner):
@@ -115,7 +115,7 @@ class SharedToolMedia(InChat, Pipeline):
         return [*self.shared.pop("held", ()), *references] if event.kind == "final" else references
 
 
-@fault("delivery.turns-apart")
+@fault("delivery.turns-apart", on=WITH_VOICE)
 class SharedReplyTarget(InChat, Pipeline):
     """Keeps a reply tag's target under the chat, where another turn finds it."""
 
