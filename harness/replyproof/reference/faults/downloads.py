@@ -125,13 +125,17 @@ class RedirectsCountedForTurn(Fetcher):
         super().check_redirect(url)
 
 
-@fault("delivery.limits", on=("discord",))
+@fault("delivery.limits")
 class BytesCountedForTurn(Fetcher):
-    """Never resets its count of bytes, so files that each fit are refused together."""
+    """Caps a download at 5 MiB and never resets its count, so files that each fit are refused together."""
+
+    read = 0
 
     async def read_body(self, response: "httpx.Response") -> bytes:
         data = await super().read_body(response)
-        self.max_bytes -= len(data)
+        self.read += len(data)
+        if self.read > 5 * 2**20:
+            raise MediaError("the file is too large")
         return data
 
 
