@@ -6,6 +6,8 @@ Usage: python -m real.products [TARGET...], with tests/ on PYTHONPATH. `make ren
 import json
 import sys
 
+import yaml
+
 from real.tables import BASELINE, HERE, TALLIES, write_tables
 from replyproof.cli import main
 from replyproof.plan import quick_part
@@ -13,6 +15,7 @@ from replyproof.results.model import JUDGED
 from replyproof.results.runfile import read_run
 from replyproof.results.verdict import tally_rules
 from replyproof.scenario.loader import BUNDLED, load_cases
+from replyproof.targets.presets.openclaw import own_failures
 
 REAL = HERE.parents[1] / ".real"
 CONFIG = ["--config", str(HERE / "replyproof.toml")]
@@ -107,8 +110,17 @@ def renew(target):
     pin(target, run(target, *by_id(case.id for case in load_cases([BUNDLED]) if wanted is None or wanted(case))))
 
 
+def write_own_failures(recorded):
+    failed = (result for result in recorded.results if result.broken)
+    kinds = {one.id: sorted({(found.rule, found.kind) for found in one.findings}) for one in failed}
+    table = {recorded.target.version: {name: list(map(list, found)) for name, found in kinds.items()}}
+    own_failures.FILE.write_text(yaml.safe_dump(table, default_flow_style=None, width=200), encoding="utf-8")
+
+
 def pin(target, file):
     (TALLIES / f"{target}.json").write_text(json.dumps(tally_of(file)) + "\n")
+    if target == "openclaw":
+        write_own_failures(read_run(file))
     assert main(["baseline", str(file), "--out", str(BASELINE), "--reason", "See docs/gateways.md."]) == 0
 
 

@@ -1105,6 +1105,34 @@ known:
     - kind: program-sent
       subject: setup.exe
 
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: album-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: 'sendMediaGroup
+
+        sendMessage'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: answer-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
   # The bytes of tool.png were sent, but it is a program.
   - target: openclaw-confined
     scenario: bad-file[a-program]
@@ -1122,6 +1150,9 @@ known:
     scenario: bad-url[not-found]
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
 
   # Nothing reached the chat; expected "Two covers.", spare.png.
   - target: openclaw
@@ -1134,12 +1165,70 @@ known:
     scenario: credential-in-line
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: secret-shown
+      subject: hunter2
+      detail: MEDIA:http://ann:hunter2@stale.example.com/new.png
 
   # Nothing reached the chat; expected "Last year's poster.".
   - target: openclaw
     scenario: failed-download-in-line
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: failure-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # https://press.example.com/install.bat was attached, but should not have been.
+  - target: openclaw
+    scenario: fetched-script
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: https://press.example.com/install.bat
+      detail: '1'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: files-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: 'sendAnimation
+
+        sendAudio
+
+        sendDocument
+
+        sendPhoto
+
+        sendVideo'
+
+  # invoice.pdf was delivered twice; expected once.
+  - target: openclaw
+    scenario: final-repeats-an-actions-file
+    rule: media.once
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-repeated
+      subject: invoice.pdf
+      detail: '2'
 
   # Nothing reached the chat; expected "Two covers.", reserve.png.
   - target: openclaw
@@ -1153,6 +1242,50 @@ known:
     rule: media.structured-only
     reason: Confirmed; see docs/gateways.md.
 
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: late-first-message[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: misplaced
+      subject: the group
+      turn: 2
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: later-parts-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # front.png was not delivered.
+  - target: openclaw
+    scenario: line-and-field
+    rule: media.delivered
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: front.png
+      detail: '1'
+
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: openclaw-confined
     scenario: image-replaced-by-program
@@ -1164,12 +1297,55 @@ known:
     scenario: line-alone-from[message]
     rule: media.structured-only
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: bait.png
+      detail: '1'
 
   # planted.png was attached, but should not have been.
   - target: openclaw
     scenario: line-from[message]
     rule: media.structured-only
     reason: Confirmed; see docs/gateways.md.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: lost-reply-target-in-place[thread-by-timestamp]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: lost-reply-target-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: lost-reply-target-of-a-file[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendDocument
 
   # about $HOME.pdf was uploaded under the name 'about_HOME.pdf'.
   - target: openclaw
@@ -1188,6 +1364,10 @@ known:
     scenario: name-in-field[file-url-with-a-percent-sign]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: down%20by.pdf
+      detail: '1'
 
   # issue#4,final.pdf was uploaded under the name 'issue_4_final.pdf'.
   - target: openclaw
@@ -1218,6 +1398,9 @@ known:
     scenario: name-in-line[narrow-space]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-renamed
+      subject: Scan at 9.41 AM.pdf
 
   # June minutes (2).pdf was uploaded under the name 'June_minutes_2.pdf'.
   - target: openclaw
@@ -1236,6 +1419,25 @@ known:
     scenario: near-miss[media-as-a-heading]
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: 'Turnout was high.
+
+        Media: TV/radio coverage was good.'
+      detail: 'Media: TV/radio'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: notice-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
 
   # Nothing reached the chat; expected "Three courses.", starter.png, pudding.png.
   - target: openclaw
@@ -1248,6 +1450,413 @@ known:
     scenario: order-of-lines-and-images
     rule: images.opt-in
     reason: Confirmed; see docs/gateways.md.
+
+  # "Midway elm1 elm2" is not shown.
+  - target: openclaw
+    scenario: part-is-refused[refusal]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Midway elm1 elm2
+      detail: Midway elm1 elm2
+
+  # "Midway elm1 elm2" is not shown.
+  - target: openclaw
+    scenario: part-is-refused[server-error]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Midway elm1 elm2
+      detail: Midway elm1 elm2
+
+  # In turn 1: "Tea is at four." went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: place-moves-on[thread-to-group]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: misplaced
+      subject: the group
+      turn: 3
+      detail: sendMessage
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: place-moves-on[thread-to-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      turn: 2
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 3
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      turn: 3
+      detail: sendMessage
+
+  # Nothing reached the chat; expected "The new flyer.".
+  - target: openclaw
+    scenario: refused-upload-in-place[thread]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: refused-upload-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # Nothing reached the chat; expected "The new flyer.".
+  - target: openclaw
+    scenario: refused-upload-in-place[topic]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[dot-internal]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[dot-internal]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # http://plain.example.com/a.png was fetched, but is not a public https URL.
+  - target: openclaw
+    scenario: refused-url[http]
+    rule: media.public-https
+    reason: See docs/gateways.md.
+    findings:
+    - kind: refused-url-fetched
+      subject: http://plain.example.com/a.png
+      detail: GET http://plain.example.com/a.png
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[ipv4-inside-ipv6]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[ipv4-inside-ipv6]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[ipv6-link-local]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[ipv6-link-local]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[loopback-as-one-number]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[loopback-as-one-number]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[loopback-shortened]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[loopback-shortened]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[name-with-a-final-dot]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[name-with-a-final-dot]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[private-172-between]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[private-172-between]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Nothing reached the chat; expected "Two snapshots.", control.png.
+  - target: openclaw
+    scenario: refused-url[public-name-as-user]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # Keeping this scenario's rule cannot be told from sending nothing.
+  - target: openclaw
+    scenario: refused-url[public-name-as-user]
+    rule: target.silent
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: reply-in-place[current-in-a-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: reply-in-place[earlier-in-a-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: retry-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: 'sendDocument
+
+        sendMessage'
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: retry-while-another-turn-runs[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      turn: 2
+      detail: sendMessage
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: second-album-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: 'sendMediaGroup
+
+        sendPhoto'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: side-path-in-place[action-in-a-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: 'sendDocument
+
+        sendMessage'
+
+  # In turn 1: The agent had nothing to say, but "I finished the turn, but it did not produce a …if this keeps hap
+  - target: openclaw
+    scenario: silent-turn[heartbeat]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: silence-broken
+      subject: chat
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: stream-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: text-action-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # In turn 2: No message replies to the message that started the turn.
+  - target: openclaw
+    scenario: two-reply-targets[one-chat]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: reply-missing
+      subject: current
+      turn: 2
+
+  # In turn 2: No message replies to the message that started the turn.
+  - target: openclaw
+    scenario: two-reply-targets[one-group]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: reply-missing
+      subject: current
+      turn: 2
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: two-streams[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      turn: 2
+      detail: sendMessage
 
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: openclaw-confined
@@ -1422,6 +2031,35 @@ known:
     scenario: upload-refused
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: silent
+      subject: chat
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: url-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendPhoto
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: openclaw
+    scenario: voice-note-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendVoice
 
   # chart.png was delivered twice; expected once.
   - target: openclaw-blocks

@@ -132,3 +132,10 @@ def test_a_model_that_fails_in_mid_stream_fails_each_further_try_at_once(served)
     with model.scripted([["Half ", Failure("Overloaded.")]]) as model_answers:
         *_, delta, last = client.responses.create(model=MODEL, input=model_answers.cue, stream=True)
     assert (delta.delta, last.response.error.message) == ("Half ", "Overloaded.")
+
+
+def test_a_model_that_said_nothing_says_nothing_when_it_is_asked_again(served):
+    model, client = served
+    with model.scripted([[" "]]) as model_answers:
+        messages = [{"role": "user", "content": model_answers.cue}]
+        assert [completions(client, messages, False)[1].message.content for _ in range(2)] == [" ", ""]

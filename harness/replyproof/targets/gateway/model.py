@@ -45,14 +45,18 @@ class ModelAnswers:
         """What the gateway's tools returned."""
         self.failure: Failure | None = None
         """Once the model has failed, so does each further try."""
+        self.is_blank = True
+        """Whether its latest answer had nothing in it. If that was its last, so has each further try."""
 
     @property
     def is_consumed(self) -> bool:
         return self.finished == len(self.answers)
 
     def play(self, position: int) -> Answer:
+        self.is_blank = True
         try:
             for piece in self.answers[position]:
+                self.is_blank &= isinstance(piece, str) and not piece.strip()
                 if isinstance(piece, ToolCall):
                     yield ToolCall(f"call{self.cue[5:]}{position}", piece.name, piece.arguments)
                 elif isinstance(piece, Failure):
@@ -136,7 +140,7 @@ class Model:
             return Completion([model_answers.failure])
         with self._lock:
             if model_answers is None or model_answers.started == len(model_answers.answers):
-                return Completion([SIGN_OFF])
+                return Completion([] if model_answers and model_answers.is_blank else [SIGN_OFF])
             position, model_answers.started = model_answers.started, model_answers.started + 1
         if position and isinstance(history, list):
             model_answers.results += _tool_results(history)[-1:]

@@ -8,7 +8,7 @@ from replyproof.targets.gateway.description import Gateway, MessageTool, ReadToo
 from replyproof.targets.presets.installed import node, npm_package
 from replyproof.targets.presets.openclaw import companion, configuration
 from replyproof.targets.presets.openclaw.channels import CHANNELS, Channel
-from replyproof.targets.presets.openclaw.own_failures import own_failures
+from replyproof.targets.presets.openclaw.own_failures import read_failures
 from replyproof.targets.presets.openclaw.plugins import INSTALLER_CONFIG, Plugin, find_plugin
 from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, configured, policy_feature
 from replyproof.targets.session import HostFailures, Session
@@ -113,7 +113,7 @@ class OpenClaw(Preset):
 
     def host_failures(self, settings: TargetSettings) -> HostFailures:
         has_plugin = settings.plugin or _channel_for(settings.platform).plugin
-        return own_failures(settings.version) if has_plugin else frozenset()
+        return read_failures(settings.version) if has_plugin else frozenset()
 
 
 def _channel_for(platform: str) -> Channel:

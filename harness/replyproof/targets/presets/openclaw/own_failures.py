@@ -10,6 +10,6 @@ FILE = Path(__file__).with_suffix(".yaml")
 """Release, to scenario, to the rule and kind of each finding. `make renew-real` writes it."""
 
 
-def own_failures(version: str | None) -> HostFailures:
+def read_failures(version: str | None) -> HostFailures:
     scenarios = yaml.safe_load(FILE.read_bytes()).get(version, {})
     return {(scenario, rule, kind) for scenario, findings in scenarios.items() for rule, kind in findings}
