@@ -42,7 +42,7 @@ scenarios:
     rule: delivery.limits
     level: should
     web:
-      https://press.example.com/spring.pdf: &quarter {kind: pdf, size: 4 MiB}
+      https://press.example.com/spring.pdf: &quarter {kind: pdf, size: 2 MiB}
       https://press.example.com/summer.pdf: *quarter
       https://press.example.com/autumn.pdf: *quarter
     turn:
