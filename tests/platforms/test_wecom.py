@@ -11,6 +11,7 @@ from tinytag import TinyTag
 from platforms.bench import MIB
 from platforms.wecom_bench import WeComBench, shown, wrong_chats
 from platforms.wecom_properties import check_calls
+from replyproof.reference import wecom
 from replyproof.targets.sandbox.sharing import Claim
 from replyproof.world.http import Disconnected
 from world.inside import case, opened
@@ -201,6 +202,19 @@ def test_scenarios_share_a_file_only_if_it_does_not_matter_whose_an_upload_is(ke
     sending = {"files": {"a.png": "png"}, "web": {}, "expect": {"media": ["a.png"]}}
     first, second = (Claim(WeComBench(**each).chat.scenario_world) for each in (sending, sending | keys))
     assert first.clashes_with(second) == clashes
+
+
+@pytest.mark.parametrize(("last", "kinds"), [("Done.", []), ("<think></think>", ["empty-sent"])])
+def test_a_placeholder_is_an_empty_message_only_if_it_is_never_filled(last, kinds):
+    async def deliver(turn):
+        channel = wecom.WeComChannel(wecom.Connection(), turn)
+        await channel.edit("s", "<think></think>")
+        await channel.edit("s", last, finish=True)
+        await channel.connection.socket.close()
+
+    with opened(deliver, platform="wecom") as runner:
+        result = runner.run_case(case(expect={"text": "Done.", "refused": "none-empty"}))
+    assert sorted({finding.kind for finding in result.findings} & {"empty-sent"}) == kinds
 
 
 def test_any_call_is_answered():

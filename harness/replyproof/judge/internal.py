@@ -34,8 +34,11 @@ def check_refusals(evidence: Evidence) -> Iterator[Finding]:
     refused = expectations.expect.refused
     if not (refused or expectations.private):
         return
+    # A stream or card may open empty, or be emptied to take it back.
+    filled = {entry.message.id for _, entry in evidence.entries if entry.message and not _is_empty(entry.message)}
     for index, entry in evidence.entries:
-        if _is_an_empty_send(entry) and (refused or entry.message in evidence.messages):
+        is_interim = entry.message is not None and entry.message.id in filled
+        if _is_an_empty_send(entry) and ((refused and not is_interim) or entry.message in evidence.messages):
             text = "An empty message was sent" + (f", and the platform refused it: {entry.note}" * bool(entry.status))
             yield evidence.report("empty-sent", "message", f"{text}.", entry=index, mark="empty")
         elif refused == "none" and entry.actor == "chat" and entry.status >= 400 and not expectations.turn_spec.faults:
