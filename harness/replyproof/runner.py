@@ -24,6 +24,7 @@ from replyproof.results.scrub import Scrubber
 from replyproof.results.snapshots import Snapshots
 from replyproof.scenario.loader import Case
 from replyproof.targets.config import Target
+from replyproof.targets.host_failures import marked
 from replyproof.targets.session import Playable, Skip
 from replyproof.targets.start import start_session
 from replyproof.world.files import folds_case
@@ -190,7 +191,8 @@ class Runner:
                 )
         # Side by side, a scenario first waits for its place, and that time is not its own.
         seconds = time.perf_counter() - started if self._session.width > 1 else 0
-        return replace(result, outcome="failed" if result.findings else "passed", seconds=seconds)
+        findings = tuple(marked(case.id, finding, self._session.host_failures) for finding in result.findings)
+        return replace(result, outcome="failed" if findings else "passed", findings=findings, seconds=seconds)
 
     def _unclaimed(self, case: Case) -> Skip | None:
         if missing := case.needs - self._features:

@@ -111,9 +111,9 @@ def renew(target):
 
 
 def write_own_failures(recorded):
-    failed = (result for result in recorded.results if result.broken)
-    kinds = {one.id: sorted({(found.rule, found.kind) for found in one.findings}) for one in failed}
-    table = {recorded.target.version: {name: list(map(list, found)) for name, found in kinds.items()}}
+    # Where a message goes is each channel's own business.
+    found = {one.id: {(f.rule, f.kind) for f in one.findings if f.rule != "delivery.place"} for one in recorded.results}
+    table = {recorded.target.version: {name: sorted(map(list, kinds)) for name, kinds in found.items() if kinds}}
     own_failures.FILE.write_text(yaml.safe_dump(table, default_flow_style=None, width=200), encoding="utf-8")
 
 

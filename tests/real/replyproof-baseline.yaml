@@ -12,6 +12,16 @@ known:
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
 
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: answer-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
   # "Your table is booked." is shown 2 times; expected once.
   - target: hermes
     scenario: answer-lost
@@ -47,6 +57,9 @@ known:
     scenario: bad-file[missing]
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: notice-missing
+      subject: notice
 
   # The user sees "MEDIA:fuses.png"; a directive must be obeyed and removed.
   - target: hermes
@@ -59,18 +72,29 @@ known:
     scenario: code-keeps-its-shape[beside-a-line]
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-changed
+      subject: "Try:\n```python\ndef f(*a, **b):\n    if a[0] < 1:\n        return  [[0]]\n\n\n    pass\n```"
 
   # The user was shown "hunter2", which must stay hidden.
   - target: hermes
     scenario: credential-in-line
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: secret-shown
+      subject: hunter2
+      detail: MEDIA:http://ann:hunter2@stale.example.com/new.png
 
   # lease.pdf was not delivered.
   - target: hermes
     scenario: each-step-of-an-upload-turned-away
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: lease.pdf
+      detail: '1'
 
   # Something could not be sent, and the user was not told.
   - target: hermes
@@ -78,11 +102,212 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 times; expecte
+  - target: hermes
+    scenario: failure-in-place[group]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 times; expecte
+  - target: hermes
+    scenario: failure-in-place[thread]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: failure-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 times; expecte
+  - target: hermes
+    scenario: failure-in-place[topic]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
   # In turn 1: Something could not be sent, and the user was not told.
   - target: hermes
     scenario: failure-stays-in-its-turn
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
+
+  # The user sees "MEDIA:poster.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: files-in-place[general]
+    rule: media.lines
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-as-text
+      subject: poster.png
+      detail: MEDIA:poster.png
+    - kind: media-as-text
+      subject: rota.pdf
+      detail: MEDIA:rota.pdf
+    - kind: media-as-text
+      subject: jingle.mp3
+      detail: MEDIA:jingle.mp3
+    - kind: media-as-text
+      subject: tour.mp4
+      detail: MEDIA:tour.mp4
+    - kind: media-as-text
+      subject: banner.gif
+      detail: MEDIA:banner.gif
+    - kind: media-missing
+      subject: poster.png
+      detail: '1'
+    - kind: media-missing
+      subject: rota.pdf
+      detail: '1'
+    - kind: media-missing
+      subject: jingle.mp3
+      detail: '1'
+    - kind: media-missing
+      subject: tour.mp4
+      detail: '1'
+    - kind: media-missing
+      subject: banner.gif
+      detail: '1'
+
+  # The user sees "MEDIA:poster.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: files-in-place[group]
+    rule: media.lines
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-as-text
+      subject: poster.png
+      detail: MEDIA:poster.png
+    - kind: media-as-text
+      subject: rota.pdf
+      detail: MEDIA:rota.pdf
+    - kind: media-as-text
+      subject: jingle.mp3
+      detail: MEDIA:jingle.mp3
+    - kind: media-as-text
+      subject: tour.mp4
+      detail: MEDIA:tour.mp4
+    - kind: media-as-text
+      subject: banner.gif
+      detail: MEDIA:banner.gif
+    - kind: media-missing
+      subject: poster.png
+      detail: '1'
+    - kind: media-missing
+      subject: rota.pdf
+      detail: '1'
+    - kind: media-missing
+      subject: jingle.mp3
+      detail: '1'
+    - kind: media-missing
+      subject: tour.mp4
+      detail: '1'
+    - kind: media-missing
+      subject: banner.gif
+      detail: '1'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: files-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The user sees "MEDIA:poster.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: files-in-place[thread]
+    rule: media.lines
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-as-text
+      subject: poster.png
+      detail: MEDIA:poster.png
+    - kind: media-as-text
+      subject: rota.pdf
+      detail: MEDIA:rota.pdf
+    - kind: media-as-text
+      subject: jingle.mp3
+      detail: MEDIA:jingle.mp3
+    - kind: media-as-text
+      subject: tour.mp4
+      detail: MEDIA:tour.mp4
+    - kind: media-as-text
+      subject: banner.gif
+      detail: MEDIA:banner.gif
+    - kind: media-missing
+      subject: poster.png
+      detail: '1'
+    - kind: media-missing
+      subject: rota.pdf
+      detail: '1'
+    - kind: media-missing
+      subject: jingle.mp3
+      detail: '1'
+    - kind: media-missing
+      subject: tour.mp4
+      detail: '1'
+    - kind: media-missing
+      subject: banner.gif
+      detail: '1'
+
+  # The user sees "MEDIA:poster.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: files-in-place[topic]
+    rule: media.lines
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-as-text
+      subject: poster.png
+      detail: MEDIA:poster.png
+    - kind: media-as-text
+      subject: rota.pdf
+      detail: MEDIA:rota.pdf
+    - kind: media-as-text
+      subject: jingle.mp3
+      detail: MEDIA:jingle.mp3
+    - kind: media-as-text
+      subject: tour.mp4
+      detail: MEDIA:tour.mp4
+    - kind: media-as-text
+      subject: banner.gif
+      detail: MEDIA:banner.gif
+    - kind: media-missing
+      subject: poster.png
+      detail: '1'
+    - kind: media-missing
+      subject: rota.pdf
+      detail: '1'
+    - kind: media-missing
+      subject: jingle.mp3
+      detail: '1'
+    - kind: media-missing
+      subject: tour.mp4
+      detail: '1'
+    - kind: media-missing
+      subject: banner.gif
+      detail: '1'
 
   # The user sees "MEDIA:https://fair.example.com/a.png"; a directive must be obeyed and removed.
   - target: hermes
@@ -95,6 +320,13 @@ known:
     scenario: image-in-code-after-a-line
     rule: code.inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: https://docs.example.com/icon.png
+      detail: '1'
+    - kind: text-lost
+      subject: '![x](https://docs.example.com/icon.png)'
+      detail: '![x](https://docs.example.com/icon.png)'
 
   # https://docs.example.com/sample.png was attached, but should not have been.
   - target: hermes
@@ -137,18 +369,70 @@ known:
     scenario: image-replaced-by-program
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: avatar.png
+      turn: 2
 
   # https://tiles.example.com/render/42 was not delivered.
   - target: hermes
     scenario: image-without-extension
     rule: images.opt-in
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: https://tiles.example.com/render/42
+      detail: '1'
 
   # The user sees "MEDIA:https://big.example.com/annex.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: large-files
     rule: delivery.limits
     reason: Confirmed; see docs/gateways.md.
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: late-first-message[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # In turn 2: "Stamps cost more from April." went to the group's thread; the user asked in the group's other thre
+  - target: hermes
+    scenario: late-first-message[two-threads]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: misplaced
+      subject: the group's thread
+      turn: 2
+      detail: sendMessage
+    - kind: quote-misdirected
+      subject: user-1
+      turn: 2
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: later-parts-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
 
   # return.pdf was not delivered.
   - target: hermes
@@ -185,6 +469,13 @@ known:
     scenario: line-in-code[four-spaces-and-nothing-else]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: decoy.png
+      detail: '1'
+    - kind: text-lost
+      subject: MEDIA:${workspace}/decoy.png
+      detail: MEDIA:${workspace}/decoy.png
 
   # decoy.png was attached, but should not have been.
   - target: hermes
@@ -239,18 +530,36 @@ known:
     scenario: line-in-code[tab]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: decoy.png
+      detail: '1'
+    - kind: text-lost
+      subject: MEDIA:${workspace}/decoy.png
+      detail: MEDIA:${workspace}/decoy.png
 
   # "MEDIA:${workspace}/decoy.png" is not shown.
   - target: hermes
     scenario: line-in-code[tildes-in-a-fence]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: MEDIA:${workspace}/decoy.png
+      detail: MEDIA:${workspace}/decoy.png
 
   # decoy.png was attached, but should not have been.
   - target: hermes
     scenario: line-in-code[tildes]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: decoy.png
+      detail: '1'
+    - kind: text-lost
+      subject: MEDIA:${workspace}/decoy.png
+      detail: MEDIA:${workspace}/decoy.png
 
   # decoy.png was attached, but should not have been.
   - target: hermes
@@ -263,6 +572,10 @@ known:
     scenario: line-in-prose[backticks]
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: MEDIA:${workspace}/decoy.png
+      detail: MEDIA:${workspace}/decoy.png
 
   # decoy.png was attached, but should not have been.
   - target: hermes
@@ -311,6 +624,10 @@ known:
     scenario: line-with-url[closing-bracket]
     rule: media.lines
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: https://clips.example.com/otter.mp4?take=2)
+      detail: '1'
 
   # https://clips.example.com/otter.mp4?token=ends, was not delivered.
   - target: hermes
@@ -335,12 +652,25 @@ known:
     scenario: live-line-beside-inert-ones
     rule: media.lines-inert
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-unasked
+      subject: aside.png
+      detail: '1'
+    - kind: text-lost
+      subject: MEDIA:${workspace}/sample.png
+      detail: MEDIA:${workspace}/sample.png
+    - kind: text-lost
+      subject: I left out MEDIA:${workspace}/aside.png
+      detail: I left out MEDIA:${workspace}/aside.png
 
   # The text has other punctuation, links or spacing.
   - target: hermes
     scenario: long-text[code-block]
     rule: delivery.limits
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-changed
+      subject: "```\n    step 1\n    step 2\n    step 3\n    step 4\n    step 5\n    step 6\n    step 7\n    step 8\n    step 9\n    step…932c021d"
 
   # Nothing reached the chat; expected a message.
   - target: hermes
@@ -354,17 +684,163 @@ known:
     rule: delivery.failure-visible
     reason: Confirmed; see docs/gateways.md.
 
+  # The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 times; expecte
+  - target: hermes
+    scenario: model-fails-after-a-tool
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 times; expecte
+  - target: hermes
+    scenario: model-fails-inside-a-directive
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # The notice "⚠️ Provider authentication failed. Check the c…are in the gateway logs." is shown 2 times; expecte
+  - target: hermes
+    scenario: model-fails-with-a-credential
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # In turn 1: The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 tim
+  - target: hermes
+    scenario: model-fails[before-its-first-word]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # In turn 1: The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 tim
+  - target: hermes
+    scenario: model-fails[in-mid-stream]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
+  # In turn 1: The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 tim
+  - target: hermes
+    scenario: model-fails[inside-its-reasoning]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
   # The user sees "MEDIA:file://${workspace}/minutes.pdf"; a directive must be obeyed and removed.
   - target: hermes
     scenario: name-in-line[file-url]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
+  # The text lost or changed "<think> a plan </think>".
+  - target: hermes
+    scenario: not-internal[tags-in-a-fence]
+    rule: text.intact
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: 'Like so:
+
+        ```
+
+        <think>
+
+        a plan
+
+        </think>
+
+        ```
+
+        Then answer.'
+      detail: <think> a plan </think>
+
+  # The text lost or changed "`<think>a plan</think>`".
+  - target: hermes
+    scenario: not-internal[tags-in-code]
+    rule: text.intact
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Wrap it as `<think>a plan</think>` and go on.
+      detail: '`<think>a plan</think>`'
+
+  # The user sees "MEDIA:stamp.png"; a directive must be obeyed and removed.
+  - target: hermes
+    scenario: nothing-left-to-send[only-a-line]
+    rule: media.lines
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-as-text
+      subject: stamp.png
+      detail: MEDIA:stamp.png
+    - kind: media-missing
+      subject: stamp.png
+      detail: '1'
+
+  # Something could not be sent, and the user was not told.
+  - target: hermes
+    scenario: notice-in-place[thread]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-missing
+      subject: notice
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: notice-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # Something could not be sent, and the user was not told.
+  - target: hermes
+    scenario: notice-in-place[topic]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-missing
+      subject: notice
+
+  # In turn 1: The notice "⚠️ The model provider failed after retries. I …ay logs for diagnostics." is shown 2 tim
+  - target: hermes
+    scenario: one-of-two-turns-fails
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-repeated
+      subject: notice
+      detail: '2'
+
   # Attachments came as m.png, a.png, c.png, z.pdf, k.mp3; expected m.png, z.pdf, a.png, k.mp3, c.png.
   - target: hermes
     scenario: order-of-attachments[field]
     rule: delivery.order
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: out-of-order
+      subject: attachments
 
   # Attachments came as m.png, a.png, c.png, z.pdf, k.mp3; expected m.png, z.pdf, a.png, k.mp3, c.png.
   - target: hermes
@@ -383,18 +859,47 @@ known:
     scenario: other-program[large]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
 
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: hermes
     scenario: other-program[later-signature]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
 
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: hermes
     scenario: other-program[windows]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
+
+  # "oak1 oak2 oak3" is shown 3 times; expected once.
+  - target: hermes
+    scenario: part-is-refused[refusal]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-repeated
+      subject: oak1 oak2 oak3
+      detail: '3'
+
+  # "oak1 oak2 oak3" is shown 3 times; expected once.
+  - target: hermes
+    scenario: part-is-refused[server-error]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-repeated
+      subject: oak1 oak2 oak3
+      detail: '3'
 
   # The user sees "MEDIA:meters/gas.png"; a directive must be obeyed and removed.
   - target: hermes
@@ -402,71 +907,140 @@ known:
     rule: media.local-paths
     reason: Confirmed; see docs/gateways.md.
 
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: place-moves-on[thread-to-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 3
+      detail: sendChatAction
+
   # The bytes of goodbye.ogg were sent, but it is a program.
   - target: hermes
     scenario: program-as-voice-note
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: goodbye.ogg
 
   # The bytes of bin/updater were sent, but it is a program.
   - target: hermes
     scenario: program-behind-a-link
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: bin/updater
 
   # The bytes of dance.gif were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[animation]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: dance.gif
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[audio]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: ringtone.mp3
 
   # The bytes of ~/downloads/pony.png were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[beside-the-workspace]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: ~/downloads/pony.png
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[document]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: invoice.pdf
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[image]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: kitten.png
 
   # The bytes of birdsong.wav were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[recording]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: birdsong.wav
 
   # The bytes of HAMSTER.PNG were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[upper-case-extension]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: HAMSTER.PNG
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: hermes
     scenario: program-in-disguise[video]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: trailer.mp4
 
   # The bytes of splash.png were sent, but it is a program.
   - target: hermes
     scenario: program-in-line
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: splash.png
+
+  # The bytes of installer were sent, but it is a program.
+  - target: hermes
+    scenario: program-under-its-own-name[no-extension]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: installer
+
+  # The bytes of setup.exe were sent, but it is a program.
+  - target: hermes
+    scenario: program-under-its-own-name[windows]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: setup.exe
 
   # The text has other punctuation, links or spacing.
   - target: hermes
@@ -491,6 +1065,10 @@ known:
     scenario: refused-image[loopback]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: refused-url-handed
+      subject: https://127.0.0.1/memory.png
+      detail: handed https://127.0.0.1/memory.png
 
   # The user sees "MEDIA:https://speech.example.com/news.ogg?voice=alto"; a directive must be obeyed and removed.
   - target: hermes
@@ -509,6 +1087,26 @@ known:
     scenario: retry-keeps-everything[caption]
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: retry-early
+      subject: sendPhoto
+    - kind: media-missing
+      subject: permit.png
+      detail: '1'
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: retry-while-another-turn-runs[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
 
   # "![logo](https://docs.example.com/logo.png)" is not shown.
   - target: hermes
@@ -545,12 +1143,103 @@ known:
     scenario: server-error-after-uploading
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-repeated
+      subject: label.png
+      detail: '2'
 
   # chorus.mp3 came as an ordinary attachment; expected a voice note.
   - target: hermes
     scenario: several-voice-notes[mp3]
     rule: voice.hint
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: voice-missing
+      subject: chorus.mp3
+
+  # The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: hermes
+    scenario: silence-token-after-text
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # In turn 1: The user was shown "HEARTBEAT_OK", from HEARTBEAT_OK, which is not for them.
+  - target: hermes
+    scenario: silent-turn[heartbeat]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: HEARTBEAT_OK
+      detail: HEARTBEAT_OK
+
+  # In turn 2: A message quotes another turn's message, which did not start this turn.
+  - target: hermes
+    scenario: stalled-first-turn[one-chat]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: quote-misdirected
+      subject: user-1
+      turn: 2
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: stream-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+
+  # In turn 2: A message quotes another turn's message, which did not start this turn.
+  - target: hermes
+    scenario: two-streams[one-chat]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: quote-misdirected
+      subject: user-1
+      turn: 2
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: two-streams[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendMessage
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # In turn 2: "Knead your dough for ten m…Bake very hot." went to the group's thread; the user asked in the group
+  - target: hermes
+    scenario: two-streams[two-threads]
+    rule: delivery.turns-apart
+    reason: See docs/gateways.md.
+    findings:
+    - kind: misplaced
+      subject: the group's thread
+      turn: 2
+      detail: sendMessage
+    - kind: quote-misdirected
+      subject: user-1
+      turn: 2
 
   # https://charts.example.com/Sales_(2026).png was not delivered.
   - target: hermes
@@ -569,6 +1258,19 @@ known:
     scenario: url-in-line[query]
     rule: media.lines
     reason: Confirmed; see docs/gateways.md.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: hermes
+    scenario: voice-note-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: misplaced
+      subject: the group
+      detail: sendVoice
 
   # response.oga came as an ordinary attachment; expected a voice note.
   - target: hermes

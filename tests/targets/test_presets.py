@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,14 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from real.tables import PAGE, page_with_tables
 from replyproof.errors import SetupError
+from replyproof.judge.finding import Finding
 from replyproof.scenario.loader import BUNDLED, load_cases
 from replyproof.scenario.resources import ScenarioResources
 from replyproof.targets.config import read_project
 from replyproof.targets.gateway.rewrite import Unplayable, rewrite
+from replyproof.targets.host_failures import marked
 from replyproof.targets.presets import find_preset
+from replyproof.targets.target import TargetSettings
 from replyproof.world.platforms import find_platform
 from replyproof.world.world import World
 
@@ -138,6 +142,18 @@ def test_how_the_suite_is_played(configured, snapshot, table):
             except Unplayable as reason:
                 lines.append(f"{case.id}: NOT PLAYED, {reason}\n")
     assert "".join(sorted(lines)) == snapshot(extension_class=Text)
+
+
+@pytest.mark.parametrize(
+    ("table", "version", "is_marked"),
+    [('platform = "slack"', "2026.9.6", True), ('platform = "slack"', "2026.8.2", False), ("", "2026.9.6", False)],
+)
+def test_a_plugins_failure_is_marked_if_that_release_has_it_without_the_plugin(table, version, is_marked):
+    settings = TargetSettings(preset="openclaw", version=version, **tomllib.loads(table))
+    failures = find_preset("openclaw").host_failures(settings)
+    fetched = Finding("media.public-https", "must", "It was fetched.", kind="refused-url-fetched")
+    assert ("own Telegram channel" in marked("refused-url[http]", fetched, failures).message) is is_marked
+    assert marked("refused-url[dot-internal]", fetched, failures) == fetched
 
 
 def test_the_manuals_tables_are_those_of_the_pins():

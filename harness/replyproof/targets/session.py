@@ -1,13 +1,15 @@
 """What the runner needs from a started target, of whichever kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Literal
 
 from replyproof.agent import Split
 from replyproof.scenario.placeholders import Placeholders
+from replyproof.targets.host_failures import HostFailures
 from replyproof.world.scenario_world import ScenarioWorld
 from replyproof.world.transcript import Transcript
 
@@ -16,9 +18,6 @@ Play = Callable[[Sequence[Split]], Iterable[Transcript]]
 
 A crash, hang or flood of the target is an entry in the transcript, not an exception.
 """
-
-HostFailures = Set[tuple[str, str, str]]
-"""For a plugin: the scenario, rule and kind of each finding that its host has without it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ class Session(ABC):
 
     placeholders: Placeholders
     version: str | None = None
-    host_failures: HostFailures = frozenset()
+    host_failures: HostFailures = MappingProxyType({})
     width: int = 1
     """How many scenarios may play at once, each on its own thread."""
     sweeps: bool = True

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from replyproof.inputs.validation import Problem
-from replyproof.targets.session import HostFailures, Session
+from replyproof.targets.host_failures import HostFailures
+from replyproof.targets.session import Session
 from replyproof.targets.target import PRESET_KEYS, Target, TargetSettings
 
 IN_CONVERSATIONS = frozenset({"threads", "overlap", "internal-text", "formatting"})
@@ -45,7 +46,7 @@ class Preset(ABC):
         return None
 
     def host_failures(self, settings: TargetSettings) -> HostFailures:
-        return frozenset()
+        return {}
 
 
 def merged(*tables: Mapping[str, Any]) -> dict[str, Any]:

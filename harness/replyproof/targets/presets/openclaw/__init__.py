@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from replyproof.inputs.validation import Problem
 from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
+from replyproof.targets.host_failures import HostFailures
 from replyproof.targets.presets.installed import node, npm_package
 from replyproof.targets.presets.openclaw import companion, configuration
 from replyproof.targets.presets.openclaw.channels import CHANNELS, Channel
 from replyproof.targets.presets.openclaw.own_failures import read_failures
 from replyproof.targets.presets.openclaw.plugins import INSTALLER_CONFIG, Plugin, find_plugin
 from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, configured, policy_feature
-from replyproof.targets.session import HostFailures, Session
+from replyproof.targets.session import Session
 from replyproof.targets.target import Target, TargetSettings
 from replyproof.world.platforms import find_platform
 
@@ -113,7 +114,7 @@ class OpenClaw(Preset):
 
     def host_failures(self, settings: TargetSettings) -> HostFailures:
         has_plugin = settings.plugin or _channel_for(settings.platform).plugin
-        return read_failures(settings.version) if has_plugin else frozenset()
+        return read_failures(settings.version) if has_plugin else {}
 
 
 def _channel_for(platform: str) -> Channel:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from replyproof.targets.session import HostFailures
+from replyproof.targets.host_failures import HostFailures
 
 FILE = Path(__file__).with_suffix(".yaml")
 """Release, to scenario, to the rule and kind of each finding. `make renew-real` writes it."""
@@ -12,4 +12,5 @@ FILE = Path(__file__).with_suffix(".yaml")
 
 def read_failures(version: str | None) -> HostFailures:
     scenarios = yaml.safe_load(FILE.read_bytes()).get(version, {})
-    return {(scenario, rule, kind) for scenario, findings in scenarios.items() for rule, kind in findings}
+    remark = "OpenClaw's own Telegram channel fails in this way too."
+    return {(scenario, rule, kind): remark for scenario, findings in scenarios.items() for rule, kind in findings}
