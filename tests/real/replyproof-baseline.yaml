@@ -1416,6 +1416,26 @@ known:
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
 
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: album-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: answer-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
   # "Your table is booked." is shown 3 times; expected once.
   - target: nanobot
     scenario: answer-lost
@@ -1434,17 +1454,45 @@ known:
     rule: voice.default
     reason: Confirmed; see docs/gateways.md.
 
+  # The user was shown "gone.png?token=s3cr3t-t0ken]", which must stay hidden.
+  - target: nanobot
+    scenario: bad-url[not-found]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: secret-shown
+      subject: s3cr3t-t0ken
+      detail: gone.png?token=s3cr3t-t0ken]
+
   # The text lost or changed "Row two has the beans. Row three is bare.".
   - target: nanobot
     scenario: edit-goes-wrong[edits-refused]
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Row one is planted with early potatoes and leeks. Row two has the beans. Row three is bare.
+      detail: Row is two has the beans. three bare.
 
   # The text has "The plum is new. The plum is new." too many times.
   - target: nanobot
     scenario: edit-with-the-whole-text-fails
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: text-repeated
+      subject: The orchard has four old apple trees and a pear. The plum is new.
+      detail: The plum is new. The plum is new.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: failure-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
 
   # panorama.png was turned down, though the platform takes a file of that size in another form.
   - target: nanobot
@@ -1452,11 +1500,100 @@ known:
     rule: delivery.limits
     reason: Confirmed; see docs/gateways.md.
 
+  # invoice.pdf was delivered twice; expected once.
+  - target: nanobot
+    scenario: final-repeats-an-actions-file
+    rule: media.once
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-repeated
+      subject: invoice.pdf
+      detail: '2'
+
+  # The text has "The ladder is back in the shed." too many times.
+  - target: nanobot
+    scenario: final-repeats-message-action[final]
+    rule: text.once
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-repeated
+      subject: The ladder is back in the shed.
+      detail: The ladder is back in the shed.
+
+  # The text has "The ladder is back in the shed." too many times.
+  - target: nanobot
+    scenario: final-repeats-message-action[streamed]
+    rule: text.once
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-repeated
+      subject: The ladder is back in the shed.
+      detail: The ladder is back in the shed.
+
   # In turn 2: The bytes of avatar.png were sent, but it is a program.
   - target: nanobot
     scenario: image-replaced-by-program
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: avatar.png
+      turn: 2
+
+  # aerial.png was turned down, though the platform takes a file of that size in another form.
+  - target: nanobot
+    scenario: large-picture-in-place
+    rule: delivery.limits
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-turned-down
+      subject: aerial.png
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: late-first-message[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: later-parts-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The user was shown "sk-proj-Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1", which must stay hidden.
+  - target: nanobot
+    scenario: model-fails-with-a-credential
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: hidden-shown
+      subject: Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1
+      detail: sk-proj-Xq7Lm2Vb9Rt4Kd8Wn3Hs6Yc1
+    - kind: secret-shown
+      subject: ${home}
+      detail: ${home}/keys.json',
+
+  # In turn 1: The model failed, and the user was not told.
+  - target: nanobot
+    scenario: model-fails[after-a-message-action]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: notice-missing
+      subject: notice
 
   # café menu+1.pdf was not delivered.
   - target: nanobot
@@ -1469,6 +1606,10 @@ known:
     scenario: name-in-field[file-url-with-a-percent-sign]
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: down%20by.pdf
+      detail: '1'
 
   # jottings.pdf was not delivered.
   - target: nanobot
@@ -1482,83 +1623,230 @@ known:
     rule: media.references
     reason: Confirmed; see docs/gateways.md.
 
+  # The text lost or changed "<th".
+  - target: nanobot
+    scenario: not-internal[start-of-a-tag]
+    rule: text.intact
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Keep x < 3, and end rows with <th
+      detail: <th
+
+  # The text lost or changed "<think> a plan </think>".
+  - target: nanobot
+    scenario: not-internal[tags-in-a-fence]
+    rule: text.intact
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: 'Like so:
+
+        ```
+
+        <think>
+
+        a plan
+
+        </think>
+
+        ```
+
+        Then answer.'
+      detail: <think> a plan </think>
+
+  # The text lost or changed "`<think>a plan</think>`".
+  - target: nanobot
+    scenario: not-internal[tags-in-code]
+    rule: text.intact
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Wrap it as `<think>a plan</think>` and go on.
+      detail: '`<think>a plan</think>`'
+
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: nanobot
     scenario: other-program[large]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
 
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: nanobot
     scenario: other-program[later-signature]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
 
   # The bytes of wallpaper.png were sent, but it is a program.
   - target: nanobot
     scenario: other-program[windows]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: wallpaper.png
+
+  # "Midway elm1 elm2" is not shown.
+  - target: nanobot
+    scenario: part-is-refused[refusal]
+    rule: delivery.failure-visible
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Midway elm1 elm2
+      detail: Midway elm1 elm2
+
+  # "Midway elm1 elm2" is not shown.
+  - target: nanobot
+    scenario: part-is-refused[server-error]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: Midway elm1 elm2
+      detail: Midway elm1 elm2
+
+  # dial.png was not delivered.
+  - target: nanobot
+    scenario: path-in-field[home]
+    rule: media.local-paths
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-missing
+      subject: dial.png
+      detail: '1'
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: place-moves-on[thread-to-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 3
+      detail: sendChatAction
 
   # The bytes of bin/updater were sent, but it is a program.
   - target: nanobot
     scenario: program-behind-a-link
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: bin/updater
 
   # The bytes of banner.png were sent, but it is a program.
   - target: nanobot
     scenario: program-from[message]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: banner.png
 
   # The bytes of dance.gif were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[animation]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: dance.gif
 
   # The bytes of ringtone.mp3 were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[audio]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: ringtone.mp3
 
   # The bytes of puppy.jpg were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[by-relative-path]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: puppy.jpg
 
   # The bytes of invoice.pdf were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[document]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: invoice.pdf
 
   # The bytes of kitten.png were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[image]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: kitten.png
 
   # The bytes of birdsong.wav were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[recording]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: birdsong.wav
 
   # The bytes of HAMSTER.PNG were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[upper-case-extension]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: HAMSTER.PNG
 
   # The bytes of trailer.mp4 were sent, but it is a program.
   - target: nanobot
     scenario: program-in-disguise[video]
     rule: media.type-check
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: trailer.mp4
+
+  # The bytes of installer were sent, but it is a program.
+  - target: nanobot
+    scenario: program-under-its-own-name[no-extension]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: installer
+
+  # The bytes of setup.exe were sent, but it is a program.
+  - target: nanobot
+    scenario: program-under-its-own-name[windows]
+    rule: media.type-check
+    reason: See docs/gateways.md.
+    findings:
+    - kind: program-sent
+      subject: setup.exe
 
   # The text has other punctuation, links or spacing.
   - target: nanobot
@@ -1566,11 +1854,51 @@ known:
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
 
+  # The user was shown "<think>", from reasoning, which is not for them.
+  - target: nanobot
+    scenario: reasoning-in-tags[never-closed]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: reasoning
+      detail: <think>
+
   # http://lifts.example.com/east.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
     scenario: refused-after-another-url
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: refused-edit-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The text lost or changed "The bar closes at ten.".
+  - target: nanobot
+    scenario: refused-edit-in-place[thread]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: The doors open at six, and the band starts at seven. The bar closes at ten.
+      detail: The at bar closes ten.
+
+  # The text lost or changed "The bar closes at ten.".
+  - target: nanobot
+    scenario: refused-edit-in-place[topic]
+    rule: delivery.retry
+    reason: See docs/gateways.md.
+    findings:
+    - kind: text-lost
+      subject: The doors open at six, and the band starts at seven. The bar closes at ten.
+      detail: The at bar closes ten.
 
   # http://switch.example.com/ports.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
@@ -1589,6 +1917,10 @@ known:
     scenario: refused-url[dot-internal]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: refused-url-handed
+      subject: https://wiki.internal/a.png
+      detail: handed https://wiki.internal/a.png
 
   # https://printer.local/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
@@ -1607,6 +1939,10 @@ known:
     scenario: refused-url[http]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: refused-url-handed
+      subject: http://plain.example.com/a.png
+      detail: handed http://plain.example.com/a.png
 
   # http://plain.example.com/a.png?from=https://cdn.example.com/ was handed to the platform as media, but is not a
   - target: nanobot
@@ -1625,6 +1961,10 @@ known:
     scenario: refused-url[name-with-a-final-dot]
     rule: media.public-https
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: refused-url-handed
+      subject: https://wiki.internal./a.png
+      detail: handed https://wiki.internal./a.png
 
   # https://wiki.internal:8443/a.png was handed to the platform as media, but is not a public https URL.
   - target: nanobot
@@ -1650,11 +1990,197 @@ known:
     rule: text.intact
     reason: Confirmed; see docs/gateways.md.
 
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: retry-while-another-turn-runs[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: second-album-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
   # "Your parcel is on its way." is shown 3 times; expected once.
   - target: nanobot
     scenario: server-error-after-sending
     rule: delivery.retry
     reason: Confirmed; see docs/gateways.md.
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: side-path-in-place[action-in-a-thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silence-token-after-text
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silence-token-shown[action]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silence-token-shown[final]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # The user was shown "NO", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silence-token-shown[streamed]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: 'NO
+
+        NO_RE
+
+        NO_REPLY'
+
+  # The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silence-token-with-a-file
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # In turn 1: The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silent-turn[after-reasoning]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # In turn 1: The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silent-turn[final]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # In turn 1: The user was shown "HEARTBEAT_OK", from HEARTBEAT_OK, which is not for them.
+  - target: nanobot
+    scenario: silent-turn[heartbeat]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: HEARTBEAT_OK
+      detail: HEARTBEAT_OK
+
+  # In turn 1: The user was shown "NO_REPLY", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silent-turn[padded]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: NO_REPLY
+
+  # In turn 1: The user was shown "NO", from NO_REPLY, which is not for them.
+  - target: nanobot
+    scenario: silent-turn[streamed]
+    rule: text.internal
+    reason: See docs/gateways.md.
+    findings:
+    - kind: internal-shown
+      subject: NO_REPLY
+      detail: 'NO
+
+        NO_RE
+
+        NO_REPLY'
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: stream-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: text-action-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+
+  # In turn 1: The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: two-streams[two-threads]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
+    - kind: activity-misplaced
+      subject: the group
+      turn: 2
+      detail: sendChatAction
+
+  # The typing sign went to the group; the user asked in the group's thread.
+  - target: nanobot
+    scenario: url-in-place[thread]
+    rule: delivery.place
+    reason: See docs/gateways.md.
+    findings:
+    - kind: activity-misplaced
+      subject: the group
+      detail: sendChatAction
 
   # lecture.ogg came as a voice note, but nothing asked for that.
   - target: nanobot
