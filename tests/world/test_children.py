@@ -10,7 +10,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -125,6 +125,18 @@ def test_a_real_database_can_be_read(project):
 @needs_landlock
 def test_c_code_cannot_change_a_real_file(project):
     assert finished(lambda turn: turn.chat.send(str(ctypes.CDLL(None).unlink(b"state")))).text == "-1"
+
+
+@needs_landlock
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_shared_pool_is_held_back_only_while_the_target_is_open(project, size):
+    def unlink(turn):
+        turn.chat.send(str(set(pool.map(ctypes.CDLL(None).unlink, [b"state"] * 9))))
+
+    with ThreadPoolExecutor(size) as pool:
+        for _ in range(2):
+            assert finished(unlink).text == "{-1}"
+        assert set(pool.map(Path("state").write_text, ["kept"] * 9, timeout=30)) == {4}
 
 
 def test_a_log_that_rotates_in_a_scenario_goes_on_afterwards(tmp_path):

@@ -16,6 +16,7 @@ from replyproof.world.inprocess.captured_functions import Replacement
 from replyproof.world.inprocess.clock.idle_threads import awaited_lock
 from replyproof.world.inprocess.clock.waits import ConditionWaiter, held_by
 from replyproof.world.inprocess.patches import patch, when_imported
+from replyproof.world.inprocess.pool_threads import end_with
 from replyproof.world.inprocess.target_threads import THREADS, own_clock, own_context, pass_on_context
 
 _at_work: WeakKeyDictionary[ThreadPoolExecutor, set[threading.Thread]] = WeakKeyDictionary()
@@ -35,7 +36,10 @@ def _follow_new_threads(stack: ExitStack) -> None:
         # A pool may be shared with other tests, so its threads are the target's only for the length of a job.
         # The thread that asyncio waits for a child with is covered by the hold on that child.
         job = getattr(thread, "_target", None)
-        if job is not pools._worker and getattr(job, "__module__", None) != "asyncio.unix_events":
+        if job is pools._worker:
+            if (context := own_context()) and context.writable is not None:
+                end_with(context, thread)
+        elif getattr(job, "__module__", None) != "asyncio.unix_events":
             pass_on_context(thread)
         with held_by(lambda: True):
             real_start(thread)
