@@ -6,6 +6,7 @@ import datetime
 import queue
 import sched
 import select
+import selectors
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -144,6 +145,7 @@ WAITS = {
     "time.sleep": lambda: time.sleep(LONG),
     "from time import": lambda: sleep(LONG),
     "select": lambda: select.select([], [], [], LONG),
+    "the selector of socketserver": lambda: selectors.PollSelector().select(LONG),
     "sched": scheduled,
     "asyncio.run": lambda: asyncio.run(asyncio.sleep(LONG)),
     "older loop": lambda: OLD_LOOP.run_until_complete(asyncio.sleep(LONG)),

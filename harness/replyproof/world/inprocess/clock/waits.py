@@ -143,15 +143,20 @@ def _follow_in_join(stack: ExitStack) -> None:
 
 
 def _follow_in_selectors(stack: ExitStack) -> None:
-    """Every asyncio loop waits here, whenever it was made. `subprocess` has a selector of its own kind."""
-    real_select = selectors.DefaultSelector.select
+    """Every asyncio loop waits here, whenever it was made, and so does `socketserver`."""
+    for kind in {selectors.DefaultSelector, selectors.PollSelector}:
+        patch(stack, kind, "select", _on_the_clock(kind.select, may_await_a_child=kind is selectors.PollSelector))
 
+
+def _on_the_clock(real_select: Any, *, may_await_a_child: bool) -> Any:
     def select_events(selector: Any, timeout: float | None = None) -> Any:
         context = own_context()
         if context and context.interruption:
             interruption, context.interruption = context.interruption, None
             raise interruption
         if context is None or context.clock is None:
+            return real_select(selector, timeout)
+        if may_await_a_child and sys._getframe(1).f_globals["__name__"] in ("subprocess", "multiprocessing.connection"):
             return real_select(selector, timeout)
         if timeout is not None and timeout <= 0:
             context.clock.spin()
@@ -160,7 +165,7 @@ def _follow_in_selectors(stack: ExitStack) -> None:
         poll = partial(real_select, selector)
         return wait(timeout, poll, partial(_has_events, poll))
 
-    patch(stack, selectors.DefaultSelector, "select", select_events)
+    return select_events
 
 
 def _follow_in_select(stack: ExitStack) -> None:
