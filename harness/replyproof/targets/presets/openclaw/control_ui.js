@@ -14,6 +14,16 @@ if (window === top) {
     }
   };
 
+  // The page may show a blob, but its security policy lets nothing fetch one.
+  const blobs = new Map();
+  const createObjectURL = URL.createObjectURL;
+  URL.createObjectURL = (blob) => {
+    const url = createObjectURL(blob);
+    blobs.set(url, blob);
+    return url;
+  };
+  state.bytesAt = async (url) => [...new Uint8Array(await (blobs.get(url) ?? (await fetch(url))).arrayBuffer())];
+
   const BLOCKS = new Set(["P", "PRE", "LI", "DIV", "BR", "TR", "H1", "H2", "H3", "H4", "H5", "H6"]);
   const textOf = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data;
@@ -28,7 +38,11 @@ if (window === top) {
   };
   const within = (selector) => state.turn().flatMap((group) => [...group.querySelectorAll(selector)]);
   const UNAVAILABLE = ".chat-assistant-attachment-card--blocked:not(.chat-assistant-attachment-card--checking)";
-  state.text = () => within(`.assistant .chat-text, .chat-group--work .chat-text, ${UNAVAILABLE}`).map(textOf).join("\n").trim();
+  state.text = () =>
+    within(`.assistant .chat-text, .chat-group--work .chat-text, ${UNAVAILABLE}`)
+      .map((one) => (one.matches(UNAVAILABLE) ? textOf(one).replace(/\s+/g, " ").trim() : textOf(one)))
+      .join("\n")
+      .trim();
   state.unfold = () => within('.chat-work-group > button[aria-expanded="false"]').forEach((button) => button.click());
   state.isLoading = () => within(".chat-assistant-attachment-card--checking").length > 0;
   state.files = () =>

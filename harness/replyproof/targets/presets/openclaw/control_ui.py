@@ -193,9 +193,9 @@ class ControlUiSession(GatewaySession):
         conversation.post("render", text, attachments=attachments, canvas=canvas)
 
     def _attachment(self, conversation: Conversation, source: str) -> Attachment:
-        if not source.startswith((ORIGIN, "blob:", "data:")):
+        if not source.startswith((ORIGIN, "blob:")):
             return conversation.hand_over(source)[0]
-        data = self._page.evaluate("async url => [...new Uint8Array(await (await fetch(url)).arrayBuffer())]", source)
+        data = self._page.evaluate("url => replyproof.bytesAt(url)", source)
         return conversation.upload(Upload("", bytes(data), ""), named=False)
 
 
