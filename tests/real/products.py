@@ -52,7 +52,6 @@ PRODUCTS = {
     "openclaw-previews": _streamed("previews"),
     "openclaw-blocks": _streamed("blocks"),
     "openclaw-control-ui": None,
-    "openclaw-webchat": lambda case: "commentary" in case.needs or case.scenario.session_cwd,
     "openclaw-2026-8": _about_tags,
     "openclaw-2026-7": _about_tags,
     "discord": _quick,

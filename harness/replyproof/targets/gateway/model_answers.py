@@ -14,6 +14,7 @@ from replyproof.world.conversation import StartedTurn
 
 # Enough for deltas to arrive apart, where nothing is shown before the end.
 SHORT_PAUSE = 0.05
+_SHOWN_AT_ONCE = ("delta", "reasoning", "commentary")
 FILLER = "Nothing new."
 """What the model reads to end a block: a model can go on after a finished message only through a tool call."""
 
@@ -37,7 +38,7 @@ def answers_for(actions: Sequence[Event | Stall], gateway: Gateway, turn: Starte
                 previous = None
                 continue
             if previous:
-                time.sleep(PAUSE if paced and previous.kind in ("delta", "reasoning") else SHORT_PAUSE)
+                time.sleep(PAUSE if paced and previous.kind in _SHOWN_AT_ONCE else SHORT_PAUSE)
             if event:
                 record_event(turn.chat, event, turn.index)
             previous = event

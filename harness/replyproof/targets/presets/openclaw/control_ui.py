@@ -168,18 +168,20 @@ class ControlUiSession(GatewaySession):
         files: list[str] = []
         turn_spec = conversation.scenario_world.scenario.turn_specs[conversation.turn_index]
 
+        has_commentary = any(step.commentary for step in turn_spec.steps)
+
         def is_steady() -> bool:
             nonlocal text, previews, files, since
-            if any(step.commentary for step in turn_spec.steps):
+            if has_commentary:
                 self._page.evaluate("replyproof.unfold()")
             cards = self._page.evaluate_handle("replyproof.cards()").get_properties().values()
             words, sources = self._page.evaluate("[replyproof.text(), replyproof.files()]")
             now = words, [_preview_in(card.as_element()) for card in cards], sources
             if now != (text, previews, files):
                 (text, previews, files), since = now, time.monotonic()
-            loaded = all("viewId" in preview for preview in previews) and not self._page.evaluate(
-                "replyproof.isLoading()"
-            )
+            loaded = all("viewId" in preview for preview in previews)
+            # A progress message's lines are replaced some time after it is committed.
+            loaded &= not (self._page.evaluate("replyproof.isLoading()") or (has_commentary and "MEDIA:" in text))
             return time.monotonic() > since + (STEADY if loaded else STEADY_WHILE_LOADING)
 
         self.wait(is_steady, "settle", limit)
