@@ -1,6 +1,9 @@
 """Where the world cannot serve an adapter, the outcome is an error that names the way out."""
 
+import sys
 import threading
+from contextlib import suppress
+from types import ModuleType
 
 import httpx
 import pytest
@@ -58,3 +61,30 @@ def test_waiting_for_a_core_does_not_count_as_time(monkeypatch):
     monkeypatch.setattr(fair_time, "_seconds_queued", lambda _: {"1": seconds * 0.9})
     clock, seconds = fair_time.FairTime(), 1
     assert clock() == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize(
+    ("module", "source", "call"),
+    [
+        ("psycopg2", "def _connect(): ...", lambda client: client._connect()),
+        (
+            "grpc._channel",
+            "class _UnaryUnaryMultiCallable:\n    def __call__(self): ...\n"
+            "_UnaryStreamMultiCallable = _StreamUnaryMultiCallable = _StreamStreamMultiCallable = "
+            "type('Other', (_UnaryUnaryMultiCallable,), {})",
+            lambda client: client._UnaryUnaryMultiCallable()(),
+        ),
+    ],
+    ids=["psycopg2", "grpc"],
+)
+def test_a_client_in_c_gets_no_verdict_even_if_the_adapter_carries_on(monkeypatch, module, source, call):
+    stand_in = ModuleType(module)
+    exec(source, vars(stand_in))
+    monkeypatch.setitem(sys.modules, module, stand_in)
+
+    def job(_):
+        with suppress(OSError):
+            call(stand_in)
+
+    with Probe() as probe, pytest.raises(SetupError, match=f"used {module.partition('.')[0]},"):
+        probe(job)

@@ -10,11 +10,16 @@ from replyproof.world.inprocess.captured_functions import Replacement
 from replyproof.world.inprocess.patches import patch, when_imported
 from replyproof.world.inprocess.target_threads import USE_REAL_FILES, TargetContext, network_context
 
-# By module and class, the methods that start a request. Only the first is in every release.
+_RPC_KINDS = [f"{sent}{answered}MultiCallable" for sent in ("Unary", "Stream") for answered in ("Unary", "Stream")]
+# By module and class ("" is the module), the methods that start a request. Only the first is in every release.
 _WAYS_OUT: dict[str, dict[str, tuple[str, ...]]] = {
     "pycares": {"Channel": ("getaddrinfo", "gethostbyname", "gethostbyaddr", "getnameinfo", "query", "search")},
     "pycurl": {"Curl": ("perform", "perform_rb", "perform_rs"), "CurlMulti": ("add_handle",)},
     "curl_cffi": {"Curl": ("perform",), "AsyncCurl": ("add_handle",)},
+    "grpc._channel": {f"_{kind}": ("__call__", "with_call", "future") for kind in _RPC_KINDS},
+    "grpc.aio._channel": dict.fromkeys(_RPC_KINDS, ("__call__",)),
+    "psycopg": dict.fromkeys(("Connection", "AsyncConnection"), ("wait", "_get_connection_params")),
+    "psycopg2": {"": ("_connect",)},
 }
 
 
@@ -24,10 +29,10 @@ def stop_native_clients(stack: ExitStack) -> None:
 
 def _stop_client(client: str, stack: ExitStack, module: Any) -> None:
     for kind, methods in _WAYS_OUT[client].items():
-        owner: Any = getattr(module, kind)
+        owner: Any = getattr(module, kind) if kind else module
         for method in methods:
             if method == methods[0] or hasattr(owner, method):
-                patch(stack, owner, method, _stopped(client, getattr(owner, method, None)))
+                patch(stack, owner, method, _stopped(client.partition(".")[0], getattr(owner, method, None)))
 
 
 def _stopped(client: str, real: Any) -> Any:
@@ -36,7 +41,7 @@ def _stopped(client: str, real: Any) -> Any:
             return real(*args, **keywords)
         context.problem = (
             f"the adapter used {client}, which cannot see the mock network; "
-            "give it a client written in Python for these tests, or make it a command target"
+            "stub it or give it a client written in Python for these tests, or make it a command target"
         )
         raise ConnectionRefusedError(ECONNREFUSED, context.problem)
 
