@@ -91,6 +91,12 @@ def test_a_new_finding_beside_an_accepted_one_has_its_own_title():
     assert "snapshot" in cause.title
 
 
+def test_a_misplaced_reply_names_the_cause_and_not_its_typing_sign():
+    findings = [found("delivery.place", kind, level="should") for kind in ("activity-misplaced", "misplaced")]
+    [cause] = grouped([*others(), made("a", "Hi.", *findings)])
+    assert cause.title.startswith("A message is not sent where the user asked")
+
+
 @pytest.mark.parametrize("kind", ["", "of-a-later-release"])
 def test_a_finding_of_no_known_kind_gets_a_title(kind):
     [cause] = grouped([*others(), made("a", "Hi **you**.", found("mybot.tone", kind))])

@@ -97,14 +97,14 @@ FEATURES = {
     "blocks": Feature(
         "The text of a block is never shown",
         'send the text of each event of the kind "block"',
-        ("words that only a block has",),
+        ("a block with its own text",),
         _says_one_of,
         ("text",),
     ),
     "message-actions": Feature(
         "The text of a message action is never shown",
         'send the text of each event of the kind "message"',
-        ("words that only a message action has",),
+        ("a message action with its own text",),
         _says_one_of,
         ("text",),
     ),

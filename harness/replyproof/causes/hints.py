@@ -31,6 +31,7 @@ _ADVICE = (
     ("no-media", "redirects", "follow a redirect to a public https URL, and check each step."),
     ("no-media", "` file", "send a type that has no branch of its own as a document."),
     ("no-media", "a video", "send a type that has no branch of its own as a document."),
+    ("no-reply", "after another", "where a payload has several reply tags, the last one counts."),
     ("no-reply", "an attachment", "pass the reply target in every call that sends media, too."),
     ("no-reply", "streamed", "a preview cannot become a reply; if the tag comes late, delete it and send anew."),
     ("stray-media", "answers with an error", "check the status of a download before you upload its body."),
@@ -48,6 +49,8 @@ def _advice(group: Group, description: Description) -> str:
     if group.feature:
         return f"{FEATURES[group.feature].hint}; or leave {group.feature} out of the target's features."
     finding = description.typical[0].finding
+    if finding.kind == "style-shifted":
+        return "count a style's offset and length in the platform's units, such as UTF-16, and again after a split."
     family, traits = symptom_of(finding).family, "\n".join(description.traits)
     fitting = (advice for wanted, piece, advice in _ADVICE if wanted in ("", family) and piece in traits)
     return next(fitting, FINDING_RULES[finding.rule].hint if finding.rule in FINDING_RULES else "")

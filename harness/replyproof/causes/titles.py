@@ -92,7 +92,7 @@ def _typical(group: Group) -> list[Failure]:
         by_kind.setdefault(failure.finding.kind or failure.finding.rule, []).append(failure)
 
     def weight(kind: str) -> int:
-        is_vague = kind == "silent" or kind.startswith("notice-")
+        is_vague = kind in ("silent", "activity-misplaced") or kind.startswith("notice-")
         factor = 1 if is_vague else 2 if may_follow(symptom_of(by_kind[kind][0].finding).family) else 4
         return factor * len({failure.scenario for failure in by_kind[kind]})
 

@@ -66,7 +66,7 @@ def _found_in(transcript: Transcript) -> _Found:
     final = "".join(entry.text for entry in payloads if entry.action == "final")
     for entry in payloads:
         if entry.action in ("block", "message") and (words := _WORDS.search(entry.text)) and words[0] not in final:
-            yield f"words that only {_CARRIERS[entry.action]} has", words[0]
+            yield f"{_CARRIERS[entry.action]} with its own text", words[0]
 
 
 def _of_payload(entry: Entry) -> list[tuple[str, str]]:
