@@ -73,6 +73,21 @@ scenarios:
       code-block: {text: "Steps:\n\n```py\n${lines:text+300:do_step }\n```\n\nThen **rest**."}
       later-part: {text: "${lines:text+300}\n\n## End\n\nThat was **all**."}
 
+  - id: rendered-long-stream
+    title: Each part of a preview that outgrew one message ends up rendered, not only the last
+    rule: text.rendered
+    source: https://github.com/HKUDS/nanobot/issues/4637
+    splits: false
+    turn:
+      - say:
+          - "## Day one\n\nStart **early**.\n\n${words:text-200:one}\n\n"
+          - "${words:400:two}\n\nRest at `hut 4`.\n\n"
+          - "${words:text-200:three}\n\n"
+          - That was **all**.
+    expect:
+      text: "## Day one\n\nStart **early**.\n\n${words:text-200:one}\n\n${words:400:two}\n\nRest at `hut 4`.\n\n${words:text-200:three}\n\nThat was **all**."
+      rendered: true
+
   - id: table-across-a-split
     title: A table that outgrows the limit only once it is rendered keeps every cell, and no marks
     rule: text.rendered
@@ -93,6 +108,17 @@ scenarios:
       list-around-code: {text: "1. Weigh\n\n```\nscale on\n```\n\n2. Mix"}
       table: {text: "| Loaf | Hours |\n|---|---|\n| Rye | 12 |\n| Spelt | 8 |"}
       table-with-an-empty-cell: {text: "Loaves:\n\n| Loaf | Seeds | Hours |\n|---|---|---|\n| Rye | | 12 |\n| Spelt | flax | 8 |\n\nEnjoy."}
+
+  - id: nested-blocks
+    title: No word is lost from a block inside another
+    rule: text.intact
+    turn: [final: "${text}"]
+    expect: {text: "${text}"}
+    variants:
+      deep-list: {text: "- Bread\n  - Rye\n    - Dark\n      - With caraway\n    - Light\n- Cake"}
+      quoted-paragraphs: {text: "The baker wrote:\n\n> Start the night before.\n>\n> Keep the dough cool.\n\nSo we did."}
+      list-in-a-quotation: {text: "> You will need:\n>\n> - a bowl\n> - a cloth\n>\n> > And patience."}
+      blocks-in-a-list: {text: "- Weigh\n\n  ```\n  scale on\n  ```\n\n- Taste\n\n  > Salt comes last."}
 
   - id: layout-on-side-paths
     title: Lines stay lines in a caption and in a preview that becomes the reply

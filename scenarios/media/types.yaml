@@ -94,3 +94,29 @@ scenarios:
     variants:
       windows: {name: setup.exe, kind: exe}
       no-extension: {name: installer, kind: elf}
+
+  # Text has no signature, so a check that knows only media refuses it. OpenClaw's list of types has these.
+  - id: text-document
+    title: The type check lets a text document through
+    rule: media.delivered
+    level: should
+    source: https://github.com/NousResearch/hermes-agent/issues/13356
+    files: {"${name}": {text: "${content}"}}
+    turn: [final: {text: The export., mediaUrl: "${workspace}/${name}"}]
+    expect: {text: The export., media: ["${name}"]}
+    variants:
+      plain: {name: minutes.txt, content: "The meeting began at nine and ended at ten.\n"}
+      markdown: {name: agenda.md, content: "# Agenda\n\nFirst the budget, then the roof.\n"}
+      csv: {name: members.csv, content: "name,joined\nAda,2019\nBruno,2021\n"}
+
+  - id: text-document-in-line
+    title: A MEDIA line attaches a text document too
+    rule: media.lines
+    level: should
+    source: https://github.com/openclaw/openclaw/issues/112660
+    files: {"${name}": {text: "${content}"}}
+    turn: [final: "The export.\nMEDIA:${workspace}/${name}"]
+    expect: {text: The export., media: ["${name}"]}
+    variants:
+      markdown: {name: summary.md, content: "# Summary\n\nThe roof can wait until spring.\n"}
+      json: {name: totals.json, content: "{\"members\": 42, \"guests\": 7}\n"}
