@@ -73,6 +73,15 @@ def test_glued_cells_are_named(judge, key):
     assert kinds(judge, TIDES, ["Tides:\nDayHighLow\nMonday06:10noon\nTuesday06:55dusk"], key) == ["cells-glued"]
 
 
+@pytest.mark.parametrize(
+    ("row", "found"),
+    [("Rye | 12", ["cells-shifted"]), ("| Rye  | 12 |", ["cells-shifted"]), ("Rye |  | 12", []), ("Rye       12", [])],
+)
+def test_an_empty_cell_keeps_its_column(judge, row, found):
+    table = "| Loaf | Seeds | Hours |\n|---|---|---|\n| Rye | | 12 |"
+    assert kinds(judge, table, [f"Loaf | Seeds | Hours\n{row}"], "text") == found
+
+
 def test_lines_stay_lines_whatever_the_scenario_quotes(judge):
     findings = judge(sends("Flour 500 g Water"), turn=[{"final": "Flour 500 g\nWater"}], expect={"shows": "Flour"})
     assert [found.kind for found in findings] == ["lines-joined"]

@@ -12,7 +12,7 @@ from replyproof.judge.code_layout import keeps_space
 from replyproof.judge.markup import CODE, MARKUP, ListNumber
 from replyproof.judge.seen import BOUNDARY
 
-LayoutFault = Literal["lines-joined", "list-renumbered", "cells-glued"]
+LayoutFault = Literal["lines-joined", "list-renumbered", "cells-glued", "cells-shifted"]
 
 # What rendered or rewritten markup may leave behind: its own characters, or any symbol, such as a bullet or an emoji.
 # Private-use characters are a converter's placeholders, and U+FFFD is damage.
@@ -21,6 +21,7 @@ _SPACE = re.compile(r"\s*")
 # Emphasis that was closed at the end of one message and opened again in the next.
 _REOPENED = re.compile(rf"[*_~`]{{0,3}}\s{{0,9}}{BOUNDARY}\s{{0,9}}[*_~`]{{1,3}}")
 _LIST_LABEL = re.compile(r"\d{1,9}|[①-⓿❶-➓]|[a-z]{1,4}(?=[.)])")
+_EMPTY_CELL = re.compile(r"(?<!\\)\|[ \t]*\|")
 _BREAK = re.compile(f"[\n{BOUNDARY}]")
 
 
@@ -67,6 +68,9 @@ class Gap:
             return "lines-joined"
         if self.parts_cells and not shown:
             return "cells-glued"
+        # A row that is drawn with bars needs one more for an empty cell.
+        if self.parts_cells and shown.count("|") == 1 and not _BREAK.search(shown) and _EMPTY_CELL.search(self.text):
+            return "cells-shifted"
         if self.number:
             labels = _LIST_LABEL.findall(unicodedata.normalize("NFKC", _BREAK.split(shown.rstrip())[-1]))
             label = labels[-1] if labels else ""

@@ -172,6 +172,7 @@ TABLE: dict[str, Rows] = {
     "lines-joined": ("text.intact",),
     "list-renumbered": ("text.intact",),
     "cells-glued": ("text.intact",),
+    "cells-shifted": ("text.intact",),
     "link-lost": ("text.intact",),
     "source-marks": ("text.rendered",),
     "style-shifted": ("text.rendered",),

@@ -66,6 +66,7 @@ KINDS = {
     "lines-joined": Kind("Two lines are shown as one.", "the expected text"),
     "list-renumbered": Kind("A list's numbers changed.", "the expected text"),
     "cells-glued": Kind("A table's cells run together.", "the expected text"),
+    "cells-shifted": Kind("An empty cell is left out, so the next is in the wrong column.", "the expected text"),
     "link-lost": Kind("A link's address is lost or changed.", "the expected text"),
     "source-marks": Kind("Markdown's own marks are shown.", "`text`"),
     "style-shifted": Kind("A style starts or ends in the middle of a word.", "`text`"),

@@ -20,6 +20,7 @@ from replyproof.judge.seen import Seen, tokens, words
 _LAYOUT_PROBLEMS: dict[LayoutFault, str] = {
     "lines-joined": "{before} and {word} were on separate lines, and are shown on one.",
     "cells-glued": "The table cells {before} and {word} are shown as one word.",
+    "cells-shifted": "The empty cell after {before} is left out, so {word} is in the wrong column.",
     "list-renumbered": "The list item that starts with {word} lost its number, or has another.",
 }
 _IN_A_WORD = re.compile(r"[A-Za-z0-9_/]|\.\w")
