@@ -198,7 +198,8 @@ def test_a_misspelt_rule_is_no_rule_of_ones_own(judge, rule):
 
 
 @pytest.mark.parametrize(
-    ("sent", "broken"), [(["One. Two."], []), (["One.", "Part is lost."], []), (["One."], ["text.intact"])]
+    ("sent", "broken"),
+    [(["One. Two."], []), (["One.", "Part is lost."], []), (["One."], ["delivery.failure-visible"])],
 )
 def test_a_notice_may_stand_in_where_the_scenario_allows_it(judge, sent, broken):
     expect = {"shows": ["One.", "Two."], "or_notice": True}
