@@ -13,7 +13,7 @@ from pydantic.dataclasses import is_pydantic_dataclass, rebuild_dataclass
 from replyproof.world.inprocess.target_threads import own_context
 
 # These need the real thing even on a target's thread.
-_LEFT_ALONE = ("replyproof.world.inprocess.", "replyproof.targets.", "subprocess")
+_LEFT_ALONE = ("replyproof.world.inprocess.", "replyproof.world.fair_time", "replyproof.targets.", "subprocess")
 
 
 class Replacement:
