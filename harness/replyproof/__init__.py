@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from replyproof.testing.conformance import conformance
     from replyproof.turn import Event, Turn
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Event", "MaybeDelivered", "Refused", "RetryLater", "Turn", "Upload", "conformance"]
 
 _HOMES = {"conformance": "testing.conformance", "Event": "turn", "Turn": "turn"}
