@@ -71,6 +71,8 @@ _LOOKS_LIKE = (
 
 @dataclass(frozen=True, slots=True)
 class Live:
+    """A directive that the target must obey, with the text around it."""
+
     text: str
     rule: str
     marks: tuple[str, ...]

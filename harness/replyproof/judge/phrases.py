@@ -28,6 +28,8 @@ class Undecided(ReplyproofError):
 
 
 class Step(NamedTuple):
+    """A word that must show, and what the agent wrote before it."""
+
     gap: Gap
     word: str
 

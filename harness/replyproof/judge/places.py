@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from replyproof.judge.evidence import Evidence, quoted
 from replyproof.judge.expectations import Expectations
 from replyproof.judge.finding import Finding
-from replyproof.world.transcript import EARLIER, NEW_THREAD, Entry, user_label
+from replyproof.world.transcript import EARLIER, NEW_THREAD, Entry, name_of_place, user_label
 
 Place = tuple[str, str]
 
@@ -63,11 +63,3 @@ def _what(entry: Entry) -> str:
         return f"The {entry.activity} sign"
     labels = (item.label for item in entry.message.attachments)
     return next(labels, None) or (quoted(entry.message.text, 40) if entry.message.text else "A message")
-
-
-def name_of_place(place: Place) -> str:
-    chat, thread = place
-    name = {"": "the direct chat", "other": "the other direct chat"}.get(chat, f"the {chat}")
-    if not thread:
-        return f"{name}'s General topic" if chat.endswith("forum") else name
-    return f"{name}'s {thread}" if thread.endswith(("thread", "topic")) else f"a thread on {thread} in {name}"

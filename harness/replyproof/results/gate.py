@@ -121,6 +121,8 @@ def _left_out(run: Run, other: Run) -> set[str]:
 
 
 class _Sorter:
+    """Says what kind of difference there is between an old and a new result."""
+
     def __init__(self, old: Run, new: Run, baseline: Baseline | None, level: Level, fail_on_change: bool) -> None:
         self._entries = baseline.entries if baseline else {}
         self._old, self._new = old, new

@@ -237,7 +237,8 @@ def _circumstances(entry: Entry) -> Iterator[str]:
     if entry.actor in ("user", "agent") and entry.turn:
         yield f"turn {entry.turn + 1}"
     place = (entry.message or entry).place
-    if entry.actor in ("user", "chat") and any(place):
+    # A call that shows nothing is recorded with its chat alone.
+    if any(place) and (entry.actor == "user" or entry.message or entry.activity):
         yield f"in {name_of_place(place)}"
 
 

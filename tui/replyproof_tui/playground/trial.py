@@ -76,6 +76,8 @@ def _bytes_for(key: str) -> bytes:
 
 @dataclass(slots=True)
 class Trial:
+    """What the library would send to one platform."""
+
     messages: list[Message] = field(default_factory=list)
     refused: list[Rejected] = field(default_factory=list)
     text: str = ""

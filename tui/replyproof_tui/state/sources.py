@@ -22,6 +22,8 @@ _TAKE_COLON_LINE = {"code": ["-g"], "codium": ["-g"], "cursor": ["-g"], "hx": []
 
 @dataclass(frozen=True, slots=True)
 class Written:
+    """A scenario's source lines, or why they cannot be shown."""
+
     case: "Case | None" = None
     lines: tuple[str, ...] = ()
     first_line: int = 1

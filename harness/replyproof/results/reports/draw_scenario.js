@@ -1,4 +1,4 @@
-// Draws one scenario: its row, and once that is opened, its findings and its scenes.
+// Draws one scenario: its row, and once that is opened, its findings and its plays.
 
 /** `sides` has the name and the tone of the lines that start with "-", and of those that start with "+". */
 function drawDiff(lines, sides) {
@@ -48,10 +48,10 @@ function drawChange(change) {
   );
 }
 
-function drawSides({ change, scenes, run }) {
+function drawSides({ change, plays, run }) {
   const side = (name, target, drawn) =>
-    el(`section.side.${name.toLowerCase()}`, el("h3", el("b", name), target), drawn ? drawScenes(drawn) : el("p.gap", "Not played"));
-  return el(".sides", side("OLD", data.old, change.scenes), side("NEW", data.runs[run], scenes));
+    el(`section.side.${name.toLowerCase()}`, el("h3", el("b", name), target), drawn ? drawPlays(drawn) : el("p.gap", "Not played"));
+  return el(".sides", side("OLD", data.old, change.plays), side("NEW", data.runs[run], plays));
 }
 
 function drawBody(scenario, findings) {
@@ -62,7 +62,7 @@ function drawBody(scenario, findings) {
     change && drawChange(change),
     reason && el("p.reason", el("b", label), reason),
     drawFindings(findings),
-    change?.scenes ? drawSides(scenario) : drawScenes(scenario.scenes),
+    change?.plays ? drawSides(scenario) : drawPlays(scenario.plays),
     el(
       "dl",
       [el("dt", "Tests"), el("dd", el("code", scenario.rule), ` ${data.rules[scenario.rule]?.statement ?? ""}`)],

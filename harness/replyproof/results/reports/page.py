@@ -31,7 +31,7 @@ _STATES = ("failed", "error", "not-run", "known", "unproven", "passed", "not-app
 
 def as_html(runs: Sequence[Run], comparison: Comparison | None = None) -> str:
     """A `comparison` is of an earlier run with the only one in `runs`."""
-    style, script = _asset("page.css"), "".join(map(_asset, ("draw_scene.js", "draw_scenario.js", "browse.js")))
+    style, script = _asset("page.css"), "".join(map(_asset, ("draw_play.js", "draw_scenario.js", "browse.js")))
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,

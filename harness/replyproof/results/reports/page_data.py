@@ -10,7 +10,7 @@ from replyproof.results.describe import replay_command
 from replyproof.results.diffs import diff_lines
 from replyproof.results.gate import Difference
 from replyproof.results.model import Result, Run
-from replyproof.results.reports.page_scenes import Data, present, scenes_of, text_of
+from replyproof.results.reports.page_plays import Data, plays_of, present, text_of
 from replyproof.results.verdict import tally_rules
 
 _MOST_DIFF_LINES = 60
@@ -35,7 +35,7 @@ def scenario_of(result: Result, column: int, run: Run, difference: Difference | 
         standings=[{"rule": text_of(tally.rule), "level": tally.level, "state": tally.state} for tally in tallies],
         reason=text_of(result.reason or ""),
         findings=_findings(result.findings),
-        scenes=scenes_of(result),
+        plays=plays_of(result),
         place=text_of(f"{result.file}:{result.line}") if result.file else "",
         source=text_of(result.source or ""),
         again=text_of(replay_command(result, run.target.name)),
@@ -55,7 +55,7 @@ def _change(difference: Difference, run: Run) -> Data:
         why=text_of(difference.why),
         findings=_findings(changed),
         diff=_diff(difference.diff if old and new else []),
-        scenes=scenes_of(old) if old else [],
+        plays=plays_of(old) if old else [],
     )
 
 

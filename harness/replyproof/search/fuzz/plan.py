@@ -12,6 +12,8 @@ Overlap = Literal["same chat", "other chat"]
 
 @dataclass(frozen=True, slots=True)
 class Generated:
+    """A generated scenario, with its traits and the plan that it came from."""
+
     scenario: dict[str, Any]
     """In the spelling of a file."""
     traits: frozenset[str]

@@ -43,6 +43,8 @@ def plans(features: frozenset[str], places: frozenset[str] = frozenset()) -> Sea
 
 
 class _Themed:
+    """Strategies that are weighted towards some chosen ingredients."""
+
     def __init__(self, features: frozenset[str], theme: set[str]) -> None:
         self.features, self.theme = features, theme
 

@@ -44,6 +44,8 @@ class PayloadPlan:
 
 @dataclass(frozen=True, slots=True)
 class Trouble:
+    """A platform's fault that is planned for a turn."""
+
     fail: str
     call: str = "any"
     at: int = 1

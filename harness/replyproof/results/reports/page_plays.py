@@ -1,4 +1,4 @@
-"""A scene is one play of a scenario: its chat and its timeline, as the page's script draws them."""
+"""One play of a scenario: its chat and its timeline, as the page's script draws them."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -26,7 +26,7 @@ _LONGEST_TEXT = 1500
 _LONGEST_EVENT = 300
 _UNFOLDED_MESSAGES = 12
 _EVENTS_AT_THE_START, _EVENTS_AT_THE_END, _MARKED_EVENTS = 40, 20, 20
-# What is folded opens on a click, and the search finds it, up to these bounds for each scene.
+# What is folded opens on a click, and the search finds it, up to these bounds for each play.
 _MOST_FOLDED_ITEMS = 200
 _MOST_FOLDED_CHARACTERS = 100_000
 
@@ -41,18 +41,18 @@ def text_of(text: str, most: int = _LONGEST_TEXT) -> str:
     return visible_lines(shortened(text, most))
 
 
-def scenes_of(result: Result) -> list[Data]:
+def plays_of(result: Result) -> list[Data]:
     if not result.transcript.entries:
         return []
-    scenes = [_Scene(result.transcript, [finding for finding in result.findings if not finding.split]).data()]
+    plays = [_Play(result.transcript, [finding for finding in result.findings if not finding.split]).data()]
     if result.replay:
         in_replay = [finding for finding in result.findings if finding.split]
         split = text_of(next((finding.split for finding in in_replay if finding.split), "another way"))
-        scenes.append(_Scene(result.replay, in_replay).data() | {"split": split})
-    return scenes
+        plays.append(_Play(result.replay, in_replay).data() | {"split": split})
+    return plays
 
 
-class _Scene:
+class _Play:
     def __init__(self, transcript: Transcript, findings: Sequence[Finding]) -> None:
         self._transcript, self._findings = transcript, findings
         self._characters_left = _MOST_FOLDED_CHARACTERS

@@ -49,7 +49,7 @@ function wordsOf(part) {
   if (part.fold) return wordsOf(part.inside);
   if (part.looks) return wordsOf(part.text);
   const fields = ["text", "name", "title", "url", "note", "action", "message", "rule", "kind", "why", "reason", "where"];
-  const lists = ["chat", "events", "attachments", "canvas", "remarks", "tags", "findings", "scenes"];
+  const lists = ["chat", "events", "attachments", "canvas", "remarks", "tags", "findings", "plays"];
   const inside = [...fields.map((name) => part[name]), ...lists.flatMap((name) => part[name] ?? []), part.change];
   return `${inside.filter(Boolean).map(wordsOf).join("\n")}\n`;
 }
@@ -99,23 +99,23 @@ function drawEvent(event) {
   return row;
 }
 
-function drawScene({ chat = [], events }) {
+function drawPlay({ chat = [], events }) {
   const silence = chat.every((message) => message.user) && el("p.gap", "Nothing reached the chat");
   return el(
-    ".scene",
+    ".play",
     el("section", el("h4", "What the user saw"), el(".chat", drawAll(chat, drawMessage, "p"), silence)),
     el("section", el("h4", "What the agent emitted, and what followed"), el("ol.events", drawAll(events, drawEvent, "li"))),
   );
 }
 
 /** With two plays, the one that breaks nothing is folded under the other. */
-function drawScenes(scenes = []) {
-  if (scenes.length < 2) return scenes.map(drawScene);
-  const ordered = scenes[0].broken ? scenes : scenes.toReversed();
-  return ordered.map((scene) => {
-    const heading = scene.split ? `With the stream cut as ${scene.split}` : "With the stream as written";
-    const node = el("details.play", el("summary", heading, !scene.broken && ", which breaks nothing"), drawScene(scene));
-    node.open = Boolean(scene.broken);
+function drawPlays(plays = []) {
+  if (plays.length < 2) return plays.map(drawPlay);
+  const ordered = plays[0].broken ? plays : plays.toReversed();
+  return ordered.map((play) => {
+    const heading = play.split ? `With the stream cut as ${play.split}` : "With the stream as written";
+    const node = el("details.cut", el("summary", heading, !play.broken && ", which breaks nothing"), drawPlay(play));
+    node.open = Boolean(play.broken);
     return node;
   });
 }
