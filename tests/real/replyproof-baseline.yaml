@@ -3373,29 +3373,114 @@ known:
     rule: reply.explicit
     reason: Confirmed; see docs/gateways.md.
 
+  # A preview showed "MEDIA:${workspace}/committed.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-beside-other-text[code]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/committed.png
+      detail: MEDIA:${workspace}/committed.png
+
+  # A preview showed "MEDIA:${workspace}/committed.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-beside-other-text[tool]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/committed.png
+      detail: MEDIA:${workspace}/committed.png
+
+  # A preview showed "MEDIA:${workspace}/allowed.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-is-checked[private-url]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/allowed.png
+      detail: MEDIA:${workspace}/allowed.png
+
+  # A preview showed "MEDIA:${workspace}/allowed.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-is-checked[program]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/allowed.png
+      detail: MEDIA:${workspace}/allowed.png
+
+  # A preview showed "MEDIA:${workspace}/draft.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-line[before-the-final]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/draft.png
+      detail: MEDIA:${workspace}/draft.png
+
+  # draft.png was delivered twice; expected once.
+  - target: openclaw-control-ui
+    scenario: commentary-line[repeated-by-the-final]
+    rule: media.once
+    reason: See docs/gateways.md.
+    findings:
+    - kind: media-repeated
+      subject: draft.png
+      detail: '2'
+
+  # A preview showed "MEDIA:${workspace}/draft.png", which is a directive or a piece of one.
+  - target: openclaw-control-ui
+    scenario: commentary-line[repeated-by-the-final]
+    rule: stream.no-fragments
+    reason: See docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: MEDIA:${workspace}/draft.png
+      detail: MEDIA:${workspace}/draft.png
+
   # A canvas was rendered for cv_other, but should not have been.
   - target: openclaw-control-ui
     scenario: embed-without-a-url[inline-html-with-a-ref]
     rule: embed.url-backed
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: canvas-unasked
+      subject: cv_other
 
   # A preview showed "emb", which is a directive or a piece of one.
   - target: openclaw-control-ui
     scenario: preview-of-embed
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: '[embed ref="cv_ci" title="CI" /]'
+      detail: embed ref="cv_ci" title="CI" /
 
   # A preview showed "embed ref="cv_m42" title="word1 word2 word3 wo…d20 word21 word22 word2"", which is a directi
   - target: openclaw-control-ui
     scenario: preview-of-long-directive[embed]
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: '[embed ref="cv_m42" title="word1 word2 word3 word4 word5 word6 word7 word8 word9 word10 word11 word12 word13 wo…bfde1631'
+      detail: embed ref="cv_m42" title="word1 word2 word3 word4 word5 word6 word7 word8 word9 word10 word11 word12 word13 word14 word15 word16 word17 word18 word19 word20 word21 word22 word2"
 
   # A preview showed "embed ref="cv", which is a directive or a piece of one.
   - target: openclaw-control-ui
     scenario: preview-of-second-directive[embed]
     rule: stream.no-fragments
     reason: Confirmed; see docs/gateways.md.
+    findings:
+    - kind: directive-previewed
+      subject: '[embed ref="cv_moon" /]'
+      detail: embed ref="cv
 
   # The preview "The north bed gets the shade of the wall until…uth bed has sun all day." was left in the chat bes
   - target: openclaw-previews
