@@ -13,10 +13,21 @@ scenarios:
       padded: {steps: [final: "\nNO_REPLY \n"], source: "https://github.com/openclaw/openclaw/issues/14759"}
       streamed: {steps: [say: ["NO", _RE, PLY]], source: "https://github.com/openclaw/openclaw/issues/36811"}
       block: {steps: [block: NO_REPLY, final: NO_REPLY]}
-      heartbeat: {steps: [final: HEARTBEAT_OK], source: "https://github.com/openclaw/openclaw/issues/39473"}
       after-a-preview: {steps: [stream: ["Let me see whether anything has changed since then.\n", One moment.], final: NO_REPLY]}
       after-a-tag: {steps: [final: "[[reply_to_current]] NO_REPLY"], needs: [reply-tags]}
       after-reasoning: {steps: [final: "<think>They only thanked me, so stay quiet.</think>\nNO_REPLY"]}
+
+  # Only a heartbeat may answer so. Where a user asked, a bot may say that there was no answer.
+  - id: silent-turn[heartbeat]
+    title: The word that ends a heartbeat is not shown
+    rule: text.internal
+    source: https://github.com/openclaw/openclaw/issues/39473
+    turn: [final: HEARTBEAT_OK]
+    expect: {hides: HEARTBEAT_OK, refused: none-empty}
+    needs: [internal-text]
+    then:
+      - turn: [final: The lamp has come.]
+        expect: {text: The lamp has come.}
 
   # A bot may say that the model gave no answer.
   - id: empty-answer

@@ -3010,15 +3010,6 @@ known:
 
         sendMessage'
 
-  # In turn 1: The agent had nothing to say, but "I finished the turn, but it did not produce a …if this keeps hap
-  - target: openclaw
-    scenario: silent-turn[heartbeat]
-    rule: text.internal
-    reason: See docs/gateways.md.
-    findings:
-    - kind: silence-broken
-      subject: chat
-
   # The typing sign went to the group; the user asked in the group's thread.
   - target: openclaw
     scenario: stream-in-place[thread]

@@ -51,8 +51,6 @@
   refused-url[public-name-as-user]:
   - [delivery.failure-visible, silent]
   - [target.silent, silent]
-  silent-turn[heartbeat]:
-  - [text.internal, silence-broken]
   two-reply-targets[one-chat]:
   - [delivery.turns-apart, reply-missing]
   two-reply-targets[one-group]:
