@@ -90,7 +90,7 @@ class Runner:
         except SetupError as error:
             # It may quote what the target printed.
             raise SetupError(Scrubber(None, target.settings.env.items()).text(str(error))) from None
-        self._scrubber = Scrubber(self._session.placeholders, target.settings.env.items())
+        self._scrubber = Scrubber(self._session.placeholders, target.settings.env.items(), self._session.headers_seen)
 
     def __enter__(self) -> Self:
         return self

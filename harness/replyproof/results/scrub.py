@@ -1,5 +1,6 @@
 """Keeps temporary paths and secrets out of what is stored and shown."""
 
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, get_args
 
@@ -10,7 +11,7 @@ from replyproof.judge.finding import Finding
 from replyproof.results.conduct import supplied_in
 from replyproof.results.floods import with_floods_cut
 from replyproof.results.model import Outcome, Result
-from replyproof.results.secrets import Secrets, secrets_in_environment
+from replyproof.results.secrets import Secrets, secrets_in_environment, secrets_in_headers
 from replyproof.results.unknown_requests import HIDDEN, UnknownRequests
 from replyproof.rules import FINDING_RULES
 from replyproof.scenario.placeholders import Placeholders
@@ -30,20 +31,39 @@ _KEPT: dict[type, tuple[str, ...]] = {
 
 
 class Scrubber:
-    def __init__(self, placeholders: Placeholders | None = None, environment: Iterable[tuple[str, str]] = ()) -> None:
-        """`environment` is the target's own table, where any name may hold a secret. This process's is added."""
+    def __init__(
+        self,
+        placeholders: Placeholders | None = None,
+        environment: Iterable[tuple[str, str]] = (),
+        headers: set[tuple[str, str]] | None = None,
+    ) -> None:
+        """`environment` is the target's own table, where any name may hold a secret. This process's is added.
+
+        `headers` are those with credentials that the target has sent. Their owner goes on adding to them.
+        """
         self._placeholders = placeholders
-        sure, likely = secrets_in_environment(environment)
-        self._sure = sure | ({placeholders.token: "<token>"} if placeholders and placeholders.token else {})
-        self._likely = likely
-        self._secrets = Secrets(likely | self._sure, whole_only=placeholders.token if placeholders else "")
-        roots = [placeholders.root] if placeholders else []
+        sure, self._likely = secrets_in_environment(environment)
+        self._token = placeholders.token if placeholders else ""
+        self._sure = sure | ({self._token: "<token>"} if self._token else {})
+        self._headers = set() if headers is None else headers
+        self._lock = threading.Lock()
+        self._gather()
+
+    def _gather(self) -> None:
+        headers = self._headers.copy()
+        self._likely = secrets_in_headers(headers, self._token) | self._likely
+        self._secrets = Secrets(self._likely | self._sure, whole_only=self._token)
+        roots = [self._placeholders.root] if self._placeholders else []
         self._needles = [msgspec.json.encode(text)[1:-1] for text in (*roots, *self._secrets.needles)]
+        self._headers_known = len(headers)
 
     def text(self, text: str) -> str:
         return self._clean(UnknownRequests().hide(text), self._secrets)
 
     def scrub(self, record: T) -> T:
+        with self._lock:
+            if len(self._headers) > self._headers_known:
+                self._gather()
         if isinstance(record, Transcript):
             return self._scrubbed(record)
         return self._scrubbed(with_floods_cut(record))

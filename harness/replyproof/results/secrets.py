@@ -58,6 +58,17 @@ def secrets_in_environment(own: Iterable[tuple[str, str]]) -> tuple[dict[str, st
     return sure, likely
 
 
+def secrets_in_headers(headers: Iterable[tuple[str, str]], token: str) -> dict[str, str]:
+    """Each value, and each part of one such as `Bearer KEY` or `id=KEY; theme=dark`. The fake's `token` is none."""
+    return {
+        part: f"<{name}>"
+        for name, value in headers
+        if not (token and token in value)
+        for part in (value, *re.split(r"[\s;,]+(?:\w+=)?|^\w+=", value))
+        if len(part) >= _SHORTEST_SECRET and part not in _STOCK_VALUES
+    }
+
+
 def _secrets_in(name: str, value: str) -> Iterator[str]:
     passwords = _URL_PASSWORD.findall(value)
     if _SURELY_SECRET.search(name) or not re.fullmatch(r"[a-z]{1,12}", value):

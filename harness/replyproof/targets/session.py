@@ -40,6 +40,8 @@ class Session(ABC):
     """Its constructor starts the target, or raises `SetupError`."""
 
     placeholders: Placeholders
+    headers_seen: set[tuple[str, str]]
+    """The world's, which grow as it plays."""
     version: str | None = None
     host_failures: HostFailures = MappingProxyType({})
     width: int = 1

@@ -1,12 +1,13 @@
 """Routes each request to the platform or to the web of the scenario that it belongs to."""
 
 import itertools
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
@@ -45,6 +46,8 @@ class World:
         )
         """Host name to handler, for the hosts that are not part of a scenario's web."""
         self.lock = threading.RLock()
+        self.headers_seen: set[tuple[str, str]] = set()
+        """Those that may hold a credential. A target can print them, as in a client's error, so they are scrubbed."""
         self.webhooks = Webhooks(self.lock)
         self.wrong_chats = WrongChats(self.direct_chats)
         self._now = now
@@ -149,6 +152,7 @@ class World:
     def handle(self, request: Request) -> Response | Wait:
         """Answer a request. Raises `Disconnected`, `Unreachable` or `Flooded`."""
         with self.lock:
+            self.headers_seen.update(header for header in request.headers.items() if _may_be_secret(header[0]))
             name = self.service_of(request)
             if name is None:
                 return self._locked(self._browse(request))
@@ -271,3 +275,8 @@ class World:
 
 def _connection_url(host: str, port: int | None) -> str:
     return f"tcp://[{host}]:{port}" if ":" in host else f"tcp://{host}:{port}"
+
+
+@lru_cache(maxsize=256)
+def _may_be_secret(header: str) -> bool:
+    return bool(re.search("auth|(?<!websocket-)(?<!idempotency-)key|token|secret|cookie|passw|credential", header))

@@ -59,7 +59,7 @@ class PythonSession(Session):
         self._files = self._open_files(stack)
         platform, accounts = find_platform(self._target.settings.platform), "accounts" in self._target.features
         self._world = World(platform, self._files.root, self._now, accounts=accounts)
-        self.placeholders = self._world.placeholders
+        self.placeholders, self.headers_seen = self._world.placeholders, self._world.headers_seen
         watch_other_mocks(stack)
         stack.enter_context(SHARED_PATCHES.used(virtual=self._virtual))
         allow_breakpoints(stack, self._output)

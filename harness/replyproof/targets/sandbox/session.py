@@ -52,7 +52,7 @@ class SandboxedSession(Session):
             self.namespace = stack.enter_context(closing(Namespace()))
             platform = find_platform(target.settings.platform)
             self.world = SharedWorld(platform, self.namespace.folder, accounts="accounts" in target.features)
-            self.placeholders = self.world.placeholders
+            self.placeholders, self.headers_seen = self.world.placeholders, self.world.headers_seen
             self._serve(stack)
             sole_ids = () if self.world.platform.replies_name_the_chat else (self.placeholders.earlier,)
             self.bookings = Bookings(self.placeholders.root, parallel, sole_ids, platform.sends_share_a_socket)
