@@ -12,7 +12,7 @@ from replyproof.world.http import Disconnected, Request, Response, Unreachable, 
 from replyproof.world.webhooks import Webhooks
 
 _ON_REQUEST = {"markdown-images", "embeds", "threads", "accounts", "message-tool-only", "commentary"}
-CHAT_FEATURES = frozenset(FEATURES) - _ON_REQUEST
+CHAT_FEATURES = frozenset(FEATURES) - _ON_REQUEST - {"formatting"}
 
 
 class Surroundings(Protocol):

@@ -12,7 +12,7 @@ from replyproof.protocol.channel import Upload
 from replyproof.scenario.model import Call
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait, read_form
-from replyproof.world.platforms.base import Platform, with_faults
+from replyproof.world.platforms.base import CHAT_FEATURES, Platform, with_faults
 from replyproof.world.platforms.routes import Route, RouteTable
 from replyproof.world.transcript import Attachment
 
@@ -28,6 +28,8 @@ class Rejection(Exception):
 
 class ApiPlatform(Platform):
     """A platform with an HTTP API. A subclass lists its routes and words its errors."""
+
+    features = CHAT_FEATURES | {"formatting"}
 
     def routes(self) -> Iterable[Route]:
         raise NotImplementedError

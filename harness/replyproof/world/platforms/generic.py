@@ -21,6 +21,7 @@ _Prepared = tuple[Callable[[], T], Sequence[str]]
 
 
 class Generic(Platform):
+    features = CHAT_FEATURES | {"formatting"}
     voice_kinds = frozenset({"ogg", "mp3"})
     # It does not survive lower(), split(":") or lstrip("reply_to:").
     earlier_id = "post:Earlier"
@@ -38,7 +39,7 @@ class Generic(Platform):
 
 class ControlUi(Generic):
     # The page renders Markdown itself, so the source is what a target should send.
-    features = (CHAT_FEATURES | {"embeds"}) - {"voice", "formatting"}
+    features = (CHAT_FEATURES | {"embeds"}) - {"voice"}
     places = frozenset()
 
 

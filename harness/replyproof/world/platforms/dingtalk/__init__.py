@@ -3,7 +3,7 @@
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, json_response
-from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.dingtalk.answers import named, numbered, required
 from replyproof.world.platforms.dingtalk.cards import Cards
@@ -29,7 +29,7 @@ _INJECTED_ON_THE_OLDER_API = {
 
 class DingTalk(ApiPlatform):
     hosts = ("api.dingtalk.com", OLDER_HOST, SOCKET_HOST)
-    features = CHAT_FEATURES - {"reply-tags"}
+    features = ApiPlatform.features - {"reply-tags"}
     limits = Limits(text=TEXT_LIMIT, photo=SIZE_LIMITS["image"], upload=SIZE_LIMITS["file"])
     places = frozenset({"group"})
     token = "replyproof-fake-access-token"

@@ -7,7 +7,7 @@ from functools import partial
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, Wait, json_response
-from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.routes import Route
 from replyproof.world.platforms.slack import housekeeping, messages
@@ -20,7 +20,7 @@ from replyproof.world.platforms.slack.uploads import Uploads
 
 class Slack(ApiPlatform):
     hosts = ("slack.com", "www.slack.com", FILES_HOST, SOCKET_HOST)
-    features = CHAT_FEATURES - {"voice"}
+    features = ApiPlatform.features - {"voice"}
     limits = Limits(text=TEXT_LIMIT)
     voice_kinds = frozenset()
     token, second_token = BOTS[0].token, BOTS[1].token

@@ -6,7 +6,7 @@ import re
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, json_response
-from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiCall, ApiPlatform, Rejection
 from replyproof.world.platforms.routes import Route
 from replyproof.world.platforms.telegram.chat import SECOND_TOKEN, token_of
@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"[0-9]{1,18}:.{0,61}")
 
 class Telegram(ApiPlatform):
     hosts = ("api.telegram.org",)
-    features = CHAT_FEATURES | {"markdown-images"}
+    features = ApiPlatform.features | {"markdown-images"}
     limits = Limits(text=TEXT_LIMIT, caption=CAPTION_LIMIT, photo=PHOTO_LIMIT, upload=UPLOAD_LIMIT)
     voice_kinds = frozenset({"ogg", "mp3"})
     never_voice_kinds = frozenset({"wav"})

@@ -3,7 +3,7 @@
 from replyproof.scenario.placeholders import Limits
 from replyproof.world.conversation import Conversation
 from replyproof.world.http import Request, Response, json_response
-from replyproof.world.platforms.base import CHAT_FEATURES, Surroundings
+from replyproof.world.platforms.base import Surroundings
 from replyproof.world.platforms.calls import ApiPlatform, Rejection
 from replyproof.world.platforms.routes import Route
 from replyproof.world.platforms.wecom.answers import invalid, refusal
@@ -27,7 +27,7 @@ _INJECTED = {
 
 class WeCom(ApiPlatform):
     hosts = (SOCKET_HOST, API_HOST)
-    features = CHAT_FEATURES - {"reply-tags"}
+    features = ApiPlatform.features - {"reply-tags"}
     limits = Limits(text=TEXT_LIMIT, photo=SIZE_LIMITS["image"], upload=SIZE_LIMITS["file"])
     voice_kinds = frozenset()  # A voice note is AMR, which no scenario has.
     places = frozenset({"group"})
