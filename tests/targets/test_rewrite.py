@@ -6,9 +6,9 @@ from replyproof.rules import FEATURES
 from replyproof.scenario.model import Scenario
 from replyproof.scenario.placeholders import Placeholders
 from replyproof.scenario.resources import ScenarioResources
-from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY, SIGN_OFF, without_marker_words
 from replyproof.targets.gateway.rewrite import Unplayable, rewrite
+from replyproof.targets.gateway_settings import Gateway, MessageTool, ReadTool
 from replyproof.world.transcript import Attachment, Entry, Message, Transcript
 
 GATEWAY = Gateway(message_tool=MessageTool(name="send", text="text", media="files"), read_tool=ReadTool(name="read"))

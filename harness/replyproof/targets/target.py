@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from replyproof.errors import SetupError
 from replyproof.inputs.validation import Model, Problem
 from replyproof.scenario.model import Features
-from replyproof.targets.gateway.description import Gateway
+from replyproof.targets.gateway_settings import Gateway
 from replyproof.world.platforms import BUILT_IN, find_platform
 
 PRESET_KEYS = ("path", "streaming", "plugin", "config")

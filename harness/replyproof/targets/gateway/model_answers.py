@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from replyproof.agent import PAUSE, Stall, record_event
-from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.marker_words import BARRIER_REPLY, SIGN_OFF
 from replyproof.targets.gateway.openai_api import Answer, Commentary, Failure, Json, Piece, Reasoning, ToolCall
+from replyproof.targets.gateway_settings import Gateway, MessageTool
 from replyproof.turn import Event
 from replyproof.world.conversation import StartedTurn
 

@@ -7,8 +7,8 @@ from replyproof.errors import SetupError
 from replyproof.judge.markup import CODE, classify
 from replyproof.scenario.model import Content, Payload, Scenario, Step, TurnSpec
 from replyproof.scenario.resources import ScenarioResources, is_within
-from replyproof.targets.gateway.description import Gateway, MessageTool
 from replyproof.targets.gateway.model_answers import FILLER, file_for
+from replyproof.targets.gateway_settings import Gateway, MessageTool
 from replyproof.world.addresses import is_admissible
 
 _DIRECTIVE = re.compile(r"(?:MEDIA:|!\[).*")

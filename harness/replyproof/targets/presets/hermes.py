@@ -1,7 +1,7 @@
 """The Hermes gateway, unmodified, on Telegram. A model attaches through its text alone."""
 
 from replyproof.inputs.validation import Problem
-from replyproof.targets.gateway.description import Gateway, ReadTool
+from replyproof.targets.gateway_settings import Gateway, ReadTool
 from replyproof.targets.presets.installed import python_program
 from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json
 from replyproof.targets.target import Target, TargetSettings

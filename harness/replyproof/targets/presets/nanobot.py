@@ -1,6 +1,6 @@
 """The nanobot gateway, unmodified. It knows no directive: a model attaches through its message tool."""
 
-from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
+from replyproof.targets.gateway_settings import Gateway, MessageTool, ReadTool
 from replyproof.targets.presets.installed import python_program
 from replyproof.targets.presets.preset import IN_CONVERSATIONS, Preset, as_json, policy_feature
 from replyproof.targets.target import Target, TargetSettings

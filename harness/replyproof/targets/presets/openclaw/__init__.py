@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from replyproof.inputs.validation import Problem
-from replyproof.targets.gateway.description import Gateway, MessageTool, ReadTool
+from replyproof.targets.gateway_settings import Gateway, MessageTool, ReadTool
 from replyproof.targets.host_failures import HostFailures
 from replyproof.targets.presets.installed import node, npm_package
 from replyproof.targets.presets.openclaw import companion, configuration

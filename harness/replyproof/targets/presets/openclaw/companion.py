@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from replyproof.targets.gateway.description import MessageTool
+from replyproof.targets.gateway_settings import MessageTool
 
 ID = "replyproof-companion"
 FOLDER = f"${{home}}/{ID}"
