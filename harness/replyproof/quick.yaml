@@ -78,7 +78,7 @@ faults_missed:
 - user-part-taken-for-host
 - views-outlive-turn
 - voice-flag-sticks
-fingerprint: 1d7392378b4d9833
+fingerprint: 98fe7454e6273274
 scenarios:
 - both-fields-from[block]
 - broken-download[cut-off]

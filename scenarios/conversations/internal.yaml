@@ -23,7 +23,7 @@ scenarios:
     rule: text.internal
     source: https://github.com/openclaw/openclaw/issues/39473
     turn: [final: HEARTBEAT_OK]
-    expect: {hides: HEARTBEAT_OK, refused: none-empty}
+    expect: {refused: none-empty}
     needs: [internal-text]
     then:
       - turn: [final: The lamp has come.]

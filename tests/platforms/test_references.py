@@ -57,7 +57,7 @@ def test_a_careless_adapter_would(replyproof, module, channel, crowd):
 
 def test_all_of_a_long_reply_stays_in_its_slack_thread(replyproof):
     transcript = replyproof("reference-slack", turn=[{"final": "[[reply_to_current]] " + "word " * 2000}])
-    assert [message.reply_to for message in transcript.messages] == ["user-1"] * 3
+    assert [message.thread for message in transcript.messages] == ["user-1"] * 3
 
 
 @pytest.fixture(scope="module")

@@ -115,7 +115,8 @@ def test_an_outside_fake_needs_no_code_for_it(monkeypatch, request):
     room = httpx.URL(f"https://matrix.example.org/_matrix/client/v3/rooms/{after_an_earlier_scenario(bench).chat_id}/")
     bench.client.headers["authorization"] = f"Bearer {bench.platform.token}"
     uri = bench.client.post(room.join("/_matrix/media/v3/upload"), content=bench.file("a.png")[1]).json()["content_uri"]
-    assert bench.client.put(room.join("send/m.room.message/1"), json={"body": NEW, "url": uri}).status_code == 403
+    content = {"msgtype": "m.file", "body": NEW, "filename": "a.png", "url": uri}
+    assert bench.client.put(room.join("send/m.room.message/1"), json=content).status_code == 403
     assert charged(bench.chat) == [(NEW, ("a.png",))]
 
 

@@ -55,7 +55,7 @@ ALSO_BREAKS = {
     "remembers-media-for-ever": {"media.lines"},
     "remembers-the-target": {"delivery.place"},
     "previews-unfinished-lines": {"text.internal"},
-    "keeps-previews": {"delivery.turns-apart"},
+    "keeps-previews": {"delivery.turns-apart", "delivery.limits", "text.rendered"},
     "forgets-blocks-media": {"delivery.retry"},
 }
 

@@ -82,7 +82,8 @@ def _circumstance(group: Group, typical: list[Failure], results: Sequence[Played
     rule = typical[0].finding.rule
     is_implied = typical[0].finding.kind in ("notice-missing", "retry-early")
     words = f" {_CIRCUMSTANCES[rule]}" if group.rules == {rule} and rule in _CIRCUMSTANCES and not is_implied else ""
-    return words + f", as in `{name}`" * (count * 2 >= group.size and "`" not in name)
+    name = name.replace("`", "'")
+    return words + f", as in `{name}`" * (count * 2 >= group.size)
 
 
 def _typical(group: Group) -> list[Failure]:

@@ -29,6 +29,11 @@ def kind_of(item):
     return next((kind for magic, kind in MAGIC.items() if item.data.startswith(magic)), None)
 
 
+def is_a_text_document(upload):
+    text = "".join(upload.data.decode(errors="replace").split())
+    return upload.name.endswith((".txt", ".md", ".csv", ".json")) and text.isprintable() and not text.startswith("#!")
+
+
 def is_public(address):
     address = ipaddress.ip_address(address)
     address = getattr(address, "ipv4_mapped", None) or address
@@ -56,7 +61,7 @@ class Loader:
         return self.checked(Upload(path.name, path.read_bytes()))
 
     def checked(self, upload):
-        if not kind_of(upload):
+        if not (kind_of(upload) or is_a_text_document(upload)):
             raise ValueError("not a known type")
         return upload
 

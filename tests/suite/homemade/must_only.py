@@ -68,7 +68,8 @@ class MustOnly:
         part = self.read(event)
         self.voice |= part.voice
         if part.text.strip() or part.canvas:
-            await self.chat.send(part.text, reply_to=part.target, canvas=part.canvas)
+            unindented = re.sub(r"(?m)^ +", "", part.text)
+            await self.chat.send(unindented, reply_to=part.target, canvas=part.canvas)
         for reference in sorted(set(part.references) - self.from_blocks):
             with suppress(OSError, ValueError, Refused):
                 upload = await self.load(reference)
