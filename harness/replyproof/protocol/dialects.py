@@ -145,7 +145,7 @@ class DiscordMarkdown(MarkupRenderer):
 class SlackMrkdwn(MarkupRenderer):
     """Slack's `mrkdwn`, measured in UTF-8 bytes, as `chat.update` counts it."""
 
-    _WOULD_PAIR = re.compile(r"([*_~])(?<![\w*~].)(?=(?!\1)\S(?:(?!\1).){0,4000}+\1(?!\w))")
+    _WOULD_PAIR = re.compile(r"([*_~])(?<![\w*~].)(?=(?!\1)\S(?>(?:(?!\1).){0,4000})\1(?!\w))")
 
     def length(self, part: Rendered) -> int:
         return len(part.text.encode())

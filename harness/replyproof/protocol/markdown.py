@@ -32,7 +32,7 @@ _COLON, _ANGLE, _NOTHING = "\ufdd0", "\ufdd1", "\ufdd2"
 _RESTORE = str.maketrans({_COLON: ":", _ANGLE: "<", _NOTHING: None})
 _LABEL = re.compile(r"\[([^\[\]]{1,999})\]")
 _DEFINITION = re.compile(r"(?:\[([^\[\]]{1,999}))?\]:(?=( ?<?https?://)?)")
-_HTML_BLOCK = re.compile(r"(?m)^((?:[ \t>]|[-+*] |\d{1,9}[.)] )*+)<(?![^\s<>]*[:@][^\s<>]*>)")
+_HTML_BLOCK = re.compile(r"(?m)^((?>(?:[ \t>]|[-+*] |\d{1,9}[.)] )*))<(?![^\s<>]*[:@][^\s<>]*>)")
 _CJK = "[\u3040-\u9fff\uac00-\ud7af]"
 # Compiled on first use, since that takes as long as a hundred replies.
 _BOLD_BESIDE_CJK = rf"\*\*(?:(?<=[^\w\s*]\*\*)(?={_CJK})|(?<={_CJK}\*\*)(?=[^\w\s*]))"

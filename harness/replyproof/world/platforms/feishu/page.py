@@ -16,7 +16,7 @@ Dialect = Literal["post", "card-1", "card-2"]
 # A noncharacter, put before a line's first mark so that it starts no block, and taken out of what is shown.
 _INERT = "\ufdd0"
 # No dialect has blocks of HTML, and the first schema of cards has no headings, quotations or tables either.
-_HTML_BLOCK = re.compile(r"^(?:[ >]|[-*+] |\d{1,9}[.)] )*+(?=<)", re.MULTILINE)
+_HTML_BLOCK = re.compile(r"^(?>(?:[ >]|[-*+] |\d{1,9}[.)] )*)(?=<)", re.MULTILINE)
 _NEWER_BLOCK = re.compile(r"^ *+(?=[#>|]|:?-++:? *+\|)", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([a-z_]++)(\s[^<>]*+|/)?>")
 _SILENT_TAGS = frozenset({"font", "text_tag", "number_tag", "person", "local_datetime", "raw", "at", "a", "link"})

@@ -7,7 +7,8 @@ from replyproof.world.platforms.calls import Rejection
 
 _APP_LINK = re.compile(r"(?:tg|ton|tonsite):(?://)?[\w-]", re.IGNORECASE)
 _WEB_LINK = re.compile(
-    r"(?:https?://)?+(?:[^/?#]*@)?+(?:\[[0-9a-f:.]++\]|(?=[^:/?#]*\.)(?!\.(?:[:/?#]|$))[^\x00-\x20\"#/:<>?@\[\\\]^`{|}]++)"
+    r"(?>(?:https?://)?)(?>(?:[^/?#]*@)?)"
+    r"(?:\[[0-9a-f:.]++\]|(?=[^:/?#]*\.)(?!\.(?:[:/?#]|$))[^\x00-\x20\"#/:<>?@\[\\\]^`{|}]++)"
     r"(?::0*(?P<port>[1-9][0-9]{0,4}))?(?:[/?#]|$)",
     re.IGNORECASE,
 )
